@@ -1,0 +1,2 @@
+override STAGE := 01
+include ../support/make/stage.mk

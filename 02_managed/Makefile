@@ -1,0 +1,2 @@
+override STAGE := 02
+include ../support/make/stage.mk

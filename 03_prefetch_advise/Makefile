@@ -1,0 +1,2 @@
+override STAGE := 03
+include ../support/make/stage.mk

@@ -1,0 +1,2 @@
+override STAGE := 04
+include ../support/make/stage.mk

@@ -1,0 +1,99 @@
+# How sources become objects, and objects programs. One source can be built three ways:
+#
+#   $(call host_objects,SOURCES)   plain C++, for code that makes no CUDA call
+#   $(call sim_objects,SOURCES)    by simcc, which watches every memory access
+#   $(call gpu_objects,SOURCES)    by nvcc
+#
+# A program's recipe is $(link_host), $(link_sim) or $(link_gpu), and it lists $(LINK_HOST),
+# $(LINK_SIM) or $(LINK_GPU) among its prerequisites. LIBS, set for that program, names libraries.
+
+SIMCC := $(BUILD)/bin/simcc
+SIM_RUNTIME := $(BUILD)/lib/libcudasim.a
+
+host_objects = $(patsubst %,$(BUILD)/objects/host/%.o,$1)
+sim_objects = $(patsubst %,$(BUILD)/objects/sim/%.o,$1)
+gpu_objects = $(patsubst %,$(BUILD)/objects/gpu/%.o,$1)
+
+# --- Flags ---
+
+comma := ,
+space := $() $()
+werror := $(filter on,$(WERROR))
+CCACHE ?= $(shell command -v ccache)
+CCACHE := $(CCACHE)
+
+# Not empty where nvcc is installed.
+HAVE_NVCC := $(shell command -v $(NVCC))
+
+INCLUDES := -Isupport -I04_pixel_pipeline
+common_flags = -std=c++20 -O2 $(INCLUDES) $(DEPS_CXXFLAGS)
+# Fused multiply-add rounds differently, so it is off on every back end and their results agree.
+cxx_flags = -g1 -ffp-contract=off -Wall -Wextra $(if $(werror),-Werror)
+for_host_compiler = -Xcompiler $(subst $(space),$(comma),$(strip $(cxx_flags) $(CXXFLAGS)))
+
+# With no GPU to ask, as on a login node, cover what clusters have. CUDA 13 dropped the V100's 70.
+nvcc_version = $(eval nvcc_version := $$(shell $(NVCC) --version 2>/dev/null | grep -o 'V[0-9.]*$$$$'))$(nvcc_version)
+CUDA_ARCH ?= $(if $(gpu_usable),$(gpu_detail),$(if $(filter V12.%,$(nvcc_version)),70,75) 80 90)
+architectures = $(patsubst sm_%,%,$(subst $(comma), ,$(CUDA_ARCH)))
+# The last one also goes in as PTX, which the driver can compile for a newer GPU.
+arch_flags = -Wno-deprecated-gpu-targets \
+    $(foreach a,$(architectures),-gencode arch=compute_$a,code=sm_$a) \
+    -gencode arch=compute_$(lastword $(architectures)),code=compute_$(lastword $(architectures))
+
+host_flags = $(common_flags) $(cxx_flags) $(CXXFLAGS)
+sim_flags = $(common_flags) $(for_host_compiler)
+gpu_flags = $(common_flags) -ccbin $(CXX) $(arch_flags) -lineinfo --fmad=false \
+    --expt-relaxed-constexpr $(if $(werror),-Werror all-warnings) $(for_host_compiler) $(NVCCFLAGS)
+link_flags = $(DEPS_LDFLAGS) $(LDFLAGS)
+
+# --- Rebuilding after a change of flags ---
+# Each kind of step depends on a file that holds its settings, rewritten only when they differ.
+
+settings_host = $(CXX) $(shell $(CXX) -dumpfullversion) $(host_flags)
+settings_sim = $(sim_flags)
+settings_gpu = $(NVCC) $(nvcc_version) $(gpu_flags)
+settings_link = $(link_flags)
+
+$(addprefix $(BUILD)/settings/,host sim gpu link): $(BUILD)/settings/%: FORCE
+	@mkdir -p $(@D)
+	@new='$(subst ','\'',$(settings_$*))'; [ "$$new" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$new" > $@
+
+$(BUILD)/settings/gpu: | check-nvcc
+.PHONY: check-nvcc
+check-nvcc:
+	@support/make/check-nvcc.sh "$(NVCC)" $(architectures)
+
+# --- Rules ---
+
+# $(call step,LABEL,WHAT) starts a recipe line: it makes the folder and says what is happening.
+step = @mkdir -p $(@D) && $(if $(V),set -x,printf '  %-6s %s\n' '$1' '$2') &&
+depfile_flags = -MMD -MP -MF $(@:.o=.d) -MT $@
+
+$(BUILD)/objects/host/%.o: % $(BUILD)/settings/host
+	$(call step,c++,$<) $(CCACHE) $(CXX) $(host_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
+
+$(BUILD)/objects/sim/%.o: % $(BUILD)/settings/sim $(SIMCC)
+	$(call step,simcc,$<) $(SIMCC) $(sim_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
+
+$(BUILD)/objects/gpu/%.o: % $(BUILD)/settings/gpu
+	$(call step,nvcc,$<) $(NVCC) $(gpu_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
+
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
+
+LINK_HOST := $(BUILD)/settings/link
+LINK_SIM := $(LINK_HOST) $(SIMCC) $(SIM_RUNTIME)
+LINK_GPU := $(LINK_HOST) $(call gpu_objects,support/guard/managed_guard.cpp) support/guard/link.sh
+
+link_inputs = $(filter %.o,$^) $(filter-out $(SIM_RUNTIME),$(filter %.a,$^))
+link_host = $(call step,link,$@) $(CXX) $(link_inputs) $(link_flags) $(LIBS) -lfmt -pthread -o $@
+
+# The linker keeps the first copy of a template that it sees, so the watched objects go first.
+watched_inputs = $(filter $(BUILD)/objects/sim/%,$(link_inputs))
+link_sim = $(call step,link,$@) $(SIMCC) $(watched_inputs) \
+    $(filter-out $(watched_inputs),$(link_inputs)) $(link_flags) $(LIBS) -lfmt -o $@
+
+link_gpu = $(call step,link,$@) support/guard/link.sh $(NVCC) -ccbin $(CXX) $(arch_flags) \
+    $(link_inputs) $(link_flags) $(LIBS) -lfmt -o $@
+
+.PHONY: gpu-programs
+gpu-programs: ## compile and link every GPU program; needs nvcc but no GPU

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# deps.sh CXX DEPS: installs missing libraries into DEPS, and prints make variables for using them.
+set -euo pipefail
+cxx=$1 deps=$2
+# shellcheck source=support/make/libraries.sh
+source "$(dirname "$0")/libraries.sh"
+
+find_missing() {
+    local library
+    missing=() names=""
+    for library in "${libraries[@]}"; do
+        library_works "$library" && continue
+        missing+=("$library")
+        names+="${names:+, }$(field "$library" 1)"
+    done
+}
+
+install_missing() {
+    local client=$1 verb=create library packages=()
+    for library in "${missing[@]}"; do packages+=("$(field "$library" 2)"); done
+    [[ -d $deps/conda-meta ]] && verb=install
+    echo "Installing $names from conda-forge into $deps/"
+    "$client" "$verb" --yes --quiet --prefix "$(realpath -m "$deps")" \
+        --override-channels --channel conda-forge "${packages[@]}" ||
+        echo "$client failed. If this machine is offline, run 'make deps' on one that is not."
+}
+
+if ! compiler_works; then
+    echo "CANNOT RUN  '$cxx' is missing or does not compile C++20." >&2
+    echo "  Install or load g++ 11 or later, or name one with CXX=." >&2
+    exit 1
+fi
+
+find_missing
+if ((${#missing[@]})) && client=$(find_conda); then
+    install_missing "$client" >&2
+    find_missing
+fi
+if ((${#missing[@]})); then
+    echo "CANNOT RUN  these libraries are missing or too old: $names" >&2
+    print_remedy "${missing[@]}" >&2
+    exit 1
+fi
+
+if [[ -d $deps/include ]]; then
+    echo "DEPS_CXXFLAGS := -isystem $deps/include"
+    # -Xlinker is the one spelling that g++, nvcc and simcc all take.
+    echo "DEPS_LDFLAGS := -L$(realpath "$deps")/lib -Xlinker -rpath -Xlinker $(realpath "$deps")/lib"
+fi

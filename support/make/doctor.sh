@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# doctor.sh CXX NVCC DEPS: says what this machine has. Fails only if the workbook cannot run.
+set -uo pipefail
+cxx=$1 nvcc=$2 deps=$3
+here=$(dirname "$0")
+# shellcheck source=support/make/libraries.sh
+source "$here/libraries.sh"
+
+row() { printf '%-8s %-14s %s\n' "$@"; }
+
+if ! compiler_works; then
+    row MISSING compiler "'$cxx' does not compile C++20; install or load g++ 11 or later, or set CXX="
+    exit 1
+fi
+row ok compiler "$("$cxx" --version | head -n 1)"
+
+missing=()
+client=$(find_conda)
+for library in "${libraries[@]}"; do
+    if library_works "$library"; then
+        row ok "$(field "$library" 1)" found
+    elif [[ -n $client ]]; then
+        row later "$(field "$library" 1)" "make will install it into $deps/ with ${client##*/}"
+    else
+        row MISSING "$(field "$library" 1)" "see below"
+        missing+=("$library")
+    fi
+done
+
+if version=$("$nvcc" --version 2>/dev/null | grep -o 'release [0-9.]*'); then
+    row ok nvcc "$version"
+else
+    row optional nvcc "not found; for BACKEND=gpu, load CUDA 12 or 13, or set NVCC="
+fi
+
+read -r state detail < <("$here/gpu-status.sh" "$nvcc")
+if [[ $state == usable ]]; then
+    row ok GPU "$(nvidia-smi --query-gpu=name --format=csv,noheader | head -n 1), CUDA_ARCH=$detail"
+else
+    row optional GPU "$detail; the simulator runs everything instead"
+fi
+[[ ${MANAGED:-on} == off ]] && row ok MANAGED=off "managed memory runs in the simulator only"
+
+if ((${#missing[@]})); then
+    echo
+    echo "To install what is missing:"
+    print_remedy "${missing[@]}"
+    exit 1
+fi
+echo
+echo "Ready. Next: make profile"

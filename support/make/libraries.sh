@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# The libraries that the workbook needs, and how to tell whether one works.
+# Sourced by deps.sh and doctor.sh, which set `cxx` and `deps` first.
+# shellcheck disable=SC2034,SC2154
+
+# name | conda-forge | Debian and Ubuntu | Fedora | header | condition on it | link flag
+readonly libraries=(
+    "oneTBB|tbb-devel|libtbb-dev|tbb-devel|oneapi/tbb/version.h|TBB_VERSION_MAJOR >= 2021|-ltbb"
+    "Catch2 v3|catch2|libcatch2-dev|catch-devel|catch2/catch_version_macros.hpp|CATCH_VERSION_MAJOR == 3 && CATCH_VERSION_MINOR >= 3|-lCatch2"
+    "Boost.Context|libboost-devel|libboost-context-dev|boost-devel|boost/version.hpp|BOOST_VERSION >= 107400|-lboost_context"
+    "fmt|fmt|libfmt-dev|fmt-devel|fmt/core.h|FMT_VERSION >= 90000|-lfmt"
+    "CLI11|cli11|libcli11-dev|cli11-devel|CLI/Version.hpp|CLI11_VERSION_MAJOR >= 2|"
+    "nlohmann-json|nlohmann_json|nlohmann-json3-dev|json-devel|nlohmann/json_fwd.hpp|1|"
+)
+
+# field LIBRARY N
+field() { cut -d'|' -f"$2" <<<"$1"; }
+
+# Succeeds if the program on standard input builds, with any extra flags given.
+builds() {
+    local flags=()
+    [[ -d $deps/include ]] && flags=(-isystem "$deps/include" -L"$deps/lib")
+    "$cxx" -std=c++20 "${flags[@]}" -x c++ - -o /dev/null "$@" 2>/dev/null
+}
+
+compiler_works() {
+    builds <<<$'#include <source_location>\n#include <span>\nint main() { std::source_location::current(); }'
+}
+
+library_works() {
+    local link
+    link=$(field "$1" 7)
+    builds ${link:+"$link"} <<<"#include <$(field "$1" 5)>
+static_assert($(field "$1" 6));
+int main() {}"
+}
+
+# Prints the conda client to use, if there is one.
+find_conda() {
+    local client
+    for client in micromamba mamba conda; do
+        command -v "$client" && return
+    done
+}
+
+# Prints the commands that install the given libraries by hand.
+print_remedy() {
+    local library apt=() dnf=()
+    for library in "$@"; do
+        apt+=("$(field "$library" 3)")
+        dnf+=("$(field "$library" 4)")
+    done
+    echo "  Debian 13 or Ubuntu 24.04:  sudo apt-get install ${apt[*]}"
+    echo "  Fedora:                     sudo dnf install ${dnf[*]}"
+    echo "  Elsewhere, or without root: put micromamba, mamba or conda on PATH and run make again."
+}

@@ -1,0 +1,69 @@
+# The variables that users set, and a clear refusal of values that mean nothing.
+
+ifneq ($(firstword $(sort 4.2 $(MAKE_VERSION))),4.2)
+$(error GNU Make $(MAKE_VERSION) is too old. Install or load version 4.2 or later)
+endif
+ifneq ($(words $(CURDIR)),1)
+$(error make cannot work in '$(CURDIR)', whose path holds a space. Move the folder)
+endif
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+
+#: BACKEND=auto|gpu|sim | where kernels run; auto takes a usable GPU (pixeltrack also has cpu)
+BACKEND ?= auto
+#: MANAGED=on|off | off keeps managed memory off the GPU; that work goes to the simulator
+MANAGED ?= on
+#: STAGE=01..04 | only this stage
+STAGE ?=
+#: CUDA_ARCH="80 90" | GPU architectures; by default this machine's, or a common set without one
+#: NVCC=path, CXX=path | the compilers; CXXFLAGS, NVCCFLAGS and LDFLAGS add to their flags
+NVCC ?= nvcc
+#: BUILD=dir, DEPS=dir | where builds and installed libraries go (build, .deps)
+BUILD ?= build
+DEPS ?= .deps
+#: JOBS=n | compilers at once; by default one a core, 8 at most, to spare a shared login node
+JOBS ?= $(shell n=$$(nproc); echo $$((n < 8 ? n : 8)))
+#: WERROR=on|off | on makes warnings errors, as in CI
+WERROR ?= off
+#: V=1 | print each command in full
+V ?=
+
+export MANAGED
+
+# $(call require_one_of,VARIABLE,allowed values)
+require_one_of = $(if $(and $(filter 1,$(words $($1))),$(filter $2,$($1))),,\
+    $(error $1=$($1) is not known. Use one of: $2))
+
+$(call require_one_of,BACKEND,auto gpu sim cpu)
+$(call require_one_of,MANAGED,on off)
+$(call require_one_of,WERROR,on off)
+$(if $(STAGE),$(call require_one_of,STAGE,01 02 03 04))
+$(foreach name,BUILD DEPS,$(if $(filter 1,$(words $($(name)))),,\
+    $(error $(name)='$($(name))' must be one folder, with no space in its path)))
+ifeq ($(shell echo '$(JOBS)' | grep -xE '[1-9][0-9]*'),)
+$(error JOBS=$(JOBS) is not a positive number)
+endif
+
+# make ignores a variable that nothing reads, so a slip would quietly run the defaults.
+slips := backend:BACKEND managed:MANAGED stage:STAGE STAGES:STAGE data:DATA variants:VARIANTS \
+    VARIANT:VARIANTS ARCH:CUDA_ARCH
+refuse_slip = $(if $(findstring command line,$(origin $(word 1,$1))),\
+    $(error There is no variable $(word 1,$1). Did you mean $(word 2,$1)?))
+$(foreach slip,$(slips),$(call refuse_slip,$(subst :, ,$(slip))))
+
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+else ifeq ($(filter -j%,$(MAKEFLAGS)),)
+MAKEFLAGS += -j$(JOBS)
+endif
+
+# "usable <architectures>" or "unusable <reason>". Asked once, and only by a rule that needs it.
+gpu_status = $(eval gpu_status := $$(shell support/make/gpu-status.sh '$(NVCC)'))$(gpu_status)
+gpu_usable = $(filter usable,$(firstword $(gpu_status)))
+gpu_detail = $(wordlist 2,$(words $(gpu_status)),$(gpu_status))
+
+# BACKEND with auto resolved, and a sentence that tells the user why.
+chosen_backend = $(if $(filter auto,$(BACKEND)),$(if $(gpu_usable),gpu,sim),$(BACKEND))
+backend_reason = $(if $(filter auto,$(BACKEND)),BACKEND=auto chose $(chosen_backend)$(if \
+    $(gpu_usable),,: $(gpu_detail)),BACKEND=$(BACKEND))

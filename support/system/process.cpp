@@ -1,0 +1,127 @@
+#include "system/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <memory>
+#include <string_view>
+#include <system_error>
+#include <thread>
+
+namespace os {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Output goes to nameless files, not pipes, so that nothing has to drain it while the program runs.
+class captured_stream {
+public:
+    captured_stream() {
+        if (!file_) throw std::system_error(errno, std::generic_category(), "no temporary file");
+        fcntl(descriptor(), F_SETFD, FD_CLOEXEC);
+    }
+
+    int descriptor() const { return fileno(file_.get()); }
+
+    std::string text() const {
+        std::string text(static_cast<std::size_t>(lseek(descriptor(), 0, SEEK_END)), '\0');
+        std::rewind(file_.get());
+        text.resize(std::fread(text.data(), 1, text.size(), file_.get()));
+        return text;
+    }
+
+private:
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{std::tmpfile(), std::fclose};
+};
+
+std::vector<std::string> environment_for(const process_options& options) {
+    std::vector<std::string> entries;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view text = *entry;
+        const std::string name(text.substr(0, text.find('=')));
+        if (!options.environment.contains(name)) entries.emplace_back(text);
+    }
+    for (const auto& [name, value] : options.environment) {
+        if (value) entries.push_back(name + "=" + *value);
+    }
+    return entries;
+}
+
+std::vector<char*> c_strings(const std::vector<std::string>& strings) {
+    std::vector<char*> pointers(strings.size() + 1, nullptr);
+    std::transform(strings.begin(), strings.end(), pointers.begin(),
+                   [](const std::string& text) { return const_cast<char*>(text.c_str()); });
+    return pointers;
+}
+
+pid_t start(const std::vector<std::string>& command, const process_options& options,
+            const captured_stream& output, const captured_stream& errors) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (options.capture) {
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
+    }
+    if (!options.directory.empty()) {
+        posix_spawn_file_actions_addchdir_np(&actions, options.directory.c_str());
+    }
+    // A group of its own lets the time limit reach its children. Without a limit it stays in
+    // ours, where Ctrl-C reaches it.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    if (options.time_limit) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+    pid_t child = 0;
+    const std::vector<std::string> environment = environment_for(options);
+    const int error = posix_spawnp(&child, command.at(0).c_str(), &actions, &attributes,
+                                   c_strings(command).data(), c_strings(environment).data());
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) {
+        throw std::system_error(error, std::generic_category(), "cannot run " + command[0]);
+    }
+    return child;
+}
+
+process_result wait_for(pid_t child, const process_options& options) {
+    const bool watching = options.time_limit || options.on_wait;
+    const auto started = std::chrono::steady_clock::now();
+    auto next_report = 1s;
+    process_result result;
+    int status = 0;
+    while (true) {
+        const pid_t ended = waitpid(child, &status, watching ? WNOHANG : 0);
+        if (ended == child) break;
+        if (ended < 0 && errno != EINTR) {
+            throw std::system_error(errno, std::generic_category(), "lost a child process");
+        }
+        const auto elapsed = std::chrono::steady_clock::now() - started;
+        if (options.time_limit && elapsed > *options.time_limit) {
+            result.timed_out = true;
+            kill(-child, SIGKILL);
+        }
+        if (options.on_wait && elapsed >= next_report) options.on_wait(next_report++);
+        std::this_thread::sleep_for(2ms);
+    }
+    result.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    return result;
+}
+
+}  // namespace
+
+process_result run(const std::vector<std::string>& command, const process_options& options) {
+    const captured_stream output;
+    const captured_stream errors;
+    process_result result = wait_for(start(command, options, output, errors), options);
+    result.output = output.text();
+    result.errors = errors.text();
+    return result;
+}
+
+}  // namespace os

@@ -1,0 +1,48 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "system/files.hpp"
+#include "system/process.hpp"
+
+using Catch::Matchers::ContainsSubstring;
+using namespace std::chrono_literals;
+
+TEST_CASE("a process's two streams and its status come back") {
+    const auto result = os::run({"sh", "-c", "echo out; echo err >&2; exit 3"});
+    CHECK(result.output == "out\n");
+    CHECK(result.errors == "err\n");
+    CHECK(result.status == 3);
+    CHECK(os::run({"sh", "-c", "kill -9 $$"}).status == 128 + 9);
+}
+
+TEST_CASE("arguments stay text") {
+    CHECK(os::run({"printf", "%s", "$(echo no); 'a b'"}).output == "$(echo no); 'a b'");
+}
+
+TEST_CASE("a process gets the environment and the folder asked for") {
+    const os::scratch_folder folder;
+    os::write_file(folder / "here", "found");
+    const auto result = os::run(
+        {"sh", "-c", "echo $ADDED ${HOME-unset} $(cat here)"},
+        {.environment = {{"ADDED", "yes"}, {"HOME", std::nullopt}}, .directory = folder.path()});
+    CHECK(result.output == "yes unset found\n");
+}
+
+TEST_CASE("a process that outlasts its limit is killed") {
+    const auto result = os::run({"sleep", "600"}, {.time_limit = 20ms});
+    CHECK(result.timed_out);
+    CHECK(result.status != 0);
+}
+
+TEST_CASE("a missing program or file is named") {
+    CHECK_THROWS_WITH(os::run({"no-such-program"}), ContainsSubstring("no-such-program"));
+    CHECK_THROWS_WITH(os::read_file("no/such/file"), ContainsSubstring("no/such/file"));
+}
+
+TEST_CASE("an unfinished file leaves the old one alone, and nothing else behind") {
+    const os::scratch_folder folder;
+    os::write_file(folder / "table", "old");
+    os::output_file(folder / "table").write("half of the ne");
+    CHECK(os::read_file(folder / "table") == "old");
+    CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
+}
