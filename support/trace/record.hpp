@@ -1,0 +1,244 @@
+// What a run did, as a sequence of records. The simulator and CUPTI fill the same format, which
+// docs/trace.md describes. Ids count from 1, and 0 means "none".
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace trace {
+
+// Raised whenever a record changes its meaning. Adding a field does not raise it.
+inline constexpr int format_version = 1;
+
+// A processor is a device's ordinal, or this.
+inline constexpr int cpu = -1;
+
+enum class origin { simulated, measured };
+enum class memory_kind { pageable, pinned, device, managed };
+
+// --- The run ---
+
+// Always the first record.
+struct header {
+    int version = format_version;
+    origin source = origin::simulated;
+    std::string platform = {};
+    // False if paging could not be observed, so that its absence does not mean zero.
+    bool has_paging = true;
+};
+
+// Always the last record, so a trace without one was cut short.
+struct footer {
+    std::uint64_t elapsed_ns = 0;  // modelled or measured, as the header says
+};
+
+struct frame {
+    std::string file = {};
+    int line = 0;
+    std::string function = {};
+};
+
+// A place in the program, then its callers. Sites come after the records that refer to them.
+struct site {
+    std::uint32_t id = 0;
+    std::vector<frame> frames = {};
+};
+
+// A mistake that ended the run.
+struct diagnosis {
+    std::string cause = {};  // a fixed word, such as "out_of_bounds"
+    std::string message = {};
+    std::uint32_t site = 0;
+};
+
+// --- CUDA calls ---
+
+// What the record of every CUDA call starts with.
+struct call {
+    std::uint64_t id = 0;  // in order of submission
+    std::uint32_t site = 0;
+    std::uint32_t thread = 0;  // the host thread, numbered by first call
+    std::uint32_t stream = 0;
+    std::uint64_t start_ns = 0;
+    std::uint64_t end_ns = 0;
+};
+
+// Part of an allocation. Allocation 0 is ordinary host memory.
+struct span {
+    std::uint32_t allocation = 0;
+    std::uint64_t offset_bytes = 0;
+    std::uint64_t size_bytes = 0;
+};
+
+struct allocation {
+    trace::call call = {};
+    std::uint32_t id = 0;
+    std::string name = {};  // as the source spells it
+    memory_kind kind = memory_kind::pageable;
+    std::uint64_t size_bytes = 0;
+    int device = 0;
+    bool is_variable = false;  // __managed__, __device__ or __constant__, and so never released
+};
+
+struct release {
+    trace::call call = {};
+    std::uint32_t allocation = 0;
+};
+
+// Written before a stream's first use, for default streams too.
+struct stream {
+    std::uint32_t id = 0;
+    int device = 0;
+    bool is_default = false;
+    bool is_non_blocking = false;
+};
+
+struct kernel {
+    trace::call call = {};
+    std::string name = {};
+    int device = 0;
+    std::array<std::uint32_t, 3> grid = {};
+    std::array<std::uint32_t, 3> block = {};
+};
+
+struct copy {
+    trace::call call = {};
+    int from = 0;  // processors
+    int to = 0;
+    std::uint64_t size_bytes = 0;
+    memory_kind source_kind = memory_kind::pageable;
+    memory_kind destination_kind = memory_kind::pageable;
+    span source = {};
+    span destination = {};
+};
+
+// cudaMemset and its relatives.
+struct fill {
+    trace::call call = {};
+    span target = {};
+};
+
+enum class hint_kind {
+    prefetch,
+    set_read_mostly,
+    unset_read_mostly,
+    set_preferred_location,
+    unset_preferred_location,
+    set_accessed_by,
+    unset_accessed_by,
+    attach_global,
+    attach_host,
+    attach_single,
+};
+
+// A prefetch, a piece of advice or an attachment, with the range that the program asked for.
+struct hint {
+    trace::call call = {};
+    hint_kind kind = hint_kind::prefetch;
+    span target = {};
+    int processor = 0;
+};
+
+enum class order_kind {
+    record_event,
+    stream_waits_for_event,
+    host_function,
+    host_waits_for_event,
+    host_waits_for_stream,
+    host_waits_for_device,
+    host_polls,
+};
+
+// A call that orders work. The wait inside a blocking copy or a cudaFree has one too.
+struct order {
+    trace::call call = {};
+    order_kind kind = order_kind::record_event;
+    std::uint32_t event = 0;
+};
+
+// A call that returned an error.
+struct failure {
+    trace::call call = {};
+    std::string function = {};
+    std::string error = {};
+};
+
+// An NVTX range, written when it ends. It holds its thread's calls with ids in (call.id,
+// last_call].
+struct range {
+    trace::call call = {};
+    std::string name = {};
+    std::uint64_t last_call = 0;
+};
+
+// --- What the calls, and the host code between them, did to memory ---
+// These records are sums. `during` is the id of a call, or 0 for the host code that ran between
+// the calls before and after the record.
+
+// Bytes [first, second) of an allocation.
+using extent = std::array<std::uint64_t, 2>;
+
+struct faults {
+    std::uint64_t during = 0;
+    std::uint64_t time_ns = 0;
+    std::uint32_t site = 0;
+    std::uint32_t allocation = 0;
+    int processor = 0;
+    std::uint64_t count = 0;
+};
+
+enum class paging_cause {
+    fault,     // the faulted page, and those that the driver brought along
+    prefetch,  // asked for by the program
+    eviction,
+    launch,  // platforms that move everything before a kernel starts
+    advice,
+};
+
+enum class paging_effect {
+    populate,    // created at `to`; nothing is transferred
+    migrate,     // moved
+    duplicate,   // copied; `from` keeps its pages
+    invalidate,  // the copy at `from` is dropped; nothing is transferred
+    map,         // `to` may now use the pages where they are, at `from`
+};
+
+constexpr bool is_transfer(paging_effect effect) {
+    return effect == paging_effect::migrate || effect == paging_effect::duplicate;
+}
+
+// Pages move whole, so bytes that belong to no allocation are charged to the one that caused the
+// move. They count in `size_bytes` and lie outside `extents`.
+struct paging {
+    std::uint64_t during = 0;
+    std::uint64_t time_ns = 0;
+    std::uint32_t site = 0;
+    std::uint32_t allocation = 0;
+    paging_cause cause = paging_cause::fault;
+    paging_effect effect = paging_effect::populate;
+    int from = 0;
+    int to = 0;
+    std::uint64_t size_bytes = 0;
+    std::uint64_t transfers = 0;
+    std::vector<extent> extents = {};
+};
+
+// How much of an allocation a kernel, or host code, used. Only the simulator can tell.
+struct usage {
+    std::uint64_t during = 0;
+    std::uint32_t allocation = 0;
+    std::uint64_t pages_read = 0;
+    std::uint64_t pages_written = 0;
+    // For kernels only. Each byte counts once, however often it was used.
+    std::uint64_t read_bytes = 0;
+    std::uint64_t written_bytes = 0;
+    std::uint64_t remote_bytes = 0;  // used in place, across the bus
+};
+
+using record = std::variant<header, footer, site, diagnosis, allocation, release, stream, kernel,
+                            copy, fill, hint, order, failure, range, faults, paging, usage>;
+
+}  // namespace trace

@@ -1,0 +1,90 @@
+// The names that records, their fields and their enumerators have in a file.
+#pragma once
+
+#include <array>
+
+#include "trace/record.hpp"
+
+namespace trace {
+
+// In the order of the variant.
+inline constexpr std::array record_names = {
+    "header", "footer", "site",  "diagnosis", "allocation", "release", "stream", "kernel", "copy",
+    "fill",   "hint",   "order", "failure",   "range",      "faults",  "paging", "usage"};
+static_assert(record_names.size() == std::variant_size_v<record>);
+
+// Each list is in the order of its enumeration.
+constexpr auto names_of(origin) {
+    return std::array{"simulated", "measured"};
+}
+constexpr auto names_of(memory_kind) {
+    return std::array{"pageable", "pinned", "device", "managed"};
+}
+constexpr auto names_of(hint_kind) {
+    return std::array{"prefetch",
+                      "set_read_mostly",
+                      "unset_read_mostly",
+                      "set_preferred_location",
+                      "unset_preferred_location",
+                      "set_accessed_by",
+                      "unset_accessed_by",
+                      "attach_global",
+                      "attach_host",
+                      "attach_single"};
+}
+constexpr auto names_of(order_kind) {
+    return std::array{
+        "record_event",          "stream_waits_for_event", "host_function", "host_waits_for_event",
+        "host_waits_for_stream", "host_waits_for_device",  "host_polls"};
+}
+constexpr auto names_of(paging_cause) {
+    return std::array{"fault", "prefetch", "eviction", "launch", "advice"};
+}
+constexpr auto names_of(paging_effect) {
+    return std::array{"populate", "migrate", "duplicate", "invalidate", "map"};
+}
+
+template <typename Enum>
+constexpr const char* name_of(Enum value) {
+    return names_of(value).at(static_cast<std::size_t>(value));
+}
+
+// for_each_field(r, visit) calls visit(name, pointer to member) for every field of r's type.
+#define TRACE_FIELDS(type, fields)                  \
+    template <typename Visit>                       \
+    void for_each_field(const type&, Visit visit) { \
+        using self = type;                          \
+        fields                                      \
+    }
+#define F(name) visit(#name, &self::name);
+
+// clang-format off
+TRACE_FIELDS(header, F(version) F(source) F(platform) F(has_paging))
+TRACE_FIELDS(footer, F(elapsed_ns))
+TRACE_FIELDS(frame, F(file) F(line) F(function))
+TRACE_FIELDS(site, F(id) F(frames))
+TRACE_FIELDS(diagnosis, F(cause) F(message) F(site))
+TRACE_FIELDS(call, F(id) F(site) F(thread) F(stream) F(start_ns) F(end_ns))
+TRACE_FIELDS(span, F(allocation) F(offset_bytes) F(size_bytes))
+TRACE_FIELDS(allocation, F(call) F(id) F(name) F(kind) F(size_bytes) F(device) F(is_variable))
+TRACE_FIELDS(release, F(call) F(allocation))
+TRACE_FIELDS(stream, F(id) F(device) F(is_default) F(is_non_blocking))
+TRACE_FIELDS(kernel, F(call) F(name) F(device) F(grid) F(block))
+TRACE_FIELDS(copy, F(call) F(from) F(to) F(size_bytes) F(source_kind) F(destination_kind)
+                   F(source) F(destination))
+TRACE_FIELDS(fill, F(call) F(target))
+TRACE_FIELDS(hint, F(call) F(kind) F(target) F(processor))
+TRACE_FIELDS(order, F(call) F(kind) F(event))
+TRACE_FIELDS(failure, F(call) F(function) F(error))
+TRACE_FIELDS(range, F(call) F(name) F(last_call))
+TRACE_FIELDS(faults, F(during) F(time_ns) F(site) F(allocation) F(processor) F(count))
+TRACE_FIELDS(paging, F(during) F(time_ns) F(site) F(allocation) F(cause) F(effect) F(from) F(to)
+                     F(size_bytes) F(transfers) F(extents))
+TRACE_FIELDS(usage, F(during) F(allocation) F(pages_read) F(pages_written) F(read_bytes)
+                    F(written_bytes) F(remote_bytes))
+// clang-format on
+
+#undef F
+#undef TRACE_FIELDS
+
+}  // namespace trace

@@ -1,0 +1,51 @@
+#include "trace/summary.hpp"
+
+#include "trace/file.hpp"
+
+namespace trace {
+namespace {
+
+void count(traffic& sum, int from, int to, std::uint64_t size_bytes, std::uint64_t transfers) {
+    if (from == to) return;
+    if (from == cpu) {
+        sum.h2d_bytes += size_bytes;
+        sum.h2d_transfers += transfers;
+    } else if (to == cpu) {
+        sum.d2h_bytes += size_bytes;
+        sum.d2h_transfers += transfers;
+    } else {
+        sum.d2d_bytes += size_bytes;
+    }
+}
+
+}  // namespace
+
+void summary::add(const record& next) {
+    if (const auto* first = std::get_if<header>(&next)) {
+        source = first->source;
+        has_paging = first->has_paging;
+    } else if (const auto* last = std::get_if<footer>(&next)) {
+        if (source == origin::simulated) modelled_seconds = 1e-9 * last->elapsed_ns;
+    } else if (std::holds_alternative<kernel>(next)) {
+        ++kernel_count;
+    } else if (const auto* taken = std::get_if<faults>(&next)) {
+        (taken->processor == cpu ? cpu_faults : gpu_faults) += taken->count;
+    } else if (const auto* copied = std::get_if<copy>(&next)) {
+        for (traffic* sum : {&copies, &total}) {
+            count(*sum, copied->from, copied->to, copied->size_bytes, 1);
+        }
+    } else if (const auto* paged = std::get_if<paging>(&next)) {
+        if (!is_transfer(paged->effect)) return;
+        for (traffic* sum : {&migrations, &total}) {
+            count(*sum, paged->from, paged->to, paged->size_bytes, paged->transfers);
+        }
+    }
+}
+
+summary summarise(const std::string& path) {
+    summary totals;
+    for_each_record(path, [&](const record& each) { totals.add(each); });
+    return totals;
+}
+
+}  // namespace trace

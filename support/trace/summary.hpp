@@ -1,0 +1,42 @@
+// The totals of a trace.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "trace/record.hpp"
+
+namespace trace {
+
+struct traffic {
+    std::uint64_t h2d_bytes = 0;
+    std::uint64_t h2d_transfers = 0;
+    std::uint64_t d2h_bytes = 0;
+    std::uint64_t d2h_transfers = 0;
+    std::uint64_t d2d_bytes = 0;  // between two different devices
+
+    bool operator==(const traffic&) const = default;
+};
+
+struct summary {
+    origin source = origin::simulated;
+    // If false, the faults and migrations below are unknown. Never show them as zero.
+    bool has_paging = true;
+
+    std::uint64_t cpu_faults = 0;
+    std::uint64_t gpu_faults = 0;
+    traffic copies = {};      // by cudaMemcpy and its relatives
+    traffic migrations = {};  // of managed pages, whatever the cause
+    traffic total = {};       // both together
+    std::uint64_t kernel_count = 0;
+    std::optional<double> modelled_seconds = {};  // only the simulator gives one
+
+    // Counts one more record.
+    void add(const record& next);
+};
+
+// Throws as for_each_record does.
+summary summarise(const std::string& path);
+
+}  // namespace trace
