@@ -1,0 +1,46 @@
+#include "memory/stream.hpp"
+
+#include "memory/check.hpp"
+
+namespace memory {
+
+stream::stream() {
+    cudaStream_t handle = nullptr;
+    check(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking), "creating a stream");
+    handle_.reset(handle);
+}
+
+// Work that is still queued runs to its end.
+void stream::destroy::operator()(cudaStream_t handle) const {
+    cudaStreamDestroy(handle);
+}
+
+void stream::wait() const {
+    check(cudaStreamSynchronize(get()), "waiting for a stream");
+}
+
+event::event() {
+    cudaEvent_t handle = nullptr;
+    check(cudaEventCreate(&handle), "creating an event");
+    handle_.reset(handle);
+}
+
+void event::destroy::operator()(cudaEvent_t handle) const {
+    cudaEventDestroy(handle);
+}
+
+void event::record(cudaStream_t queue) {
+    check(cudaEventRecord(get(), queue), "recording an event");
+}
+
+void event::wait() const {
+    check(cudaEventSynchronize(get()), "waiting for an event");
+}
+
+double event::seconds_since(const event& start) const {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start.get(), get()), "timing two events");
+    return milliseconds / 1e3;
+}
+
+}  // namespace memory
