@@ -1,17 +1,22 @@
 // Reads and writes a data set: a folder of nine files, in the formats of docs/pixel-data.md.
 //
-// A missing or damaged file throws an exception whose message names the file, the offset and the
+// A missing or damaged file throws a data_error whose message names the file, the offset and the
 // cause. A file being written appears under its name only once it is complete.
 #pragma once
 
 #include <filesystem>
 #include <span>
+#include <stdexcept>
 #include <vector>
 
 #include "pixeltrack/data/conditions.hpp"
 #include "pixeltrack/data/raw_event.hpp"
 
 namespace pixeltrack {
+
+struct data_error : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
 
 // fedIds.bin, cablingMap.bin, gain.bin, cpefast.bin and beamspot.bin
 conditions read_conditions(const std::filesystem::path& folder);
