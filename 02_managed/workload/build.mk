@@ -1,0 +1,5 @@
+WORKLOADS += jacobi
+jacobi.stage := 02
+jacobi.sources := 02_managed/workload/jacobi.cu
+jacobi.sim_arguments := --warmup 0 --trials 1
+jacobi.gpu_arguments := --width 8192 --height 4096 --sweeps 20

@@ -1,0 +1,11 @@
+WORKLOADS += shared_table
+shared_table.stage := 03
+shared_table.sources := 03_prefetch_advise/workload/shared_table.cu
+shared_table.sim_arguments := --warmup 0 --trials 1
+shared_table.gpu_arguments := --channels 16777216
+
+WORKLOADS += sparse_lookup
+sparse_lookup.stage := 03
+sparse_lookup.sources := 03_prefetch_advise/workload/sparse_lookup.cu
+sparse_lookup.sim_arguments := --warmup 0 --trials 1
+sparse_lookup.gpu_arguments := --entries 67108864 --lookups 1024

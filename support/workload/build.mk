@@ -1,0 +1,16 @@
+# Builds each workload that names its sources, as $(BUILD)/sim/NAME and $(BUILD)/gpu/NAME.
+# The stages' build.mk files, which register them, have been read by now. See docs/profile.md.
+
+harness_objects := $(call host_objects,$(addprefix support/workload/,flags.cpp inputs.cpp trials.cpp))
+workload_sources = $($1.sources) $(MEMORY_SOURCES) support/workload/backend.cpp
+small_workloads := $(foreach name,$(WORKLOADS),$(if $($(name).sources),$(name)))
+
+$(small_workloads:%=$(BUILD)/sim/%): $(BUILD)/sim/%: \
+    $$(call sim_objects,$$(call workload_sources,$$*)) $(harness_objects) $(LINK_SIM)
+	$(link_sim)
+
+$(small_workloads:%=$(BUILD)/gpu/%): $(BUILD)/gpu/%: \
+    $$(call gpu_objects,$$(call workload_sources,$$*)) $(harness_objects) $(LINK_GPU)
+	$(link_gpu)
+
+gpu-programs: $(small_workloads:%=$(BUILD)/gpu/%)

@@ -1,0 +1,70 @@
+#include "workload/flags.hpp"
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <iostream>
+#include <stdexcept>
+
+namespace workload {
+namespace {
+
+// CLI11's own conversion would read 010 as octal.
+template <class Number>
+bool read_number(const std::string& text, Number& value) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    return error == std::errc() && stop == end;
+}
+
+}  // namespace
+
+flags::flags(const std::string& description) : app_(std::make_unique<CLI::App>(description)) {}
+
+flags::~flags() = default;
+
+void flags::add_count(const std::string& flag, std::size_t& value, std::size_t least,
+                      std::size_t most, const std::string& help) {
+    const auto store = [flag, &value, least, most](const std::string& text) {
+        if (read_number(text, value) && value >= least && value <= most) return;
+        throw std::invalid_argument(flag + " takes a whole number from " + std::to_string(least) +
+                                    " to " + std::to_string(most) + ", not '" + text + "'");
+    };
+    app_->add_option_function<std::string>(flag, store, help)
+        ->type_name("N")
+        ->default_str(std::to_string(value));
+}
+
+void flags::add_non_negative(const std::string& flag, float& value, const std::string& help) {
+    const auto store = [flag, &value](const std::string& text) {
+        if (read_number(text, value) && std::isfinite(value) && value >= 0) return;
+        throw std::invalid_argument(flag + " takes a number from 0 up, not '" + text + "'");
+    };
+    app_->add_option_function<std::string>(flag, store, help)->type_name("X")->default_val(value);
+}
+
+settings flags::parse(int argc, char** argv) {
+    constexpr std::size_t most_runs = 1000;
+    settings chosen;
+    std::string variant(memory::name(chosen.variant));
+    app_->add_option("--memory", variant, "explicit, managed, prefetch, advise or prefetch_advise")
+        ->type_name("VARIANT")
+        ->capture_default_str();
+    add_count("--warmup", chosen.warmup_runs, 0, most_runs, "runs before timing starts");
+    add_count("--trials", chosen.timed_runs, 1, most_runs, "timed runs; the median is reported");
+
+    try {
+        app_->parse(argc, argv);
+        chosen.variant = memory::parse_variant(variant);
+    } catch (const CLI::CallForHelp&) {
+        std::cout << app_->help();
+        std::exit(EXIT_SUCCESS);
+    } catch (const std::exception& error) {
+        std::cerr << "error: " << error.what() << "\n  --help lists the flags.\n";
+        std::exit(2);
+    }
+    return chosen;
+}
+
+}  // namespace workload

@@ -1,0 +1,41 @@
+// A workload's command line. CLI11 does the work, and stays behind this header because it takes
+// ten seconds to compile.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "memory/variant.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace workload {
+
+// What every workload takes: --memory, --warmup and --trials.
+struct settings {
+    memory::variant variant = memory::variant::explicit_copies;
+    std::size_t warmup_runs = 1;
+    std::size_t timed_runs = 3;
+};
+
+class flags {
+public:
+    explicit flags(const std::string& description);
+    ~flags();
+
+    // `value` holds the default now, and the user's choice after parse().
+    void add_count(const std::string& flag, std::size_t& value, std::size_t least, std::size_t most,
+                   const std::string& help);
+    void add_non_negative(const std::string& flag, float& value, const std::string& help);
+
+    // Ends the program after --help, and with status 2 after explaining a bad flag.
+    settings parse(int argc, char** argv);
+
+private:
+    std::unique_ptr<CLI::App> app_;
+};
+
+}  // namespace workload
