@@ -1,0 +1,41 @@
+// A particle usually fires several pixels. Those that touch form a cluster.
+#pragma once
+
+#include <cstdlib>
+
+#include "pixeltrack/data/products.hpp"
+
+namespace pixeltrack {
+
+// By a side or a corner. Two readings of the same pixel touch too, so their charges add.
+HOST_DEVICE inline bool touch(digi a, digi b) {
+    return a.module == b.module && abs(a.row - b.row) <= 1 && abs(a.column - b.column) <= 1;
+}
+
+HOST_DEVICE inline void extend(cluster_extent& extent, int place, std::uint32_t charge) {
+    if (place < extent.first) {
+        extent.first = place;
+        extent.first_charge = 0;
+    }
+    if (place > extent.last) {
+        extent.last = place;
+        extent.last_charge = 0;
+    }
+    if (place == extent.first) extent.first_charge += charge;
+    if (place == extent.last) extent.last_charge += charge;
+}
+
+// The order in which pixels are added makes no difference.
+HOST_DEVICE inline void add_pixel(cluster& sum, digi pixel) {
+    sum.module = pixel.module;
+    sum.charge += pixel.charge;
+    extend(sum.rows, pixel.row, pixel.charge);
+    extend(sum.columns, pixel.column, pixel.charge);
+}
+
+// A particle leaves some 20,000 electrons, so much less is noise.
+HOST_DEVICE inline bool passes_charge_cut(int module, std::uint32_t charge) {
+    return charge > (module < first_module_of(b2) ? 2000U : 4000U);
+}
+
+}  // namespace pixeltrack

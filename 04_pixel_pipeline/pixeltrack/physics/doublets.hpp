@@ -1,0 +1,130 @@
+// Which two hits could be one particle's, if it came from the beam line with at least 0.5 GeV.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <numbers>
+
+#include "pixeltrack/data/products.hpp"
+
+namespace pixeltrack {
+
+struct layer_pair {
+    layer inner;
+    layer outer;
+    std::int16_t phi_window;  // 522, 626 and 730 are 0.05, 0.06 and 0.07 rad
+    float lowest_inner_z;
+    float highest_inner_z;
+    float largest_radial_step;
+};
+
+constexpr int layer_pair_count = 19;
+using layer_pair_table = std::array<layer_pair, layer_pair_count>;
+
+// Ordered by outer layer. The pairs that skip a layer find particles that left no hit on it.
+HOST_DEVICE constexpr layer_pair_table layer_pairs() {
+    // clang-format off
+    return {{{b1,     b2,     522, -20,  20, 20},
+             {b1,     b3,     522, -20,  20, 20},
+             {b2,     b3,     522, -22,  22, 20},
+             {b2,     b4,     522, -22,  22, 20},
+             {b3,     b4,     626, -22,  22, 20},
+             {b1,     plus1,  730,   0,  30,  9},
+             {b2,     plus1,  626,  10,  30,  7},
+             {b3,     plus1,  626,  15,  30,  6},
+             {b1,     plus2,  522,   0,  30,  9},
+             {plus1,  plus2,  522, -70,  70,  5},
+             {plus1,  plus3,  522, -70,  70,  9},
+             {plus2,  plus3,  522, -70,  70,  5},
+             {b1,     minus1, 730, -30,   0,  9},
+             {b2,     minus1, 626, -30, -10,  7},
+             {b3,     minus1, 626, -30, -15,  6},
+             {b1,     minus2, 522, -30,   0,  9},
+             {minus1, minus2, 522, -70,  70,  5},
+             {minus1, minus3, 522, -70,  70,  9},
+             {minus2, minus3, 522, -70,  70,  5}}};
+    // clang-format on
+}
+
+// What the pairing reads of a hit, small enough for one load.
+struct alignas(16) hit_key {
+    float r;
+    float z;
+    std::int16_t phi;
+    std::int16_t y_size;
+    std::uint32_t index;  // of the hit
+};
+
+HOST_DEVICE inline hit_key key_of(const hit& source, std::uint32_t index) {
+    return {source.r, source.position.z, source.phi, source.y_size, index};
+}
+
+// A particle that runs along the barrel at a shallow angle leaves a long cluster, so a cluster's
+// length must suit the doublet's direction. One cut short by the module's edge says nothing.
+HOST_DEVICE inline bool cluster_sizes_agree(const layer_pair& pair, const hit_key& inner,
+                                            const hit_key& outer) {
+    if (!is_barrel(pair.inner) || inner.y_size <= 0) return true;
+    if (is_barrel(pair.outer)) {
+        return outer.y_size <= 0 ||
+               abs(outer.y_size - inner.y_size) <= (pair.inner == b1 ? 28 : 20);
+    }
+    if (inner.y_size < (pair.inner == b1 ? 36 : pair.inner == b2 ? 28 : 0)) return false;
+    constexpr float eighths_per_slope = 8 * 0.0285F / 0.015F;  // thickness over column pitch
+    const float slope = fabsf((outer.z - inner.z) / (outer.r - inner.r));
+    return fabsf(inner.y_size - truncf(eighths_per_slope * slope + 0.5F)) <= 20;
+}
+
+HOST_DEVICE inline bool is_doublet(const layer_pair& pair, const hit_key& inner,
+                                   const hit_key& outer) {
+    constexpr float largest_z0 = 12;
+    constexpr float smallest_radius = 0.5F * 87.78F;  // of a 0.5 GeV track's circle
+
+    // The line through both must meet the beam near the collisions. Most pairs fail here.
+    const float step = outer.r - inner.r;
+    if (fabsf(inner.z * outer.r - inner.r * outer.z) > largest_z0 * step) return false;
+    if (step < 0 || step > pair.largest_radial_step) return false;
+    if (inner.z < pair.lowest_inner_z || inner.z > pair.highest_inner_z) return false;
+
+    // The slower the particle, the further it turns between the layers.
+    const int turn = abs(static_cast<std::int16_t>(outer.phi - inner.phi));
+    if (turn > pair.phi_window) return false;
+    const float turn_rad = turn * (std::numbers::pi_v<float> / 32768);
+    const float reach = 4 * smallest_radius * smallest_radius - inner.r * outer.r;
+    if (turn_rad * turn_rad * reach > step * step) return false;
+
+    return cluster_sizes_agree(pair, inner, outer);
+}
+
+// Sorting each layer's hits into bins of azimuth spares most comparisons, and changes no result.
+constexpr int phi_bin_count = 256;
+constexpr int bins_per_event = layer_count * phi_bin_count;
+
+// Takes any multiple of a full turn off `phi`.
+HOST_DEVICE constexpr int phi_bin(int phi) {
+    return static_cast<std::uint16_t>(phi) / (65536 / phi_bin_count);
+}
+
+HOST_DEVICE inline int bin_of(const hit& source) {
+    return layer_of(source.module) * phi_bin_count + phi_bin(source.phi);
+}
+
+// Calls found(inner) for each hit of the pair's inner layer that makes a doublet with `outer`.
+// `keys` is sorted by bin, and bin b of the event starts at keys[bin_starts[b]].
+template <class function>
+HOST_DEVICE void for_each_partner(const layer_pair& pair, const hit_key& outer, const hit_key* keys,
+                                  const std::uint32_t* bin_starts, function&& found) {
+    const std::uint32_t* starts = bin_starts + pair.inner * phi_bin_count;
+    const int first_bin = phi_bin(outer.phi - pair.phi_window);
+    const int last_bin = phi_bin(outer.phi + pair.phi_window);
+    // A window that wraps round the circle runs off the layer's end and goes on from its start.
+    const std::uint32_t layer_end = starts[phi_bin_count];
+    const std::uint32_t layer_size = layer_end - starts[0];
+    const std::uint32_t end = starts[last_bin + 1] + (last_bin < first_bin ? layer_size : 0);
+    for (std::uint32_t i = starts[first_bin]; i < end; ++i) {
+        const hit_key inner = keys[i < layer_end ? i : i - layer_size];
+        if (is_doublet(pair, inner, outer)) found(inner);
+    }
+}
+
+}  // namespace pixeltrack

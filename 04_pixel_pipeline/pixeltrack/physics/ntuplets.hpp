@@ -1,0 +1,156 @@
+// Doublets that share a hit and lie on one helix are linked, and paths of links are track
+// candidates.
+#pragma once
+
+#include <cmath>
+
+#include "pixeltrack/data/products.hpp"
+
+namespace pixeltrack {
+
+struct rz_point {
+    float r;
+    float z;
+};
+
+HOST_DEVICE inline rz_point rz_of(const hit& source) {
+    return {source.r, source.position.z};
+}
+
+// Seen from the side, a helix from the beam line is nearly straight. Scattering may kink it by as
+// much as it would a 0.9 GeV particle.
+HOST_DEVICE inline bool aligned_in_rz(rz_point a, rz_point b, rz_point c, bool b_in_barrel) {
+    const float radial_span = fabsf(a.r - c.r);
+    const float length2 = radial_span * radial_span + (a.z - c.z) * (a.z - c.z);
+    const float twice_area = fabsf(a.z * (b.r - c.r) + b.z * (c.r - a.r) + c.z * (a.r - b.r));
+    const float kink_limit = b_in_barrel ? 0.002F : 0.003F;
+    return twice_area * (0.9F * sqrtf(length2)) <= kink_limit * length2 * radial_span;
+}
+
+// Seen along the beam, a helix is a circle, which must pass close to the beam.
+HOST_DEVICE inline bool on_circle_from_beam(const hit& first, const hit& middle, const hit& last) {
+    const vector3& p = middle.position;
+    const float ax = first.position.x - p.x;
+    const float ay = first.position.y - p.y;
+    const float cx = last.position.x - p.x;
+    const float cy = last.position.y - p.y;
+    const float a2 = ax * ax + ay * ay;
+    const float c2 = cx * cx + cy * cy;
+    // (nx, ny) lies along the line from the middle hit to the circle's centre.
+    const float nx = a2 * cy - c2 * ay;
+    const float ny = c2 * ax - a2 * cx;
+    const float n = sqrtf(nx * nx + ny * ny);
+    const float curvature = 2 * (ax * cy - ay * cx) / n;
+
+    // Quirk: the sign is not taken off, so only a positive particle can be too slow.
+    if (curvature > 0.0328407224959F) return false;
+
+    // The centre, in units of the radius. Nothing is divided by a curvature that may be zero.
+    const float centre_x = curvature * p.x + nx / n;
+    const float centre_y = curvature * p.y + ny / n;
+    const float largest_miss = first.module < first_module_of(b2) ? 0.15F : 0.25F;
+    return fabsf(sqrtf(centre_x * centre_x + centre_y * centre_y) - 1) <
+           largest_miss * fabsf(curvature);
+}
+
+// Whether doublet (first, middle) links to doublet (middle, last).
+HOST_DEVICE inline bool is_link(const hit& first, const hit& middle, const hit& last) {
+    return aligned_in_rz(rz_of(first), rz_of(middle), rz_of(last),
+                         middle.module < barrel_module_count) &&
+           on_circle_from_beam(first, middle, last);
+}
+
+// The fishbone. Where modules overlap, one particle leaves two hits on a layer, and so two doublets
+// that end on the same hit and point the same way. The longer one is redundant.
+//
+// The CMS benchmark's outcome depends on the order in which its threads meet the pairs. Here a
+// doublet dies if any other makes it redundant, dead or alive, so that order does not matter.
+HOST_DEVICE inline bool made_redundant_by(doublet candidate, doublet other, const hit* hits) {
+    if (hits[candidate.inner].module == hits[other.inner].module) return false;
+    const vector3& end = hits[candidate.outer].position;
+    const vector3& a = hits[candidate.inner].position;
+    const vector3& b = hits[other.inner].position;
+    const vector3 g{a.x - end.x, a.y - end.y, a.z - end.z};
+    const vector3 h{b.x - end.x, b.y - end.y, b.z - end.z};
+    const float g2 = g.x * g.x + g.y * g.y + g.z * g.z;
+    const float h2 = h.x * h.x + h.y * h.y + h.z * h.z;
+    const float overlap = g.x * h.x + g.y * h.y + g.z * h.z;
+    if (overlap * overlap < 0.99999F * (g2 * h2)) return false;
+    return g2 != h2 ? g2 > h2 : candidate.inner > other.inner;
+}
+
+// A track's innermost hit must be on one of the first two barrel layers or on a first disk.
+HOST_DEVICE inline bool may_start_track(const hit& innermost) {
+    const int layer = layer_of(innermost.module);
+    return layer == b1 || layer == b2 || layer == plus1 || layer == minus1;
+}
+
+// Each doublet has a list of the doublets that lead into it.
+constexpr std::uint32_t end_of_list = 0xFFFFFFFF;
+
+struct alignas(8) link {
+    std::uint32_t inner_doublet;
+    std::uint32_t next;  // the following link in the same list
+};
+
+struct doublet_graph {
+    const hit* hits;
+    const doublet* doublets;
+    const std::uint32_t* first_link;  // by doublet
+    const link* links;
+    const bool* dead;  // by doublet: removed by the fishbone
+};
+
+// Linked doublets, from the outermost inward.
+struct chain {
+    std::array<std::uint32_t, max_hits_per_track - 1> doublets;
+    int doublet_count;
+};
+
+// Calls found(path) for every way of extending `path` inward through living doublets to one that
+// may start a track, until it returns false. The depth is a template argument because the layers
+// bound it, and because a kernel then needs no call stack.
+template <int depth, class function>
+HOST_DEVICE bool grow_inward(const doublet_graph& graph, chain& path, function& found) {
+    if constexpr (depth < max_hits_per_track - 1) {
+        std::uint32_t next = graph.first_link[path.doublets[depth - 1]];
+        for (; next != end_of_list; next = graph.links[next].next) {
+            const std::uint32_t inner = graph.links[next].inner_doublet;
+            if (graph.dead[inner]) continue;
+            path.doublets[depth] = inner;
+            path.doublet_count = depth + 1;
+            const bool may_start = may_start_track(graph.hits[graph.doublets[inner].inner]);
+            if (may_start && !found(path)) return false;
+            if (!grow_inward<depth + 1>(graph, path, found)) return false;
+        }
+    }
+    return true;
+}
+
+// A chain must end where it cannot go on: `last` is alive, and leads into no living doublet.
+// It need not start as far in as it could, so the tails of long chains are found too.
+template <class function>
+HOST_DEVICE void for_each_chain(const doublet_graph& graph, std::uint32_t last, function&& found) {
+    chain path{{last}, 1};
+    grow_inward<1>(graph, path, found);
+}
+
+// A chain that shares a doublet with a longer one is a duplicate, and is not worth fitting.
+// `longest` holds, by doublet, the most doublets in any chain through it. The graph's hit indices
+// exceed the event's own by `first_hit`.
+HOST_DEVICE inline track make_track(const doublet_graph& graph, const chain& path,
+                                    const std::uint32_t* longest, std::uint32_t first_hit) {
+    track made;
+    made.hit_count = path.doublet_count + 1;
+    made.hits[path.doublet_count] = graph.doublets[path.doublets[0]].outer - first_hit;
+    for (int i = 0; i < path.doublet_count; ++i) {
+        const std::uint32_t index = path.doublets[path.doublet_count - 1 - i];
+        made.hits[i] = graph.doublets[index].inner - first_hit;
+        if (longest[index] > static_cast<std::uint32_t>(path.doublet_count)) {
+            made.quality = track_quality::duplicate;
+        }
+    }
+    return made;
+}
+
+}  // namespace pixeltrack

@@ -1,0 +1,214 @@
+// Groups tracks by where they meet the beam line. Each dense group is one collision.
+//
+// Every track points to its nearest neighbour in a denser spot, which makes trees whose roots are
+// the peaks of density. Each tree is then fitted, and split if it looks like two collisions.
+//
+// All of this works on an event's tracks sorted by z, so that sums always add up in one order.
+#pragma once
+
+#include <cmath>
+#include <span>
+
+#include "pixeltrack/physics/track_fit.hpp"
+
+namespace pixeltrack {
+
+HOST_DEVICE inline bool suits_vertexing(const track& candidate) {
+    return candidate.quality == track_quality::good && candidate.hit_count >= 4 &&
+           pt_of(candidate.fit) >= 0.5F;
+}
+
+// A track at the beam line.
+struct alignas(16) beam_crossing {
+    float z;
+    float variance;
+    float pt2;
+    std::uint32_t track;  // its index in the event
+};
+
+HOST_DEVICE inline beam_crossing crossing_of(const track& source, std::uint32_t index) {
+    const float pt = pt_of(source.fit);
+    return {source.fit.zip, source.fit.line_covariance[2], pt * pt, index};
+}
+
+// The sort order. Crossings that only the index tells apart give the same sums either way round.
+HOST_DEVICE inline bool comes_before(const beam_crossing& a, const beam_crossing& b) {
+    if (a.z != b.z) return a.z < b.z;
+    if (a.variance < b.variance || b.variance < a.variance) return a.variance < b.variance;
+    return a.pt2 != b.pt2 ? a.pt2 < b.pt2 : a.track < b.track;
+}
+
+// --- Trees ---
+
+constexpr float neighbour_reach = 0.07F;
+
+// Calls found(j), in order, for each other crossing that is compatible with crossing i.
+template <class function>
+HOST_DEVICE void for_each_neighbour(std::span<const beam_crossing> sorted, int i, function found) {
+    const beam_crossing self = sorted[i];
+    int j = i;
+    while (j > 0 && self.z - sorted[j - 1].z <= neighbour_reach) --j;
+    for (; j < std::ssize(sorted) && sorted[j].z - self.z <= neighbour_reach; ++j) {
+        const float distance = sorted[j].z - self.z;
+        if (j != i && distance * distance <= 9 * (self.variance + sorted[j].variance)) found(j);
+    }
+}
+
+// An imprecise track adds to its neighbours' densities, but cannot be a peak itself.
+HOST_DEVICE inline int density_at(std::span<const beam_crossing> sorted, int i) {
+    if (sorted[i].variance > 0.01F * 0.01F) return 0;
+    int density = 0;
+    for_each_neighbour(sorted, i, [&](int) { ++density; });
+    return density;
+}
+
+// A root is its own parent.
+HOST_DEVICE inline int parent_of(std::span<const beam_crossing> sorted, const int* densities,
+                                 int i) {
+    int parent = i;
+    float nearest = INFINITY;
+    for_each_neighbour(sorted, i, [&](int j) {
+        const bool outranks =
+            densities[j] != densities[i] ? densities[j] > densities[i] : sorted[j].z < sorted[i].z;
+        const float distance = fabsf(sorted[j].z - sorted[i].z);
+        if (outranks && distance < nearest) {
+            parent = j;
+            nearest = distance;
+        }
+    });
+    return parent;
+}
+
+// The root of crossing i's tree, or `noise` if that tree is too sparse to be a vertex.
+HOST_DEVICE inline int root_of(const int* parents, const int* densities, int i) {
+    while (parents[i] != i) i = parents[i];
+    return densities[i] >= 2 ? i : noise;
+}
+
+// --- From a tree to one vertex or two ---
+
+enum class tree_part : std::uint8_t { lower, upper, dropped };
+
+// One tree's crossings, side by side and in order of z, and the part that each belongs to. All
+// start in the lower part; a split moves some to the upper.
+struct tree {
+    std::span<const beam_crossing> crossings;
+    tree_part* parts;
+};
+
+struct weighted_mean {
+    float z;
+    float weight;
+};
+
+HOST_DEVICE inline weighted_mean mean_of(const tree& tracks, tree_part part) {
+    float sum = 0;
+    float weight = 0;
+    for (std::size_t i = 0; i < tracks.crossings.size(); ++i) {
+        if (tracks.parts[i] != part) continue;
+        const float own_weight = 1 / tracks.crossings[i].variance;
+        sum += tracks.crossings[i].z * own_weight;
+        weight += own_weight;
+    }
+    return {weight > 0 ? sum / weight : NAN, weight};
+}
+
+// Drops for good the tracks whose chi-squared exceeds the limit.
+// Quirk: the position is not computed again without them, and a vertex left with none stays.
+HOST_DEVICE inline vertex fit_vertex(const tree& tracks, tree_part part, float chi2_limit) {
+    const weighted_mean mean = mean_of(tracks, part);
+    vertex fitted{mean.z, mean.weight};
+    for (std::size_t i = 0; i < tracks.crossings.size(); ++i) {
+        if (tracks.parts[i] != part) continue;
+        const beam_crossing crossing = tracks.crossings[i];
+        const float chi2 = (crossing.z - mean.z) * (crossing.z - mean.z) / crossing.variance;
+        if (chi2 > chi2_limit) {
+            tracks.parts[i] = tree_part::dropped;
+            continue;
+        }
+        fitted.chi2 += chi2;
+        fitted.sum_pt2 += crossing.pt2;
+        ++fitted.degrees_of_freedom;
+    }
+    if (fitted.degrees_of_freedom > 0) fitted.weight *= fitted.degrees_of_freedom / fitted.chi2;
+    return fitted;
+}
+
+// Puts each remaining track in the part that goes_lower(z) picks. Returns whether any moved.
+template <class function>
+HOST_DEVICE bool assign_parts(const tree& tracks, function goes_lower) {
+    bool moved = false;
+    for (std::size_t i = 0; i < tracks.crossings.size(); ++i) {
+        if (tracks.parts[i] == tree_part::dropped) continue;
+        const auto part = goes_lower(tracks.crossings[i].z) ? tree_part::lower : tree_part::upper;
+        moved = moved || part != tracks.parts[i];
+        tracks.parts[i] = part;
+    }
+    return moved;
+}
+
+// Tries two means on a vertex that fits badly, and keeps them if they lie two sigma apart.
+HOST_DEVICE inline bool try_to_split(const tree& tracks, const vertex& whole) {
+    const int freedom = whole.degrees_of_freedom;
+    // Quirk: the 512 is the size of a buffer in the CMS benchmark.
+    if (freedom < 4 || freedom >= 512 || whole.chi2 < 9.0F * freedom) return false;
+
+    assign_parts(tracks, [&](float z) { return z < whole.z; });
+    weighted_mean lower{};
+    weighted_mean upper{};
+    bool moved = true;
+    for (int round = 0; round < 20 && moved; ++round) {
+        lower = mean_of(tracks, tree_part::lower);
+        upper = mean_of(tracks, tree_part::upper);
+        moved =
+            assign_parts(tracks, [&](float z) { return fabsf(z - lower.z) < fabsf(z - upper.z); });
+    }
+
+    // An empty part has a NaN for its mean, and fails.
+    const float gap = upper.z - lower.z;
+    if (gap * gap / (1 / lower.weight + 1 / upper.weight) >= 4) return true;
+    assign_parts(tracks, [](float) { return true; });
+    return false;
+}
+
+// Fits, splits at most once, and fits again. Calls found(vertex, part) for each vertex.
+template <class function>
+HOST_DEVICE void fit_tree(const tree& tracks, function found) {
+    for (std::size_t i = 0; i < tracks.crossings.size(); ++i) tracks.parts[i] = tree_part::lower;
+    const bool split = try_to_split(tracks, fit_vertex(tracks, tree_part::lower, 50));
+    found(fit_vertex(tracks, tree_part::lower, 5000), tree_part::lower);
+    if (split) found(fit_vertex(tracks, tree_part::upper, 5000), tree_part::upper);
+}
+
+// --- The final list ---
+
+// A vertex, and the stretch of crossings in which its tracks are those of `part`.
+struct found_vertex {
+    vertex value;
+    std::uint32_t first_crossing;
+    std::uint32_t crossing_count;
+    tree_part part;
+};
+
+// The hardest collision leads. The CMS benchmark compares only 16 bits of each sum, and so may
+// swap two that are within 0.8%.
+HOST_DEVICE inline bool comes_before(const found_vertex& a, const found_vertex& b) {
+    if (a.value.sum_pt2 != b.value.sum_pt2) return a.value.sum_pt2 > b.value.sum_pt2;
+    if (a.first_crossing != b.first_crossing) return a.first_crossing < b.first_crossing;
+    return a.part < b.part;
+}
+
+// Gives a vertex's tracks its place in the final list. The lower part answers for the dropped.
+HOST_DEVICE inline void label_tracks(const found_vertex& found, int place,
+                                     const beam_crossing* crossings, const tree_part* parts,
+                                     track* tracks) {
+    for (std::uint32_t n = 0; n < found.crossing_count; ++n) {
+        const std::uint32_t i = found.first_crossing + n;
+        if (parts[i] == found.part) tracks[crossings[i].track].vertex = place;
+        if (parts[i] == tree_part::dropped && found.part == tree_part::lower) {
+            tracks[crossings[i].track].vertex = outlier;
+        }
+    }
+}
+
+}  // namespace pixeltrack
