@@ -1,0 +1,38 @@
+generator := $(pixeltrack)/generator
+
+# event_generator alone. A program that uses it also needs PIXEL_IO_OBJECTS and SYSTEM_OBJECTS.
+generator_production := $(addprefix $(generator)/,production.cpp output_folder.cpp truth_files.cpp)
+PIXEL_GENERATOR_OBJECTS := \
+    $(call host_objects,$(filter-out $(generator_production),$(wildcard $(generator)/*.cpp)))
+
+generator_inputs = $(call host_objects,$(generator_production)) $(PIXEL_GENERATOR_OBJECTS) \
+    $(PIXEL_CPU_OBJECTS) $(PIXEL_IO_OBJECTS) $(SYSTEM_OBJECTS) $(LINK_HOST)
+generator_survey := $(call host_objects,$(wildcard $(generator)/survey/*.cpp))
+generator_programs := $(BUILD)/bin/generate-events $(BUILD)/bin/survey-events
+
+$(BUILD)/bin/generate-events: $(call host_objects,$(generator)/programs/generate_events.cpp)
+$(BUILD)/bin/survey-events: $(call host_objects,$(generator)/programs/survey_events.cpp) \
+    $(generator_survey)
+$(generator_programs): private LIBS += -ltbb
+$(generator_programs): $$(generator_inputs)
+	$(link_host)
+
+# Parsing flags needs no speed, and CLI11 compiles much faster unoptimised.
+$(BUILD)/objects/host/$(generator)/programs/%: private EXTRA_FLAGS += -O0
+
+# The data set of stage 04 when DATA is not given. raw.bin appears last, so it stands for all.
+BUILTIN_DATA := $(BUILD)/data/builtin
+$(BUILTIN_DATA)/raw.bin: $(BUILD)/bin/generate-events
+	$(call step,events,$(@D)) $< --output $(@D) --events 10 --pileup 50 --seed 1 >/dev/null
+
+#: EVENTS=n PILEUP=mu | for events and survey: how many, and the mean pile-up (50)
+#: SEED=n OUTPUT=dir | for events and survey: the seed (1); where events go (build/data/events)
+generator_flags = $(if $(EVENTS),--events '$(EVENTS)') $(if $(PILEUP),--pileup '$(PILEUP)') \
+    $(if $(SEED),--seed '$(SEED)')
+
+.PHONY: events survey
+events: $(BUILD)/bin/generate-events ## generate a pixel data set, for use as DATA
+	@$< --output '$(or $(OUTPUT),$(BUILD)/data/events)' $(generator_flags)
+
+survey: $(BUILD)/bin/survey-events ## measure tracking efficiency, fakes and pulls on generated events
+	@$< $(generator_flags)

@@ -1,0 +1,79 @@
+// The flags and the manners that the generator's two programs share.
+#pragma once
+
+#include <fmt/format.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+
+#include "pixeltrack/generator/generator.hpp"
+
+namespace pixeltrack::generator {
+
+struct production_flags {
+    sample series;
+    std::uint32_t event_count = 10;
+    int thread_count = tbb::info::default_concurrency();
+};
+
+// Unlike CLI::Range, this refuses NaN, and says so in plain words.
+inline CLI::Validator from_to(double lowest, double highest, bool whole) {
+    const std::string wanted =
+        fmt::format("a {}number from {} to {}", whole ? "whole " : "", lowest, highest);
+    const auto check = [=](const std::string& text) {
+        char* end = nullptr;
+        const double value = std::strtod(text.c_str(), &end);
+        const bool good = !text.empty() && *end == '\0' && value >= lowest && value <= highest &&
+                          (!whole || text.find_first_not_of("0123456789") == std::string::npos);
+        return good ? std::string() : fmt::format("'{}' is not {}", text, wanted);
+    };
+    return {check, fmt::format("{} to {}", lowest, highest)};
+}
+
+// Parses the flags, along with any that `app` already has, and calls `job`. Returns the exit
+// status.
+inline int run_program(CLI::App& app, int argc, char** argv, production_flags flags,
+                       const std::function<void(const production_flags&)>& job) {
+    app.option_defaults()->always_capture_default();
+    app.add_option("--events", flags.event_count, "How many events")
+        ->check(from_to(1, 1'000'000, true));
+    app.add_option("--pileup", flags.series.pileup, "Mean number of soft collisions in an event")
+        ->check(from_to(0, highest_pileup, false));
+    app.add_option("--seed", flags.series.seed, "The same seed gives the same events")
+        ->check(from_to(0, UINT32_MAX, true));
+    app.add_option("--threads", flags.thread_count, "At most this many; the results are the same")
+        ->check(from_to(1, 1024, true));
+    CLI11_PARSE(app, argc, argv);
+    try {
+        const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                        flags.thread_count);
+        job(flags);
+        return 0;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "{}: {}\n", app.get_name(), error.what());
+        return 1;
+    }
+}
+
+// A line every few seconds, which also reads well in a batch log. A short run prints none.
+class progress_lines {
+public:
+    explicit progress_lines(std::uint32_t event_count) : event_count_(event_count) {}
+
+    void operator()(std::uint32_t events_done) {
+        const auto now = std::chrono::steady_clock::now();
+        if (now - last_line_ < std::chrono::seconds(5)) return;
+        last_line_ = now;
+        fmt::print(stderr, "  {} of {} events\n", events_done, event_count_);
+    }
+
+private:
+    std::uint32_t event_count_;
+    std::chrono::steady_clock::time_point last_line_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace pixeltrack::generator
