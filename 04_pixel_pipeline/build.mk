@@ -1,0 +1,34 @@
+# How `make profile` runs pixeltrack, which pixeltrack/build.mk builds.
+
+#: DATA=dir | the events that stage 04 profiles; by default a generated set
+DATA ?=
+
+# A path is text, whatever it holds. Only a leading ~/ is expanded, since not every shell does it.
+unexport DATA
+data_path := $(if $(filter ~/%,$(firstword $(value DATA))),$(subst ^~,$(HOME),^$(value DATA)),$(value DATA))
+data_word := '$(subst ','\'',$(data_path))'
+
+WORKLOADS += pixeltrack
+pixeltrack.stage := 04
+pixeltrack.inputs = $(if $(value DATA),,$(BUILTIN_DATA)/raw.bin)
+pixeltrack_arguments = --data $(if $(value DATA),$(data_word),$(BUILTIN_DATA)) --transfer --validation
+
+# With one thread and one stream the counts repeat exactly. The second event shows that the
+# conditions move only once; a file with a single event repeats it.
+pixeltrack.sim_arguments = $(pixeltrack_arguments) \
+    --numberOfThreads 1 --numberOfStreams 1 --batchSize 1 --maxEvents 2
+pixeltrack.gpu_arguments = $(pixeltrack_arguments) \
+    --numberOfThreads 4 --warmupEvents 500 --maxEvents 5000
+
+# Refuse a wrong DATA now, and not after minutes of building.
+ifneq ($(and $(filter profile,$(MAKECMDGOALS)),$(value DATA)),)
+ifneq ($(filter-out 04,$(STAGE)),)
+ifeq ($(origin DATA),command line)
+$(error Only stage 04 reads DATA, so it would do nothing with STAGE=$(STAGE). Use STAGE=04 or an empty DATA=)
+endif
+else ifeq ($(shell test -d $(data_word) && echo found),)
+$(error DATA=$(value DATA) is not a folder. Name one that holds raw.bin, or give an empty DATA= for the generated set)
+else ifeq ($(shell test -f $(data_word)/raw.bin && echo found),)
+$(error DATA=$(value DATA) holds no raw.bin. Name a pixel data set, or give an empty DATA= for the generated set)
+endif
+endif

@@ -1,0 +1,171 @@
+// `make profile` as a user types it. The makefiles and the tool are real; the build folder is a
+// scratch one whose programs are mocks, and so are nvidia-smi and nvcc.
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cstdlib>
+#include <sstream>
+
+#include "report/tests/mock.hpp"
+#include "system/process.hpp"
+#include "testing/paths.hpp"
+
+using Catch::Matchers::ContainsSubstring;
+namespace fs = std::filesystem;
+
+namespace {
+
+using words = std::vector<std::string>;
+
+class machine {
+public:
+    explicit machine(bool has_gpu) {
+        mock::write_script(folder / "path/nvidia-smi", has_gpu ? "echo 9.0" : "exit 9");
+        mock::write_script(folder / "path/nvcc", "echo release 13.0; echo sm_90");
+        mock::write_trace(folder / "mock.trace");
+
+        os::write_file(kept("deps.mk"), "");
+        os::write_file(kept("data/builtin/raw.bin"), "");
+        fs::create_directories(build_ / "bin");
+        fs::copy_file(testing::build_folder() / "bin/profile", kept("bin/profile"));
+        for (const std::string name :
+             {"scale_vector", "jacobi", "shared_table", "sparse_lookup", "pixeltrack"}) {
+            const std::string common = "printf '[%s]' \"$@\"; echo; echo Result digest: 1; ";
+            mock::write_script(kept("sim/" + name), common + "cp ~/mock.trace \"$SIM_TRACE\"");
+            mock::write_script(kept("gpu/" + name), common + "echo Time: 1 seconds");
+        }
+    }
+
+    os::process_result profile(const words& variables, const std::string& stage_folder = ".") {
+        words command = {"make", "profile", "BUILD=" + build_.string(), "MAKE=make" + keep_flags_};
+        std::istringstream flags(keep_flags_);
+        for (std::string flag; flags >> flag;) command.push_back(flag);
+        command.insert(command.end(), variables.begin(), variables.end());
+
+        os::process_options options{.directory = testing::root_folder() / stage_folder};
+        for (const char* name : {"MAKEFLAGS", "BACKEND", "MANAGED", "STAGE", "VARIANTS", "DATA",
+                                 "NVCC", "CUDA_VISIBLE_DEVICES"}) {
+            options.environment[name] = std::nullopt;
+        }
+        options.environment["HOME"] = folder.path();
+        options.environment["PATH"] = (folder / "path").string() + ":" + std::getenv("PATH");
+        return os::run(command, options);
+    }
+
+    // The first four cells of each row of results.csv.
+    words runs() const {
+        words found;
+        std::istringstream lines(os::read_file(build_ / "profile/results.csv"));
+        for (std::string line; std::getline(lines, line);) {
+            if (!line.starts_with("stage,")) found.push_back(line.substr(0, line.find(",ok,")));
+        }
+        return found;
+    }
+
+    std::string log(const std::string& name) const {
+        return os::read_file(build_ / "profile" / (name + ".log"));
+    }
+
+    bool ran_nothing() const { return !fs::exists(build_ / "profile"); }
+
+    os::scratch_folder folder;
+
+private:
+    // A file in the build folder that make is told to take as it is.
+    fs::path kept(const std::string& name) {
+        keep_flags_ += " --old-file=" + (build_ / name).string();
+        return build_ / name;
+    }
+
+    fs::path build_ = folder / "build";
+    std::string keep_flags_;
+};
+
+}  // namespace
+
+TEST_CASE("with no GPU, every variant of every stage runs in the simulator") {
+    machine laptop(false);
+    const auto result = laptop.profile({});
+    INFO(result.errors);
+    REQUIRE(result.status == 0);
+    CHECK_THAT(result.output, ContainsSubstring("BACKEND=auto chose sim: this machine has no"));
+    const words runs = laptop.runs();
+    REQUIRE(runs.size() >= 25);
+    CHECK(runs.front() == "01,scale_vector,explicit,sim");
+    CHECK(runs.back() == "04,pixeltrack,prefetch_advise,sim");
+    CHECK_THAT(laptop.log("sim/pixeltrack.advise"),
+               ContainsSubstring("[--memory][advise]") && ContainsSubstring("data/builtin]") &&
+                   ContainsSubstring("[--validation]") && ContainsSubstring("[--maxEvents][2]"));
+}
+
+TEST_CASE("a stage's folder and VARIANTS narrow the profile") {
+    machine laptop(false);
+    REQUIRE(laptop.profile({"VARIANTS=advise,explicit,advise"}, "02_managed").status == 0);
+    CHECK(laptop.runs() == words{"02,jacobi,explicit,sim", "02,jacobi,advise,sim"});
+}
+
+TEST_CASE("a GPU is used unless something says otherwise") {
+    machine node(true);
+    const auto run = [&](words variables) {
+        variables.insert(variables.end(), {"STAGE=02", "VARIANTS=explicit,prefetch"});
+        const auto result = node.profile(variables);
+        INFO(result.errors);
+        REQUIRE(result.status == 0);
+        return result.output;
+    };
+
+    CHECK_THAT(run({}), ContainsSubstring("BACKEND=auto chose gpu"));
+    CHECK(node.runs() == words{"02,jacobi,explicit,gpu", "02,jacobi,prefetch,gpu"});
+
+    run({"BACKEND=sim"});
+    CHECK(node.runs() == words{"02,jacobi,explicit,sim", "02,jacobi,prefetch,sim"});
+
+    CHECK_THAT(run({"BACKEND=gpu", "MANAGED=off"}),
+               ContainsSubstring("MANAGED=off: the managed variants run in the simulator"));
+    CHECK(node.runs() == words{"02,jacobi,explicit,gpu", "02,jacobi,prefetch,sim"});
+}
+
+TEST_CASE("DATA stays text") {
+    machine laptop(false);
+    const std::string name = "it's \"my\"  data; $HOME #1, (50%) `true`";
+    const std::string path = laptop.folder / name;
+    os::write_file(path + "/raw.bin", "");
+
+    for (const std::string& spelling : {path, "~/" + name}) {
+        for (const std::string stage_folder : {".", "04_pixel_pipeline"}) {
+            const auto result =
+                laptop.profile({"STAGE=04", "VARIANTS=managed", "DATA=" + spelling}, stage_folder);
+            CAPTURE(spelling, stage_folder, result.errors);
+            REQUIRE(result.status == 0);
+            CHECK_THAT(laptop.log("sim/pixeltrack.managed"), ContainsSubstring("[" + path + "]"));
+        }
+    }
+}
+
+TEST_CASE("a mistake is refused by name, before anything runs") {
+    machine laptop(false);
+    const std::vector<std::pair<words, std::string>> mistakes = {
+        {{"BACKEND=gpu"}, "CANNOT RUN  BACKEND=gpu, but this machine has no NVIDIA driver"},
+        {{"BACKEND=cpu"}, "BACKEND=cpu has no GPU memory to profile"},
+        {{"STAGE=5"}, "STAGE=5 is not known"},
+        {{"VARIANTS=managed,pinned"}, "VARIANTS=managed,pinned is not known"},
+        {{"VARIANTS=,"}, "VARIANTS=, is not known"},
+        {{"VARIANTS=%"}, "VARIANTS=% is not known"},
+        {{"DATA=no such folder"}, "DATA=no such folder is not a folder"},
+        {{"DATA=support"}, "DATA=support holds no raw.bin"},
+        {{"STAGE=01", "DATA=support"}, "Only stage 04 reads DATA"}};
+    for (const auto& [variables, message] : mistakes) {
+        const auto result = laptop.profile(variables);
+        CHECK(result.status != 0);
+        CHECK_THAT(result.errors, ContainsSubstring(message));
+        CHECK(laptop.ran_nothing());
+    }
+}
+
+TEST_CASE("a failed run fails the make") {
+    machine laptop(false);
+    mock::write_script(laptop.folder / "build/sim/jacobi", "exit 1");
+    const auto result = laptop.profile({"VARIANTS=managed"});
+    CHECK(result.status != 0);
+    CHECK_THAT(result.output, ContainsSubstring("FAILED  jacobi managed on sim"));
+}
