@@ -6,7 +6,7 @@ namespace pixeltrack::generator {
 namespace {
 
 constexpr double widest_eta = 3.5;  // beyond this, a particle stays inside the beam pipe
-constexpr double particles_per_collision = 42;
+constexpr double particles_per_collision = 38;
 constexpr double soft_pt_scale_gev = 1.2;
 
 // The hard collision is a pair of top quarks, which decay into six jets.

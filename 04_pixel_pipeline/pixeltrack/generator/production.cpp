@@ -47,14 +47,6 @@ void produce(const event_generator& source, const sample& series, std::uint32_t 
             tbb::make_filter<finished_event, void>(filter_mode::serial_in_order, hand_over));
 }
 
-expected_counts counts_of(const event_products& products) {
-    return {.modules = products.active_module_count,
-            .digis = static_cast<std::uint32_t>(products.digis.size()),
-            .clusters = static_cast<std::uint32_t>(products.hits.size()),
-            .tracks = static_cast<std::uint32_t>(products.tracks.size()),
-            .vertices = static_cast<std::uint32_t>(products.vertices.size())};
-}
-
 void generate_data_set(const std::filesystem::path& folder, const sample& series,
                        std::uint32_t event_count,
                        const std::function<void(std::uint32_t)>& on_progress) {

@@ -16,9 +16,6 @@ using event_consumer = std::function<void(const generated_event&, const event_pr
 void produce(const event_generator& source, const sample& series, std::uint32_t event_count,
              const event_consumer& consume);
 
-// What --validation compares.
-expected_counts counts_of(const event_products& products);
-
 // Writes the nine files and the truth, as output_folder allows. `on_progress` is told the number
 // of events done.
 void generate_data_set(const std::filesystem::path& folder, const sample& series,

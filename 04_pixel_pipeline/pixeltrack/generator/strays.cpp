@@ -10,14 +10,16 @@ namespace {
 // Fitted to the occupancy and the cluster sizes of each layer in CMS's event.
 struct stray_population {
     double per_particle = 0;
-    double wild_fraction = 0;  // these fly any way at all, and leave the longest clusters
-    double deflection = 0;     // of the others, from the line that leads away from the collisions
+    double deflection = 0;  // from the line that leads away from the collisions
+    double curling_fraction = 0;
 };
 constexpr std::array<stray_population, 4> in_barrel_layer{
-    {{0.35, 0.15, 0.2}, {0.35, 0.2, 0.3}, {0.3, 0.25, 0.3}, {0.25, 0.25, 0.3}}};
-constexpr stray_population in_disk{0.2, 0.2, 0.15};
+    {{0.52, 0.45, 0.04}, {0.55, 0.6, 0.02}, {0.47, 0.4, 0.12}, {0.35, 0.3, 0.11}}};
+constexpr stray_population in_disk{0.26, 0.15, 0.08};
 
-constexpr double wild_deflection = 100;
+// Some are slow protons and the like, which ionise heavily.
+constexpr double slow_fraction = 0.2;
+constexpr double lowest_speed = 0.4;
 
 // A point on the layer, likelier near the beam: the density falls in inverse proportion to radius.
 crossing random_point(const detector_geometry& geometry, int layer, random_source& random) {
@@ -34,6 +36,21 @@ crossing random_point(const detector_geometry& geometry, int layer, random_sourc
     }
 }
 
+vec3 random_direction(const module_geometry& module, const crossing& point,
+                      const stray_population& strays, random_source& random) {
+    // The field has turned these any way round the beam. They leave the longest clusters.
+    if (random.chance(strays.curling_fraction)) {
+        const double phi = random.azimuth();
+        return to_local(module, unit({std::cos(phi), std::sin(phi), random.gaussian(0.7)}));
+    }
+    // A sensor is a smaller target when seen from the side.
+    const vec3 outward = unit(vec3{point.x, point.y, 0} - widened(module.origin_in_local));
+    for (;;) {
+        const vec3 direction = random.deflect(outward, strays.deflection);
+        if (random.chance(std::abs(direction.z))) return direction;
+    }
+}
+
 }  // namespace
 
 std::vector<crossing> stray_crossings(const detector_geometry& geometry, int particle_count,
@@ -43,10 +60,9 @@ std::vector<crossing> stray_crossings(const detector_geometry& geometry, int par
         const stray_population& strays = is_barrel(layer) ? in_barrel_layer[layer] : in_disk;
         for (int left = random.poisson(strays.per_particle * particle_count); left > 0; --left) {
             crossing stray = random_point(geometry, layer, random);
-            const vec3 origin = widened(geometry.modules[stray.module].origin_in_local);
-            const bool wild = random.chance(strays.wild_fraction);
-            stray.direction = random.deflect(unit(vec3{stray.x, stray.y, 0} - origin),
-                                             wild ? wild_deflection : strays.deflection);
+            stray.direction =
+                random_direction(geometry.modules[stray.module], stray, strays, random);
+            if (random.chance(slow_fraction)) stray.speed = random.uniform(lowest_speed, 1);
             crossings.push_back(stray);
         }
     }
