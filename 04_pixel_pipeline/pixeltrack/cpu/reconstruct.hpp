@@ -12,6 +12,9 @@ namespace pixeltrack {
 // Runs the eight steps below. Throws too_busy for an event that passes one of the limits.
 event_products reconstruct(const conditions& setup, const raw_event& event);
 
+// The five counts that --validation compares.
+expected_counts counts_of(const event_products& products);
+
 namespace cpu {
 
 // Fills in digis and errors.
@@ -34,6 +37,9 @@ std::vector<track> find_ntuplets(std::span<const hit> hits, const doublet_list& 
 void fit_tracks(const conditions& setup, std::span<const hit> hits, std::span<track> tracks);
 
 void judge_quality(std::size_t hit_count, std::span<track> tracks);
+
+// The four steps above, in turn.
+std::vector<track> find_tracks(const conditions& setup, std::span<const hit> hits);
 
 // Also tells each track its vertex.
 std::vector<vertex> find_vertices(std::span<track> tracks);

@@ -158,4 +158,11 @@ void judge_quality(std::size_t hit_count, std::span<track> tracks) {
     remove_duplicates<shared_hit_rule>(hit_count, tracks);
 }
 
+std::vector<track> find_tracks(const conditions& setup, std::span<const hit> hits) {
+    std::vector<track> tracks = find_ntuplets(hits, find_doublets(hits));
+    fit_tracks(setup, hits, tracks);
+    judge_quality(hits.size(), tracks);
+    return tracks;
+}
+
 }  // namespace pixeltrack::cpu

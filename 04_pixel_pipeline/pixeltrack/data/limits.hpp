@@ -14,8 +14,8 @@ struct limit {
 };
 
 namespace limits {
-constexpr limit words{"data words", 1U << 22};
-constexpr limit hits{"hits", 1U << 19};
+constexpr limit words{"data words", 1U << 23};
+constexpr limit hits{"hits", 1U << 21};
 constexpr limit doublets{"doublets", 1U << 25};
 constexpr limit links{"links between doublets", 1U << 24};
 constexpr limit tracks{"track candidates", 1U << 22};

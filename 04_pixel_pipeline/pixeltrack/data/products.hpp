@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "pixeltrack/data/conditions.hpp"
@@ -105,6 +106,12 @@ struct track {
     std::int32_t vertex = not_selected;
     track_fit fit;
 };
+
+inline std::uint32_t count_good(std::span<const track> tracks) {
+    std::uint32_t count = 0;
+    for (const track& each : tracks) count += each.quality == track_quality::good ? 1 : 0;
+    return count;
+}
 
 // A collision, as a point on the beam line.
 struct vertex {

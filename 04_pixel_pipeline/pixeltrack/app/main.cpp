@@ -1,0 +1,67 @@
+// pixeltrack: reads a data set, runs its events through the pipeline, and says how fast that went.
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+#include "pixeltrack/app/results.hpp"
+#include "pixeltrack/io/data_set.hpp"
+
+namespace pixeltrack {
+namespace {
+
+job timed_job(const options& chosen, std::span<const raw_event> events) {
+    job work{.events = events,
+             .event_count = chosen.max_events.value_or(events.size()),
+             .batch_size = chosen.batch_size,
+             .thread_count = chosen.thread_count,
+             .skip_modules = chosen.empty};
+    if (chosen.minutes) {
+        work.event_count = INT64_MAX;
+        work.time_limit = std::chrono::duration<double>(60 * *chosen.minutes);
+    }
+    return work;
+}
+
+bool run(const options& chosen) {
+    // As in the CMS benchmark, the whole file is in memory before the clock starts.
+    const conditions setup = read_conditions(chosen.data);
+    const std::vector<raw_event> events = read_events(chosen.data);
+    const auto lanes = backend::make_lanes(setup, chosen.lanes, chosen.stream_count);
+    results sink(chosen, events.size());
+
+    const job work = timed_job(chosen, events);
+    fmt::print("Running on {}: threads {}, streams {}, batch size {}\n",
+               backend::description(chosen.lanes), chosen.thread_count, chosen.stream_count,
+               chosen.batch_size);
+    std::fflush(stdout);
+
+    job warmup = work;
+    warmup.event_count = chosen.warmup_events;
+    warmup.time_limit = std::nullopt;
+    run_job(warmup, lanes, sink);
+    sink.end_warmup();
+
+    const auto started = std::chrono::steady_clock::now();
+    const std::uint64_t count = run_job(work, lanes, sink);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
+
+    const bool all_well = sink.conclude();
+    fmt::print("Processed {} events in {:.6f} seconds, throughput {:.2f} events/s\n", count,
+               elapsed.count(), count / elapsed.count());
+    return all_well;
+}
+
+}  // namespace
+}  // namespace pixeltrack
+
+int main(int argc, char** argv) {
+    try {
+        const auto parsed = pixeltrack::parse_options(argc, argv);
+        if (const int* status = std::get_if<int>(&parsed)) return *status;
+        return pixeltrack::run(std::get<pixeltrack::options>(parsed)) ? 0 : 1;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "pixeltrack: {}\n", error.what());
+        return 1;
+    }
+}

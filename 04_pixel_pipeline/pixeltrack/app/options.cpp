@@ -1,0 +1,114 @@
+#include "pixeltrack/app/options.hpp"
+
+#include <oneapi/tbb/info.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+
+namespace pixeltrack {
+namespace {
+
+// The program is built as build/<back end>/pixeltrack, and the generated events beside it.
+std::filesystem::path builtin_data() {
+    return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() /
+           "data/builtin";
+}
+
+// The flags as typed, before defaults that depend on one another are settled.
+struct flags {
+    std::string data = builtin_data();
+    int threads = 1;
+    int streams = 0;
+    int batch_size = static_cast<int>(backend::default_batch_size());
+    std::int64_t warmup_events = 0;
+    std::int64_t max_events = -1;
+    double minutes = -1;
+    bool transfer = false;
+    std::string memory = "explicit";
+    std::string managed = "all";
+    std::string dump;
+};
+
+void declare_flags(CLI::App& app, flags& typed, options& chosen) {
+    constexpr std::int64_t many = std::int64_t{1} << 48;
+    app.option_defaults()->always_capture_default();
+    app.add_option("--data", typed.data, "Folder with the nine data files")
+        ->type_name("DIR")
+        ->default_str("the generated set");
+    app.add_option("--numberOfThreads", typed.threads, "Host threads; 0 is one a core")
+        ->check(CLI::Range(0, 1024));
+    app.add_option("--numberOfStreams", typed.streams, "Batches in flight; 0 is one a thread")
+        ->check(CLI::Range(0, 1024));
+    app.add_option("--batchSize", typed.batch_size, "Events in a batch")
+        ->check(CLI::Range(1, 1024));
+    app.add_option("--warmupEvents", typed.warmup_events, "Events to run before the clock starts")
+        ->check(CLI::Range(std::int64_t{0}, many));
+    app.add_option("--maxEvents", typed.max_events,
+                   "Events to run, repeating the file if need be; -1 is each event once")
+        ->check(CLI::Range(std::int64_t{-1}, many));
+    app.add_option("--runForMinutes", typed.minutes, "Repeat the file for this long instead")
+        ->check(CLI::Range(-1.0, 1e6));
+    app.add_flag("--transfer", typed.transfer, "Bring tracks and vertices back to the host");
+    auto* validation = app.add_flag("--validation", chosen.validation,
+                                    "Compare with the data set's counts; implies --transfer");
+    auto* histogram = app.add_flag("--histogram", chosen.histogram,
+                                   "Write histograms.csv here; transfers everything");
+    auto* dump =
+        app.add_option("--dump", typed.dump, "Write CSV tables there; transfers everything")
+            ->type_name("DIR");
+    app.add_flag("--empty", chosen.empty, "Run no modules, to time the scheduler alone")
+        ->excludes(validation, histogram, dump);
+    app.add_option("--memory", typed.memory,
+                   "explicit, managed, prefetch, advise or prefetch_advise")
+        ->type_name("VARIANT");
+    app.add_option("--managed", typed.managed, "How much of the data --memory applies to")
+        ->check(CLI::IsMember({"conditions", "hits", "all"}));
+}
+
+void settle(const CLI::App& app, const flags& typed, options& chosen) {
+    chosen.data = typed.data;
+    chosen.thread_count =
+        typed.threads > 0 ? typed.threads : oneapi::tbb::info::default_concurrency();
+    chosen.stream_count = typed.streams > 0 ? typed.streams : chosen.thread_count;
+    chosen.batch_size = typed.batch_size;
+    chosen.warmup_events = typed.warmup_events;
+    if (typed.max_events >= 0) chosen.max_events = typed.max_events;
+    if (std::isnan(typed.minutes)) throw std::invalid_argument("--runForMinutes needs a number");
+    if (typed.minutes >= 0) chosen.minutes = typed.minutes;
+    if (chosen.max_events && chosen.minutes) {
+        throw std::invalid_argument("give --maxEvents or --runForMinutes, but not both");
+    }
+    if (app.count("--dump") > 0) {
+        if (typed.dump.empty()) throw std::invalid_argument("--dump needs the name of a folder");
+        chosen.dump = typed.dump;
+    }
+
+    lane_settings& lanes = chosen.lanes;
+    // Asking for part of the data to be managed, and naming no variant, means the plain one.
+    const bool scope_only = app.count("--managed") > 0 && app.count("--memory") == 0;
+    lanes.variant = scope_only ? memory::variant::managed : memory::parse_variant(typed.memory);
+    lanes.scope = typed.managed == "conditions" ? managed_scope::conditions
+                  : typed.managed == "hits"     ? managed_scope::hits
+                                                : managed_scope::all;
+    lanes.transfer = chosen.dump || chosen.histogram       ? transfer_level::everything
+                     : typed.transfer || chosen.validation ? transfer_level::tracks_and_vertices
+                                                           : transfer_level::nothing;
+}
+
+}  // namespace
+
+std::variant<options, int> parse_options(int argc, const char* const* argv) {
+    CLI::App app("Reconstructs CMS pixel events, from raw data to tracks and vertices.");
+    flags typed;
+    options chosen;
+    declare_flags(app, typed, chosen);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    settle(app, typed, chosen);
+    return chosen;
+}
+
+}  // namespace pixeltrack

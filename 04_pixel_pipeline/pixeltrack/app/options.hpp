@@ -1,0 +1,30 @@
+// pixeltrack's command line. The flags in camelCase are those of the CMS benchmark.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <variant>
+
+#include "pixeltrack/scheduler/lane.hpp"
+
+namespace pixeltrack {
+
+struct options {
+    std::filesystem::path data;
+    std::size_t thread_count = 1;
+    std::size_t stream_count = 1;
+    std::size_t batch_size = 1;
+    std::uint64_t warmup_events = 0;
+    std::optional<std::uint64_t> max_events;  // by default, each event of the file once
+    std::optional<double> minutes;
+    bool validation = false;
+    bool histogram = false;
+    bool empty = false;
+    std::optional<std::filesystem::path> dump;
+    lane_settings lanes;
+};
+
+// After --help or a mistake, which it has then printed, this returns the status to exit with.
+std::variant<options, int> parse_options(int argc, const char* const* argv);
+
+}  // namespace pixeltrack

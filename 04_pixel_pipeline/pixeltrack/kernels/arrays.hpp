@@ -1,0 +1,56 @@
+// The arrays that the steps hand to one another. Each holds a whole batch of events.
+//
+// Only the device knows how many items a step made, so the host never waits between steps. A step
+// that needs more room than it was given still counts everything, and stores nothing out of bounds.
+// The host sees the count at the end, grows the array and runs the batch again.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "pixeltrack/data/host_device.hpp"
+
+namespace pixeltrack {
+
+struct index_range {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+
+    HOST_DEVICE std::uint32_t size() const { return end - first; }
+};
+
+// The items of event 0, then those of event 1, and so on.
+template <class T>
+struct per_event {
+    T* items = nullptr;
+    std::uint32_t capacity = 0;
+    std::uint32_t* starts = nullptr;  // event_count + 1 of them; the last is the total
+    std::uint32_t event_count = 0;
+
+    // If the items did not fit, every event looks empty, and the later steps have nothing to do.
+    HOST_DEVICE index_range range(std::uint32_t event) const {
+        if (starts[event_count] > capacity) return {};
+        return {starts[event], starts[event + 1]};
+    }
+
+    HOST_DEVICE std::span<T> of(std::uint32_t event) const {
+        const index_range own = range(event);
+        return {items + own.first, own.size()};
+    }
+};
+
+// Items in no particular order. A thread claims a place with atomicAdd(count, 1).
+template <class T>
+struct append_list {
+    T* items = nullptr;
+    std::uint32_t capacity = 0;
+    std::uint32_t* count = nullptr;
+};
+
+// Working memory for exclusive_scan(); see scan.hpp.
+struct scan_scratch {
+    std::byte* bytes = nullptr;
+    std::size_t size_bytes = 0;
+};
+
+}  // namespace pixeltrack

@@ -1,0 +1,130 @@
+// Tracks to vertices. An event has only some hundreds of suitable tracks, so one block takes it
+// through every stage, with a barrier between them.
+//
+// To sort so few, each thread simply counts the items that belong before its own.
+
+#include "pixeltrack/kernels/launch.cuh"
+#include "pixeltrack/kernels/steps.hpp"
+
+namespace pixeltrack::steps {
+namespace {
+
+constexpr unsigned threads_per_event = 512;
+
+// This event's part of each array.
+struct event_arrays {
+    std::span<track> tracks;
+    beam_crossing* crossings;  // first as found, later by tree
+    beam_crossing* sorted;
+    int* densities;
+    int* parents;
+    int* roots;
+    tree_part* parts;
+    found_vertex* found;
+};
+
+__device__ event_arrays arrays_of_event(const vertex_arrays& a) {
+    const std::uint32_t first = a.tracks.range(this_event()).first;
+    return {a.tracks.of(this_event()), a.crossings + first, a.sorted_crossings + first,
+            a.densities + first,       a.parents + first,   a.roots + first,
+            a.parts + first,           a.found + first};
+}
+
+__device__ my_share my_share_of(std::size_t count) {
+    return my_share({0, static_cast<std::uint32_t>(count)});
+}
+
+template <class T>
+__device__ std::uint32_t rank_of(const T* items, std::uint32_t count, std::uint32_t i) {
+    const T own = items[i];
+    std::uint32_t rank = 0;
+    for (std::uint32_t j = 0; j < count; ++j) rank += comes_before(items[j], own) ? 1 : 0;
+    return rank;
+}
+
+__device__ void select_tracks(const event_arrays& e, std::uint32_t& crossing_count) {
+    for (const auto i : my_share_of(e.tracks.size())) {
+        if (!suits_vertexing(e.tracks[i])) continue;
+        e.crossings[atomicAdd(&crossing_count, 1U)] = crossing_of(e.tracks[i], i);
+        e.tracks[i].vertex = noise;  // until a vertex claims it
+    }
+}
+
+__device__ void grow_trees(const event_arrays& e, std::uint32_t count) {
+    const std::span<const beam_crossing> sorted(e.sorted, count);
+    for (const auto i : my_share_of(count))
+        e.sorted[rank_of(e.crossings, count, i)] = e.crossings[i];
+    __syncthreads();
+    for (const auto i : my_share_of(count)) e.densities[i] = density_at(sorted, i);
+    __syncthreads();
+    for (const auto i : my_share_of(count)) e.parents[i] = parent_of(sorted, e.densities, i);
+    __syncthreads();
+    for (const auto i : my_share_of(count)) e.roots[i] = root_of(e.parents, e.densities, i);
+}
+
+// Where the crossings of a tree belong when sorted by tree, counting only those before `end`.
+__device__ index_range stretch_of(const event_arrays& e, std::uint32_t count, int root,
+                                  std::uint32_t end) {
+    std::uint32_t before = 0;
+    std::uint32_t within = 0;
+    for (std::uint32_t j = 0; j < count; ++j) {
+        const int other = e.roots[j];
+        before += other < root ? 1 : 0;
+        within += other == root && j < end ? 1 : 0;
+    }
+    return {before, before + within};
+}
+
+// A root's thread fits its whole tree alone, so that the sums add up in a fixed order.
+__device__ void fit_trees(const event_arrays& e, std::uint32_t count, std::uint32_t& found_count) {
+    for (const auto i : my_share_of(count)) {
+        e.crossings[stretch_of(e, count, e.roots[i], i).end] = e.sorted[i];
+    }
+    __syncthreads();
+    for (const auto i : my_share_of(count)) {
+        if (e.roots[i] != static_cast<int>(i)) continue;
+        const index_range own = stretch_of(e, count, i, count);
+        fit_tree({{e.crossings + own.first, own.size()}, e.parts + own.first},
+                 [&](vertex value, tree_part part) {
+                     e.found[atomicAdd(&found_count, 1U)] = {value, own.first, own.size(), part};
+                 });
+    }
+}
+
+__global__ void __launch_bounds__(threads_per_event) cluster_along_beam(vertex_arrays a) {
+    __shared__ std::uint32_t crossing_count;
+    __shared__ std::uint32_t found_count;
+    const event_arrays e = arrays_of_event(a);
+
+    if (leads_event()) crossing_count = found_count = 0;
+    __syncthreads();
+    select_tracks(e, crossing_count);
+    __syncthreads();
+    grow_trees(e, crossing_count);
+    __syncthreads();
+    fit_trees(e, crossing_count, found_count);
+    __syncthreads();
+    if (leads_event()) {
+        a.first_vertex[this_event()] = atomicAdd(a.vertices.count, found_count);
+        a.vertex_counts[this_event()] = found_count;
+    }
+    __syncthreads();
+
+    const std::uint32_t first = a.first_vertex[this_event()];
+    if (first + found_count > a.vertices.capacity) return;
+    for (const auto i : my_share_of(found_count)) {
+        const std::uint32_t place = rank_of(e.found, found_count, i);
+        a.vertices.items[first + place] = e.found[i].value;
+        label_tracks(e.found[i], place, e.crossings, e.parts, e.tracks.data());
+    }
+}
+
+}  // namespace
+
+void find_vertices(const vertex_arrays& arrays, cudaStream_t stream) {
+    cluster_along_beam<<<dim3(1, arrays.tracks.event_count), threads_per_event, 0, stream>>>(
+        arrays);
+    memory::check(cudaGetLastError(), "launching the vertex finder");
+}
+
+}  // namespace pixeltrack::steps

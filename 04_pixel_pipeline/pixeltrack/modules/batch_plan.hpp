@@ -1,0 +1,69 @@
+// What the modules must agree on for one batch: how much room each product has, and where its
+// counts go.
+#pragma once
+
+#include <cstdint>
+
+#include "pixeltrack/kernels/arrays.hpp"
+
+namespace pixeltrack {
+
+// A number for each list whose length only the device knows.
+struct list_sizes {
+    std::uint32_t errors = 0;
+    std::uint32_t hits = 0;
+    std::uint32_t doublets = 0;
+    std::uint32_t links = 0;
+    std::uint32_t tracks = 0;
+    std::uint32_t vertices = 0;
+};
+
+// Every count that the host will want, in one array, so that one call clears them and one fetches
+// them. T is const on the host.
+template <class T>
+struct batch_counts {
+    static std::size_t length(std::size_t event_count) { return 3 + 6 * (event_count + 1); }
+
+    batch_counts() = default;
+    batch_counts(T* array, std::size_t event_count)
+        : error_count(array),
+          link_count(array + 1),
+          vertex_count(array + 2),
+          hit_starts(array + 3),
+          doublet_starts(hit_starts + event_count + 1),
+          track_starts(doublet_starts + event_count + 1),
+          active_modules(track_starts + event_count + 1),
+          first_vertex(active_modules + event_count + 1),
+          vertex_counts(first_vertex + event_count + 1) {}
+
+    T* error_count = nullptr;
+    T* link_count = nullptr;
+    T* vertex_count = nullptr;
+    // by event
+    T* hit_starts = nullptr;
+    T* doublet_starts = nullptr;
+    T* track_starts = nullptr;
+    T* active_modules = nullptr;
+    T* first_vertex = nullptr;
+    T* vertex_counts = nullptr;
+};
+
+struct batch_plan {
+    std::uint32_t event_count = 0;
+    list_sizes room;
+    batch_counts<std::uint32_t> counts;  // on the device
+};
+
+// Decides the room for each list. It guesses from the number of words, and learns from misses.
+class room_planner {
+public:
+    list_sizes plan(std::uint32_t word_count, std::uint32_t event_count) const;
+
+    // Whether everything fitted. If not, the next plan has more. Throws too_busy past a limit.
+    bool check(const list_sizes& room, const list_sizes& needed);
+
+private:
+    list_sizes at_least_;
+};
+
+}  // namespace pixeltrack

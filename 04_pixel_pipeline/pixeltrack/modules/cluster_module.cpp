@@ -1,0 +1,93 @@
+#include "pixeltrack/modules/cluster_module.hpp"
+
+#include <algorithm>
+
+#include "pixeltrack/data/limits.hpp"
+#include "pixeltrack/physics/framing.hpp"
+
+namespace pixeltrack {
+
+std::uint32_t cluster_module::prepare(std::span<const std::uint32_t> feds,
+                                      std::span<const raw_event* const> events) {
+    std::vector<fed_words> sources;
+    std::size_t word_count = 0;
+    word_starts_.assign(1, 0);
+    for (const raw_event* event : events) {
+        for (const fed_words& source : words_by_fed(feds, *event)) {
+            sources.push_back(source);
+            word_count += source.words.size();
+        }
+        enforce(limits::words, word_count);
+        word_starts_.push_back(word_count);
+    }
+
+    std::copy(word_starts_.begin(), word_starts_.end(),
+              event_starts_.for_host(word_starts_.size()).data());
+    segment_count_ = sources.size();
+    steps::fed_segment* segment = segments_.for_host(sources.size()).data();
+    std::uint32_t* words = words_.for_host(word_count).data();
+    std::uint32_t next = 0;
+    for (const fed_words& source : sources) {
+        const std::uint32_t end = next + source.words.size();
+        std::copy_n(source.words.data(), source.words.size(), words + next);
+        *segment++ = {{next, end}, source.fed};
+        next = end;
+    }
+    return next;
+}
+
+per_event<cluster> cluster_module::run(const batch_plan& plan, const device_conditions& setup) {
+    const std::uint32_t word_count = word_starts_.back();
+    // No step writes the starts of its input.
+    auto* starts = const_cast<std::uint32_t*>(event_starts_.upload());
+    const per_event<digi> digis{digis_.for_kernels(word_count), word_count, starts,
+                                plan.event_count};
+    steps::unpack({.words = words_.upload(),
+                   .segments = segments_.upload(),
+                   .segment_count = segment_count_,
+                   .cabling = setup.cabling(),
+                   .gains = setup.gains(),
+                   .digis = digis.items,
+                   .errors = {errors_.for_kernels(plan.room.errors), plan.room.errors,
+                              plan.counts.error_count}},
+                  home_.stream);
+
+    const per_event<cluster> clusters{clusters_.for_kernels(plan.room.hits), plan.room.hits,
+                                      plan.counts.hit_starts, plan.event_count};
+    const std::size_t module_slots = plan.event_count * module_count + 1;
+    steps::find_clusters({.digis = digis,
+                          .clusters = clusters,
+                          .hit_of_digi = hit_of_digi_.for_kernels(word_count),
+                          .active_module_counts = plan.counts.active_modules,
+                          .labels = labels_.for_kernels(word_count),
+                          .list_heads = list_heads_.for_kernels(word_count),
+                          .list_links = list_links_.for_kernels(word_count),
+                          .module_is_active = module_is_active_.for_kernels(module_slots),
+                          .module_starts = module_starts_.for_kernels(module_slots),
+                          .first_digis = first_digis_.for_kernels(plan.room.hits),
+                          .scan = scan_.for_scans_up_to(module_slots)},
+                         home_.stream);
+    return clusters;
+}
+
+void cluster_module::download(const list_sizes& sizes) {
+    digis_.download(word_starts_.back());
+    hit_of_digi_.download(word_starts_.back());
+    errors_.download(sizes.errors);
+}
+
+void cluster_module::read(std::size_t event, const list_sizes& sizes,
+                          event_products& products) const {
+    const index_range words = words_of(event);
+    products.digis = digis_.copy_of(words);
+    products.hit_of_digi = hit_of_digi_.copy_of(words);
+    for (readout_error error : errors_.host().first(sizes.errors)) {
+        if (error.position < words.first || error.position >= words.end) continue;
+        error.position -= words.first;
+        products.errors.push_back(error);
+    }
+    std::sort(products.errors.begin(), products.errors.end(),
+              [](const auto& a, const auto& b) { return a.position < b.position; });
+}
+
+}  // namespace pixeltrack

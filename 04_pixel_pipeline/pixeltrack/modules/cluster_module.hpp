@@ -1,0 +1,58 @@
+// From raw events to clusters: packs the batch's words, uploads them, and runs two steps.
+#pragma once
+
+#include <vector>
+
+#include "pixeltrack/data/raw_event.hpp"
+#include "pixeltrack/kernels/steps.hpp"
+#include "pixeltrack/modules/batch_plan.hpp"
+#include "pixeltrack/modules/device_conditions.hpp"
+#include "pixeltrack/modules/scan_buffer.hpp"
+
+namespace pixeltrack {
+
+class cluster_module {
+public:
+    cluster_module(buffer_home home, bool download)
+        : home_(home), results_(download_if(download)) {}
+
+    // Copies the data words into one array, and returns their number. Throws too_busy.
+    std::uint32_t prepare(std::span<const std::uint32_t> feds,
+                          std::span<const raw_event* const> events);
+
+    per_event<cluster> run(const batch_plan& plan, const device_conditions& setup);
+
+    index_range words_of(std::size_t event) const {
+        return {word_starts_[event], word_starts_[event + 1]};
+    }
+
+    void download(const list_sizes& sizes);
+
+    // Fills in digis, hit_of_digi and errors, once the download is done.
+    void read(std::size_t event, const list_sizes& sizes, event_products& products) const;
+
+private:
+    buffer_home home_;
+    memory::usage results_;
+    std::vector<std::uint32_t> word_starts_;
+    std::uint32_t segment_count_ = 0;
+
+    lane_buffer<std::uint32_t> words_{home_, "raw words", memory::usage::upload};
+    lane_buffer<steps::fed_segment> segments_{home_, "FED segments", memory::usage::upload};
+    lane_buffer<std::uint32_t> event_starts_{home_, "event starts", memory::usage::upload};
+
+    lane_buffer<digi> digis_{home_, "digis", results_};
+    lane_buffer<readout_error> errors_{home_, "readout errors", results_};
+    lane_buffer<std::int32_t> hit_of_digi_{home_, "hit of digi", results_};
+    lane_buffer<cluster> clusters_{home_, "clusters"};
+
+    lane_buffer<std::uint32_t> labels_{home_, "cluster labels"};
+    lane_buffer<std::uint32_t> list_heads_{home_, "digi list heads"};
+    lane_buffer<std::uint32_t> list_links_{home_, "digi list links"};
+    lane_buffer<std::uint32_t> module_is_active_{home_, "active modules"};
+    lane_buffer<std::uint32_t> module_starts_{home_, "module starts"};
+    lane_buffer<std::uint32_t> first_digis_{home_, "first digis"};
+    scan_buffer scan_{home_};
+};
+
+}  // namespace pixeltrack

@@ -1,0 +1,160 @@
+#include "pixeltrack/modules/device_lane.hpp"
+
+#include "memory/check.hpp"
+
+namespace pixeltrack {
+namespace {
+
+index_range range_of(const std::uint32_t* starts, std::size_t event) {
+    return {starts[event], starts[event + 1]};
+}
+
+}  // namespace
+
+device_lane::device_lane(int device, std::shared_ptr<const device_conditions> setup,
+                         const lane_settings& settings)
+    : device_(device),
+      setup_(std::move(setup)),
+      settings_(settings),
+      counts_(home_within(managed_scope::all), "counts", memory::usage::download),
+      beam_spot_(home_within(managed_scope::hits)),
+      clusters_(home_within(managed_scope::hits), transfers(transfer_level::everything)),
+      hits_(home_within(managed_scope::hits), transfers(transfer_level::everything)),
+      tracks_(home_within(managed_scope::all), transfers(transfer_level::tracks_and_vertices)),
+      vertices_(home_within(managed_scope::all), transfers(transfer_level::tracks_and_vertices)) {}
+
+device_lane::~device_lane() {
+    // After an exception, kernels may still be using the buffers. Its error has been reported.
+    cudaSetDevice(device_);
+    cudaStreamSynchronize(stream_.get());
+}
+
+// The current device belongs to the thread, and a lane moves from thread to thread.
+void device_lane::select_device() const {
+    memory::check(cudaSetDevice(device_), "choosing a GPU");
+}
+
+buffer_home device_lane::home_within(managed_scope scope) const {
+    return {settings_.scope >= scope ? settings_.variant : memory::variant::explicit_copies,
+            stream_.get()};
+}
+
+void device_lane::start(std::span<const raw_event* const> events) {
+    select_device();
+    // The host does all its writing first. On some platforms it may touch managed memory only
+    // while the stream is idle.
+    beam_spot_.prepare(setup_->host().beam);
+    const std::uint32_t word_count = clusters_.prepare(setup_->host().feds, events);
+
+    plan_.event_count = events.size();
+    plan_.room = planner_.plan(word_count, plan_.event_count);
+    const std::size_t length = batch_counts<std::uint32_t>::length(events.size());
+    std::uint32_t* counts = counts_.for_kernels(length);
+    plan_.counts = {counts, events.size()};
+    memory::check(cudaMemsetAsync(counts, 0, length * sizeof *counts, stream_.get()),
+                  "clearing the counts");
+}
+
+void device_lane::run(module_id module) {
+    select_device();
+    switch (module) {
+        case module_id::beam_spot:
+            beam_ = beam_spot_.run();
+            break;
+        case module_id::clusters:
+            cluster_arrays_ = clusters_.run(plan_, *setup_);
+            break;
+        case module_id::hits:
+            hit_arrays_ = hits_.run(cluster_arrays_, beam_, *setup_);
+            break;
+        case module_id::tracks:
+            track_arrays_ = tracks_.run(plan_, hit_arrays_, *setup_);
+            break;
+        case module_id::vertices:
+            vertices_.run(plan_, track_arrays_);
+            counts_.download(batch_counts<std::uint32_t>::length(plan_.event_count));
+            break;
+    }
+}
+
+void device_lane::when_done(std::function<void()> wake) {
+    select_device();
+    // Unlike cudaLaunchHostFunc, this calls back even after a kernel has failed, so the scheduler
+    // is never left waiting. confirm_done() then reports the error.
+    const auto call = [](cudaStream_t, cudaError_t, void* function) {
+        (*std::unique_ptr<std::function<void()>>(static_cast<std::function<void()>*>(function)))();
+    };
+    auto function = std::make_unique<std::function<void()>>(std::move(wake));
+    memory::check(cudaStreamAddCallback(stream_.get(), call, function.get(), 0),
+                  "running the pixel kernels");
+    static_cast<void>(function.release());  // the callback owns it now
+}
+
+void device_lane::confirm_done() {
+    select_device();
+    stream_.wait();  // returns at once
+}
+
+bool device_lane::fetch_results() {
+    select_device();
+    const list_sizes sizes = totals();
+    if (!planner_.check(plan_.room, sizes)) return false;
+
+    // The counts came first, so that only what was filled need cross the link.
+    if (transfers(transfer_level::tracks_and_vertices)) {
+        tracks_.output().download(sizes.tracks);
+        vertices_.output().download(sizes.vertices);
+    }
+    if (transfers(transfer_level::everything)) {
+        clusters_.download(sizes);
+        hits_.output().download(sizes.hits);
+    }
+    return true;
+}
+
+batch_counts<const std::uint32_t> device_lane::counts() const {
+    return {counts_.host().data(), plan_.event_count};
+}
+
+list_sizes device_lane::totals() const {
+    const auto all = counts();
+    return {.errors = *all.error_count,
+            .hits = all.hit_starts[plan_.event_count],
+            .doublets = all.doublet_starts[plan_.event_count],
+            .links = *all.link_count,
+            .tracks = all.track_starts[plan_.event_count],
+            .vertices = *all.vertex_count};
+}
+
+event_summary device_lane::summary(std::size_t event) const {
+    const auto all = counts();
+    const index_range tracks = range_of(all.track_starts, event);
+    event_summary made{{.modules = all.active_modules[event],
+                        .digis = clusters_.words_of(event).size(),
+                        .clusters = range_of(all.hit_starts, event).size(),
+                        .tracks = tracks.size(),
+                        .vertices = all.vertex_counts[event]}};
+    // Managed results come back only if they are read, so every variant reads them.
+    if (transfers(transfer_level::tracks_and_vertices)) {
+        made.good_tracks = count_good(tracks_.output().host().subspan(tracks.first, tracks.size()));
+    }
+    return made;
+}
+
+event_products device_lane::products(std::size_t event) const {
+    const auto all = counts();
+    event_products made;
+    made.active_module_count = all.active_modules[event];
+    if (transfers(transfer_level::tracks_and_vertices)) {
+        const std::uint32_t first = all.first_vertex[event];
+        made.tracks = tracks_.output().copy_of(range_of(all.track_starts, event));
+        made.vertices = vertices_.output().copy_of({first, first + all.vertex_counts[event]});
+    }
+    if (transfers(transfer_level::everything)) {
+        clusters_.read(event, totals(), made);
+        made.hits = hits_.output().copy_of(range_of(all.hit_starts, event));
+    }
+    return made;
+}
+
+}  // namespace pixeltrack

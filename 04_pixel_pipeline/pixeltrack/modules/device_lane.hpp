@@ -1,0 +1,58 @@
+// A lane on a GPU, real or simulated: one stream, and the five modules with their buffers.
+#pragma once
+
+#include "memory/stream.hpp"
+#include "pixeltrack/modules/beam_spot_module.hpp"
+#include "pixeltrack/modules/cluster_module.hpp"
+#include "pixeltrack/modules/hit_module.hpp"
+#include "pixeltrack/modules/track_module.hpp"
+#include "pixeltrack/modules/vertex_module.hpp"
+#include "pixeltrack/scheduler/lane.hpp"
+
+namespace pixeltrack {
+
+class device_lane final : public lane {
+public:
+    // `device` must be the current device, and the one that holds `setup`.
+    device_lane(int device, std::shared_ptr<const device_conditions> setup,
+                const lane_settings& settings);
+    ~device_lane() override;
+
+    void start(std::span<const raw_event* const> events) override;
+    void run(module_id module) override;
+    bool fetch_results() override;
+    void when_done(std::function<void()> wake) override;
+    void confirm_done() override;
+    event_summary summary(std::size_t event) const override;
+    event_products products(std::size_t event) const override;
+
+private:
+    void select_device() const;
+    buffer_home home_within(managed_scope scope) const;
+    bool transfers(transfer_level level) const { return settings_.transfer >= level; }
+
+    batch_counts<const std::uint32_t> counts() const;
+    list_sizes totals() const;
+
+    int device_;
+    std::shared_ptr<const device_conditions> setup_;
+    lane_settings settings_;
+    memory::stream stream_;
+    room_planner planner_;
+
+    lane_buffer<std::uint32_t> counts_;
+    beam_spot_module beam_spot_;
+    cluster_module clusters_;
+    hit_module hits_;
+    track_module tracks_;
+    vertex_module vertices_;
+
+    // The batch in the lane, and what its modules have made of it so far.
+    batch_plan plan_;
+    const vector3* beam_ = nullptr;
+    per_event<cluster> cluster_arrays_;
+    per_event<hit> hit_arrays_;
+    per_event<track> track_arrays_;
+};
+
+}  // namespace pixeltrack

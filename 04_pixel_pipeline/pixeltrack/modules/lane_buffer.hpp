@@ -1,0 +1,79 @@
+// A buffer that one lane keeps from batch to batch. It grows when it must and never shrinks, so a
+// job soon stops allocating.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "memory/buffer.hpp"
+#include "pixeltrack/kernels/arrays.hpp"
+
+namespace pixeltrack {
+
+// Where a module's buffers live.
+struct buffer_home {
+    memory::variant variant;
+    cudaStream_t stream;
+};
+
+// The results of a step need a copy on the host only if they are wanted there.
+inline memory::usage download_if(bool wanted) {
+    return wanted ? memory::usage::download : memory::usage::device_only;
+}
+
+// Call for_host() or for_kernels() once a batch, when the batch before is done. The contents are
+// lost.
+template <class T>
+class lane_buffer {
+public:
+    lane_buffer(buffer_home home, std::string name, memory::usage use = memory::usage::device_only)
+        : home_(home), name_(std::move(name)), use_(use) {}
+
+    // Room for the host to fill, before upload().
+    std::span<T> for_host(std::size_t count) {
+        reserve(count);
+        return buffer_.host().first(count);
+    }
+
+    const T* upload() {
+        buffer_.to_device(home_.stream, 0, used_);
+        return buffer_.device();
+    }
+
+    // Room for kernels to fill.
+    T* for_kernels(std::size_t count) {
+        // Pages that the host never touches stay on the device, and need sending there only once.
+        if (reserve(count) || use_ != memory::usage::device_only) {
+            buffer_.to_device(home_.stream, 0, count);
+        }
+        return buffer_.device();
+    }
+
+    void download(std::size_t count) { buffer_.to_host(home_.stream, 0, count); }
+
+    // Once the download is done.
+    std::span<const T> host() const { return buffer_.host(); }
+
+    std::vector<T> copy_of(index_range range) const {
+        return {host().data() + range.first, host().data() + range.end};
+    }
+
+private:
+    // Returns whether it had to allocate.
+    bool reserve(std::size_t count) {
+        used_ = count;
+        if (count <= buffer_.size()) return false;
+        buffer_ = {};  // first, so that the old and the new are never both held
+        buffer_ = memory::buffer<T>(home_.variant, use_, count + count / 4, name_, home_.stream);
+        return true;
+    }
+
+    buffer_home home_;
+    std::string name_;
+    memory::usage use_;
+    memory::buffer<T> buffer_;
+    std::size_t used_ = 0;
+};
+
+}  // namespace pixeltrack

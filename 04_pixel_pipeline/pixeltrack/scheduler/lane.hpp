@@ -1,0 +1,83 @@
+// A lane carries one batch of events at a time through the five modules. On a GPU it is a stream
+// and the buffers that go with it. The scheduler keeps several lanes busy, and knows no more of a
+// back end than this file says.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "memory/variant.hpp"
+#include "pixeltrack/data/products.hpp"
+#include "pixeltrack/data/raw_event.hpp"
+
+namespace pixeltrack {
+
+// beam_spot --+
+//             +--> hits --> tracks --> vertices
+// clusters ---+
+enum class module_id { beam_spot, clusters, hits, tracks, vertices };
+
+// What comes back to the host, besides counts. Each includes the one before.
+enum class transfer_level { nothing, tracks_and_vertices, everything };
+
+// How much of the data lives in the chosen variant; the rest is explicit. Each includes the one
+// before. The CMS paper measured the first two.
+enum class managed_scope { conditions, hits, all };
+
+struct lane_settings {
+    memory::variant variant = memory::variant::explicit_copies;
+    managed_scope scope = managed_scope::all;
+    transfer_level transfer = transfer_level::nothing;
+};
+
+struct event_summary {
+    expected_counts counts;
+    std::uint32_t good_tracks = 0;  // 0 if the tracks did not come back
+};
+
+// One thread at a time calls a lane, except that the beam spot may run beside the clusters.
+class lane {
+public:
+    virtual ~lane() = default;
+
+    // The first three throw too_busy if the batch, taken together, passes a limit.
+
+    // Takes a new batch, or the same one again. The events must outlive the work on them.
+    virtual void start(std::span<const raw_event* const> events) = 0;
+
+    // Queues a module's work, once those it depends on have been queued.
+    virtual void run(module_id module) = 0;
+
+    // Once the modules' work is done: queues the transfer of results. Returns false instead if
+    // storage was too small; it has then grown, and the batch must start again.
+    virtual bool fetch_results() = 0;
+
+    // Calls `wake`, from any thread, when everything queued so far is done. It does not block.
+    virtual void when_done(std::function<void()> wake) = 0;
+
+    // The first call after each wake. Throws if that work failed.
+    virtual void confirm_done() = 0;
+
+    // Once the transfer is done, for an event's place in the batch. Products that the transfer
+    // level leaves out may be empty. Tracks come in any order.
+    virtual event_summary summary(std::size_t event) const = 0;
+    virtual event_products products(std::size_t event) const = 0;
+};
+
+// A program links one of the two definitions of these: cpu/lane.cpp or modules/backend.cpp.
+namespace backend {
+
+// Where the work will run, in words.
+std::string description(const lane_settings& settings);
+
+std::size_t default_batch_size();
+
+// `setup` must outlive the lanes. Throws if the back end cannot run, or not with these settings.
+std::vector<std::unique_ptr<lane>> make_lanes(const conditions& setup,
+                                              const lane_settings& settings, std::size_t count);
+
+}  // namespace backend
+}  // namespace pixeltrack
