@@ -36,3 +36,9 @@ events: $(BUILD)/bin/generate-events ## generate a pixel data set, for use as DA
 
 survey: $(BUILD)/bin/survey-events ## measure tracking efficiency, fakes and pulls on generated events
 	@$< $(generator_flags)
+
+TESTS += $(BUILD)/tests/04_generator
+$(BUILD)/tests/04_generator: private LIBS += -ltbb
+$(BUILD)/tests/04_generator: $(call host_objects,$(wildcard $(generator)/tests/*_test.cpp)) \
+    $(generator_survey) $$(generator_inputs) | $(generator_programs)
+	$(link_host)

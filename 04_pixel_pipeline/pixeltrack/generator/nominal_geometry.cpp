@@ -36,6 +36,7 @@ constexpr std::array<double, 3> disk_front_cm{29.91, 37.41, 46.91};
 constexpr double blade_twist = 20 * degree;  // makes particles cross two pixels, which helps
 constexpr double face_offset_cm = 0.49;      // sideways from the middle of the blade
 constexpr double face_height_cm = 0.09;
+constexpr double face_splay = 5.5 * degree;  // the two modules open outwards like a fan
 
 // The tangent of the angle by which the magnetic field turns the drifting charge. It is smaller
 // near the beam, where the sensors run at a higher voltage.
@@ -131,7 +132,9 @@ void add_disk_panels(detector_geometry& geometry, int layer, int panel) {
                                 facing * (face_offset_cm * across + face_height_cm * normal);
             const std::uint32_t id = 1 << 28 | 2 << 25 | (positive_z ? 2 : 1) << 23 |
                                      (disk + 1) << 18 | ++blade << 12 | panel << 10 | 1 << 2;
-            geometry.modules.push_back(place(layer, id, centre, along, facing * normal));
+            const vec3 y_axis =
+                std::cos(face_splay) * along + facing * std::sin(face_splay) * across;
+            geometry.modules.push_back(place(layer, id, centre, y_axis, facing * normal));
         }
     }
 }
