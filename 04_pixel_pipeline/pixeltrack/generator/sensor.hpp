@@ -1,9 +1,9 @@
 // What a sensor and its chips make of a passing particle: charge in pixels, then ADC counts.
 #pragma once
 
-#include <compare>
 #include <map>
 #include <optional>
+#include <tuple>
 
 #include "pixeltrack/generator/transport.hpp"
 
@@ -15,7 +15,9 @@ struct pixel_address {
     int column = 0;
     int row = 0;
 
-    auto operator<=>(const pixel_address&) const = default;
+    bool operator<(const pixel_address& other) const {
+        return std::tie(module, column, row) < std::tie(other.module, other.column, other.row);
+    }
 };
 
 using pixel_charges = std::map<pixel_address, double>;  // in electrons
