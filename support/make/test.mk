@@ -1,7 +1,8 @@
 # Each build.mk adds its Catch2 programs to TESTS. Those that only `make test-full` builds go in
-# FULL_TESTS, and a slow case in any program carries the tag [full].
+# FULL_TESTS, and a slow case in any program carries the tag [full]. GPU_TESTS need a real GPU;
+# their cases that use managed memory carry the tag [managed].
 
-.PHONY: test test-full
+.PHONY: test test-full test-gpu
 
 # With STAGE=, only the programs whose name starts with that stage's number.
 selected = $(if $(STAGE),$(filter $(BUILD)/tests/$(STAGE)_%,$1),$1)
@@ -11,7 +12,19 @@ run_tests = @WORKBOOK_ROOT='$(CURDIR)' WORKBOOK_BUILD='$(abspath $(BUILD))' NVCC
 test: $(call selected,$(TESTS)) ## run the tests; needs no GPU
 	$(run_tests) '~[full]' $^
 
-test-full: $(call selected,$(TESTS) $(FULL_TESTS)) ## add the slow tests and the nvcc builds
+test-full: $(call selected,$(TESTS) $(FULL_TESTS)) | nvcc-builds ## add the slow tests and the nvcc builds
 	$(run_tests) '*' $^
+
+#: NVCC12=path | for test-full: a CUDA 12 compiler, to build everything with it as well
+.PHONY: nvcc-builds
+nvcc-builds: $(if $(HAVE_NVCC),gpu-programs)
+	@$(if $(HAVE_NVCC),,echo "Skipped: building for the GPU, since there is no $(NVCC)")
+	@$(if $(NVCC12),$(MAKE) gpu-programs NVCC='$(NVCC12)' BUILD=$(BUILD)/cuda12,\
+	    echo "Skipped: building with CUDA 12, since NVCC12 is not set")
+
+test-gpu: $(call selected,$(GPU_TESTS)) ## test the kernels on this machine's GPU
+	$(run_tests) '$(if $(filter off,$(MANAGED)),~[managed],*)' $^
+
+gpu-programs: $(GPU_TESTS)
 
 $(BUILD)/tests/%: private LIBS += -lCatch2Main -lCatch2

@@ -4,6 +4,30 @@ set -uo pipefail
 file=$1
 shift
 
-output=$(clang-tidy --quiet "$file" -- -x c++ "$@" 2>&1) && exit 0
-grep -v 'warnings\? generated' <<<"$output"
+# Sources are read with the simulator's CUDA headers, except those that only a toolkit can build.
+toolkit=$(dirname "$(command -v "${NVCC:-nvcc}")")/..
+case $file in
+support/guard/*.cpp | *cupti*) flags=(-isystem "$toolkit/include" -isystem "$toolkit/extras/CUPTI/include") ;;
+*) flags=(-isystem support/simulator/include) ;;
+esac
+source=$file
+if [[ $file == *.cu ]]; then
+    # Without its <<<...>>>, a launch is an ordinary call. The line breaks stay.
+    source=$(mktemp --suffix=.cpp)
+    trap 'rm -f "$source"' EXIT
+    perl -0pe 's/<<<.*?>>>/$& =~ s{.}{ }gr/gse' "$file" >"$source"
+    flags+=(-iquote "$(dirname "$file")" -include support/make/tidy_cuda.h)
+fi
+
+# A source is clean if it was last time, and neither it nor any of its headers has changed.
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/unified-memory-workbook/tidy
+key=$({ clang-tidy --version; cat .clang-tidy; g++ -E -C -P "$source" "${flags[@]}" "$@" 2>&1; } | sha256sum)
+clean=$cache/${key%% *}
+[[ -e $clean ]] && exit 0
+
+if output=$(clang-tidy --quiet --config-file=.clang-tidy "$source" -- "${flags[@]}" "$@" 2>&1); then
+    mkdir -p "$cache" && touch "$clean"
+    exit 0
+fi
+grep -v 'warnings\? generated' <<<"${output//$source/$file}"
 exit 1

@@ -1,0 +1,150 @@
+// The Makefiles, as a user meets them. Each test works in a copy of the few files that it needs.
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "system/files.hpp"
+#include "system/process.hpp"
+#include "testing/paths.hpp"
+
+namespace fs = std::filesystem;
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::EndsWith;
+using arguments = std::vector<std::string>;
+
+namespace {
+
+class small_tree : public os::scratch_folder {
+public:
+    small_tree() {
+        fs::create_directories(path() / "support");
+        for (const char* part : {"Makefile", "support/make", "01_basics/Makefile"}) {
+            fs::create_directories((path() / part).parent_path());
+            fs::copy(testing::root_folder() / part, path() / part);
+        }
+        fs::remove(path() / "support/make/build.mk");
+        // The libraries are not under test here.
+        script("support/make/deps.sh", "true");
+        os::write_file(path() / "support/demo/value.hpp", "constexpr int value = 1;\n");
+        os::write_file(path() / "support/demo/demo.cpp", "#include \"demo/value.hpp\"\n");
+        os::write_file(path() / "support/demo/build.mk",
+                       "demo: $(call host_objects,support/demo/demo.cpp)\n"
+                       "show: ; @echo \"$(STAGE)|$(DATA)|$(backend_reason)|$(CUDA_ARCH)\"\n");
+    }
+
+    void script(const std::string& name, const std::string& body) const {
+        os::write_file(path() / name, "#!/bin/sh\n" + body + "\n");
+        fs::permissions(path() / name, fs::perms::owner_all);
+    }
+
+    // Stand-ins for nvidia-smi and for nvcc 13. An empty capability means no driver.
+    void pretend_gpu(const std::string& capability, const std::string& driver = "13.0") const {
+        script("bin/nvidia-smi",
+               capability.empty()
+                   ? "exit 9"
+                   : "[ $# = 0 ] && echo 'CUDA Version: " + driver + "' || echo " + capability);
+        script("bin/nvcc",
+               "[ $1 = --version ] && echo 'release 13.0, V13.0.1' || printf 'sm_75\\nsm_86\\n'");
+    }
+
+    os::process_result make(arguments command, const std::string& folder = ".") const {
+        command.insert(command.begin(), "make");
+        const std::string search = (path() / "bin").string() + ":" + std::getenv("PATH");
+        os::process_options options{{{"PATH", search}}, path() / folder};
+        for (const char* name :
+             {"NVCC", "CUDA_ARCH", "CUDA_VISIBLE_DEVICES", "DEPS", "MAKEFLAGS"}) {
+            options.environment[name] = std::nullopt;
+        }
+        return os::run(command, options);
+    }
+
+    bool compiles(const arguments& command) const {
+        const auto result = make(command);
+        INFO(result.errors);
+        REQUIRE(result.status == 0);
+        return result.output.find("demo.cpp") != std::string::npos;
+    }
+
+    std::string complaint(const arguments& command) const {
+        const auto result = make(command);
+        CHECK(result.status != 0);
+        return result.errors;
+    }
+};
+
+}  // namespace
+
+TEST_CASE("a changed header or flag rebuilds, and nothing else does") {
+    const small_tree tree;
+    CHECK(tree.compiles({"demo"}));
+    CHECK_FALSE(tree.compiles({"demo"}));
+    CHECK(tree.compiles({"demo", "CXXFLAGS=-DA='1'"}));
+    CHECK_FALSE(tree.compiles({"demo", "CXXFLAGS=-DA='1'"}));
+    CHECK(tree.compiles({"demo"}));
+    CHECK(tree.compiles({"demo", "--what-if=support/demo/value.hpp"}));
+}
+
+TEST_CASE("bad variables are refused by name") {
+    const small_tree tree;
+    CHECK_THAT(tree.complaint({"demo", "BACKEND=cuda"}),
+               ContainsSubstring("BACKEND=cuda is not known"));
+    CHECK_THAT(tree.complaint({"demo", "MANAGED=no"}), ContainsSubstring("on off"));
+    CHECK_THAT(tree.complaint({"demo", "STAGE=5"}), ContainsSubstring("01 02 03 04"));
+    CHECK_THAT(tree.complaint({"demo", "JOBS=many"}), ContainsSubstring("JOBS=many"));
+    CHECK_THAT(tree.complaint({"demo", "VARIANT=managed"}), ContainsSubstring("mean VARIANTS"));
+    CHECK_THAT(tree.complaint({"demo", "BUILD=my build"}), ContainsSubstring("no space"));
+    tree.pretend_gpu("8.6");
+    CHECK_THAT(tree.complaint({"check-nvcc", "CUDA_ARCH=61"}), ContainsSubstring("75 86"));
+    CHECK_THAT(tree.complaint({"check-nvcc", "NVCC=none"}), ContainsSubstring("BACKEND=sim"));
+}
+
+TEST_CASE("auto takes a GPU only if it is usable, and says why not") {
+    const small_tree tree;
+    tree.pretend_gpu("8.6");
+    CHECK_THAT(tree.make({"show"}).output, EndsWith("chose gpu|86\n"));
+    CHECK_THAT(tree.make({"show", "CUDA_ARCH=75"}).output, EndsWith("chose gpu|75\n"));
+    tree.pretend_gpu("");
+    CHECK_THAT(tree.make({"show"}).output,
+               EndsWith("chose sim: this machine has no NVIDIA driver or no GPU|75 80 90\n"));
+    tree.pretend_gpu("6.1");
+    CHECK_THAT(tree.make({"show"}).output, ContainsSubstring("sim: CUDA 13 cannot build for"));
+    tree.pretend_gpu("8.6", "12.4");
+    CHECK_THAT(tree.make({"show"}).output, ContainsSubstring("sim: the driver runs CUDA 12"));
+}
+
+TEST_CASE("a stage's folder hands its targets to the root") {
+    const small_tree tree;
+    CHECK_THAT(tree.make({"show", "DATA=../my events"}, "01_basics").output,
+               ContainsSubstring("01|01_basics/../my events|"));
+    CHECK_THAT(tree.make({"show", "DATA=/events"}, "01_basics").output,
+               ContainsSubstring("01|/events|"));
+}
+
+TEST_CASE("clean removes only a folder that make created") {
+    const small_tree tree;
+    CHECK_THAT(tree.complaint({"clean", "BUILD=support"}), ContainsSubstring("stays"));
+    REQUIRE(tree.compiles({"demo"}));
+    CHECK(tree.make({"clean"}).status == 0);
+    CHECK_FALSE(exists(tree / "build"));
+}
+
+TEST_CASE("missing libraries get the line that installs them") {
+    const small_tree tree;
+    // A compiler that finds everything but oneTBB, and a conda client that cannot help.
+    tree.script("bin/c++", "! grep -q tbb");
+    tree.script("bin/micromamba", "echo asked for \"$@\"; exit 1");
+    fs::copy(testing::root_folder() / "support/make/deps.sh", tree / "support/make/deps.sh",
+             fs::copy_options::overwrite_existing);
+    CHECK_THAT(tree.complaint({"deps", "CXX=c++"}),
+               ContainsSubstring("--channel conda-forge tbb-devel\n") &&
+                   ContainsSubstring("sudo apt-get install libtbb-dev\n"));
+    CHECK_THAT(tree.complaint({"deps", "CXX=none"}), ContainsSubstring("'none' is missing"));
+}
+
+TEST_CASE("a test program that dies counts as a failure") {
+    const small_tree tree;
+    tree.script("dies", "kill -SEGV $$");
+    const auto result = os::run({tree / "support/make/run-tests.sh", "*", tree / "dies"});
+    CHECK(result.status != 0);
+    CHECK_THAT(result.output, EndsWith("\n0 passed, 1 failed\n"));
+}
