@@ -12,15 +12,14 @@ namespace pixeltrack {
 
 HOST_DEVICE inline bool passes_quality_cuts(const track& candidate) {
     const track_fit& fit = candidate.fit;
-    // A failed fit gives NaN. The comparisons below reject it in the other three parameters.
-    if (std::isnan(fit.phi) || std::isnan(fit.cot_theta)) return false;
+    if (std::isnan(fit.chi2)) return false;  // the fit failed
 
     // Quirk: the 3 is a four-hit track's degrees of freedom, and is applied to triplets too.
     const float pt = pt_of(fit);
     const float p = fminf(pt, 10);
     const float chi2_limit =
         30 * (0.68177776F + p * (0.74609577F + p * (-0.08035491F + p * 0.00315399F)));
-    if (!(3 * fit.chi2 < chi2_limit)) return false;
+    if (3 * fit.chi2 >= chi2_limit) return false;
 
     // Three hits line up by chance far more often than four.
     const bool triplet = candidate.hit_count == 3;

@@ -6,6 +6,7 @@
 
 #include "pixeltrack/data/detector.hpp"
 #include "pixeltrack/physics/matrix.hpp"
+#include "pixeltrack/physics/portable_math.hpp"
 
 namespace pixeltrack {
 
@@ -28,7 +29,7 @@ HOST_DEVICE inline double cross(planar a, planar b) {
 }
 
 HOST_DEVICE inline double angle_between(planar from, planar to) {
-    return atan2(cross(from, to), dot(from, to));
+    return portable_atan2(cross(from, to), dot(from, to));
 }
 
 // A hit as the fit sees it.
@@ -61,7 +62,7 @@ struct rough_helix {
     HOST_DEVICE double scattering_variance(double length) const {
         const double radiation_lengths = fabs(length) * 0.06 / 16;
         const double pt = fmin(20.0, field_gev_per_cm * radius);
-        const double correction = 1 + 0.038 * log(radiation_lengths);
+        const double correction = 1 + 0.038 * portable_log(radiation_lengths);
         return 0.7 * 0.0136 * 0.0136 * radiation_lengths * correction * correction /
                (pt * pt * stretch2());
     }

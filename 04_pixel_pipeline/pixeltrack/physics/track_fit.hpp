@@ -84,7 +84,7 @@ HOST_DEVICE double fit_line(const fit_problem<n>& problem, track_fit& result) {
 
 // A circle by its direction and distance at the point nearest the origin, and its curvature.
 struct circle_parameters {
-    double phi;
+    planar heading;  // a unit vector; the covariance is that of its angle
     double impact;
     double curvature;
     matrix<3> covariance;
@@ -94,7 +94,7 @@ struct circle_parameters {
 // The formulas and their letters are Karimäki's (NIM A 305, 187).
 HOST_DEVICE inline circle_parameters move_origin(const circle_parameters& circle, planar shift) {
     const double k = circle.curvature;
-    const planar heading{cos(circle.phi), sin(circle.phi)};
+    const planar heading = circle.heading;
     const double along = dot(shift, heading);
     const double across = cross(shift, heading) + circle.impact;
     const double u = 1 + k * circle.impact;
@@ -110,8 +110,7 @@ HOST_DEVICE inline circle_parameters move_origin(const circle_parameters& circle
     const matrix<3> jacobian{{{xi * u * v, -xi * k * k * along, xi * along},
                               {2 * mu * u * along, 2 * mu * v, mu * distance2 - lambda * a},
                               {0, 0, 1}}};
-    return {atan2(new_heading.y, new_heading.x), a / (1 + root), k,
-            propagate(jacobian, circle.covariance)};
+    return {new_heading * sqrt(xi), a / (1 + root), k, propagate(jacobian, circle.covariance)};
 }
 
 // Fills in phi, tip, charge_over_pt and their covariance, and returns the chi-squared.
@@ -135,7 +134,7 @@ HOST_DEVICE double fit_circle(const fit_problem<n>& problem, const std::array<me
     jacobian(0, 0) = cross(chord, problem.outward[0]) / chord2;
     jacobian(0, 1) = cross(chord, problem.outward[1]) / chord2;
     jacobian(2, n) = helix.charge;
-    circle_parameters circle{atan2(chord.y, chord.x), -helix.charge * sagitta,
+    circle_parameters circle{chord * (1 / sqrt(chord2)), -helix.charge * sagitta,
                              helix.charge * (1 / helix.radius + fit.values[n]),
                              propagate(jacobian, fit.covariance)};
 
@@ -145,7 +144,7 @@ HOST_DEVICE double fit_circle(const fit_problem<n>& problem, const std::array<me
     circle = move_origin(circle, corrected(0));
 
     const double per_field = 1.0 / field_gev_per_cm;
-    result.phi = circle.phi;
+    result.phi = portable_atan2(circle.heading.y, circle.heading.x);
     result.tip = circle.impact;
     result.charge_over_pt = circle.curvature * per_field;
     result.circle_covariance[0] = circle.covariance(0, 0);
@@ -163,7 +162,11 @@ HOST_DEVICE track_fit fit_helix(const std::array<measurement, n>& hits) {
     track_fit result;
     const double chi2 = fit_line(problem, result) + fit_circle(problem, hits, result);
     result.chi2 = chi2 / (2 * n - 5);  // two measurements a hit, five parameters
-    return result;
+
+    // Hits on a straight line give NaN. Machines disagree about the bits of a NaN that they
+    // compute.
+    const bool failed = std::isnan(result.chi2 + result.phi + result.tip + result.zip);
+    return failed ? track_fit{NAN, NAN, NAN, NAN, NAN, NAN} : result;
 }
 
 HOST_DEVICE inline measurement measurement_of(const hit& source, const module_geometry& module) {

@@ -1,0 +1,132 @@
+// The kernels against the serial code, bit for bit. This file is built for sim and for gpu.
+
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
+#include <cstring>
+#include <tuple>
+
+#include "pixeltrack/cpu/reconstruct.hpp"
+#include "pixeltrack/physics/quality.hpp"
+#include "pixeltrack/scheduler/scheduler.hpp"
+#include "pixeltrack/tests/odd_events.hpp"
+
+using namespace pixeltrack;
+using namespace pixeltrack::tests;
+
+namespace {
+
+struct collector final : result_sink {
+    explicit collector(std::size_t event_count)
+        : summaries(event_count), products(event_count), refusals(event_count) {}
+
+    void finished(std::uint64_t event, const lane& source, std::size_t place) override {
+        summaries[event] = source.summary(place);
+        products[event] = source.products(place);
+    }
+    void refused(std::uint64_t event, const std::string& reason) override {
+        refusals[event] = reason;
+    }
+
+    std::vector<event_summary> summaries;
+    std::vector<event_products> products;
+    std::vector<std::string> refusals;
+};
+
+struct arrangement {
+    std::size_t batch_size = 1;
+    std::size_t lane_count = 1;
+    memory::variant variant = memory::variant::explicit_copies;
+    managed_scope scope = managed_scope::all;
+};
+
+collector run_kernels(const conditions& setup, const std::vector<raw_event>& events,
+                      arrangement how) {
+    const auto lanes = backend::make_lanes(
+        setup, {how.variant, how.scope, transfer_level::everything}, how.lane_count);
+    collector results(events.size());
+    run_job({events, events.size(), {}, how.batch_size, how.lane_count}, lanes, results);
+    return results;
+}
+
+// The index of the first element whose first `size_bytes` differ, or -1.
+template <class T>
+int first_difference(const std::vector<T>& a, const std::vector<T>& b,
+                     std::size_t size_bytes = sizeof(T)) {
+    const auto [in_a, in_b] =
+        std::mismatch(a.begin(), a.end(), b.begin(), b.end(), [&](const T& x, const T& y) {
+            return std::memcmp(std::as_bytes(std::span(&x, 1)).data(), &y, size_bytes) == 0;
+        });
+    return in_a == a.end() && in_b == b.end() ? -1 : static_cast<int>(in_a - a.begin());
+}
+
+void check_same(event_products got, event_products wanted) {
+    constexpr std::size_t hit_bytes_before_padding = offsetof(hit, y_size) + sizeof(hit::y_size);
+    std::sort(got.tracks.begin(), got.tracks.end(), has_earlier_hits);
+    std::sort(wanted.tracks.begin(), wanted.tracks.end(), has_earlier_hits);
+    CHECK(first_difference(got.digis, wanted.digis) == -1);
+    CHECK(first_difference(got.errors, wanted.errors) == -1);
+    CHECK(first_difference(got.hit_of_digi, wanted.hit_of_digi) == -1);
+    CHECK(first_difference(got.hits, wanted.hits, hit_bytes_before_padding) == -1);
+    CHECK(first_difference(got.tracks, wanted.tracks) == -1);
+    CHECK(first_difference(got.vertices, wanted.vertices) == -1);
+}
+
+void check_against_serial(const conditions& setup, const std::vector<raw_event>& events,
+                          arrangement how = {}) {
+    const collector results = run_kernels(setup, events, how);
+    for (std::size_t event = 0; event < events.size(); ++event) {
+        CAPTURE(event, how.batch_size);
+        const event_products wanted = reconstruct(setup, events[event]);
+        CHECK(results.refusals[event].empty());
+        CHECK(results.summaries[event].counts == counts_of(wanted));
+        CHECK(results.summaries[event].good_tracks == count_good(wanted.tracks));
+        check_same(results.products[event], wanted);
+    }
+}
+
+}  // namespace
+
+TEST_CASE("the kernels match the serial code, however the events are batched") {
+    const std::vector events{generated(5, 0), generated(0, 1), generated(20, 2), generated(2, 3)};
+    check_against_serial(detector(), events, GENERATE(arrangement{1, 1}, arrangement{3, 2}));
+}
+
+TEST_CASE("every variant gives the same results", "[managed]") {
+    const auto variant = GENERATE(from_range(memory::all_variants));
+    CAPTURE(memory::name(variant));
+    check_against_serial(detector(), {generated(2, 0), generated(5, 1), {}}, {2, 1, variant});
+}
+
+TEST_CASE("managed and explicit modules work together", "[managed]") {
+    const auto scope = GENERATE(managed_scope::conditions, managed_scope::hits);
+    check_against_serial(detector(), {generated(2)},
+                         {1, 1, memory::variant::prefetch_advise, scope});
+}
+
+TEST_CASE("the kernels match on odd events, alone and in one batch") {
+    std::vector<raw_event> events;
+    for (odd_event& event : odd_events()) events.push_back(std::move(event.raw));
+    events.push_back(scattered(generated(5), 2));
+    events.push_back(corrupted(generated(5), 3));
+    check_against_serial(detector(), events, {GENERATE(1U, 64U)});
+}
+
+TEST_CASE("the kernels match on a chain of six hits") {
+    const staged_event staged = six_hit_chain();
+    check_against_serial(staged.setup, {staged.raw});
+}
+
+TEST_CASE("storage grows for pile-up 200", "[full]") {
+    check_against_serial(detector(), {generated(200), generated(5)});
+}
+
+TEST_CASE("an absurd event is refused, and the rest of its batch is not", "[full]") {
+    const std::vector events{generated(2, 0), too_many_doublets(), generated(2, 1)};
+    const collector results = run_kernels(detector(), events, {3});
+    CHECK(results.refusals ==
+          std::vector<std::string>{"", "it has more than 33554432 doublets", ""});
+    check_same(results.products[0], reconstruct(detector(), events[0]));
+    check_same(results.products[2], reconstruct(detector(), events[2]));
+}

@@ -1,0 +1,185 @@
+// pixeltrack as a user runs it.
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "memory/variant.hpp"
+#include "pixeltrack/cpu/reconstruct.hpp"
+#include "pixeltrack/io/data_set.hpp"
+#include "pixeltrack/tests/odd_events.hpp"
+#include "system/files.hpp"
+#include "system/process.hpp"
+#include "testing/cms_data.hpp"
+
+using namespace pixeltrack;
+using namespace pixeltrack::tests;
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::StartsWith;
+using arguments = std::vector<std::string>;
+
+namespace {
+
+os::process_result run(const std::string& backend, const std::filesystem::path& data,
+                       arguments command, const os::process_options& options = {}) {
+    command.insert(command.begin(),
+                   {testing::build_folder() / backend / "pixeltrack", "--data", data});
+    return os::run(command, options);
+}
+
+std::string output_of(const os::process_result& result) {
+    INFO(result.errors);
+    REQUIRE(result.status == 0);
+    return result.output;
+}
+
+std::string digest_in(const std::string& output) {
+    const std::string label = "Result digest: ";
+    REQUIRE_THAT(output, ContainsSubstring(label));
+    return output.substr(output.find(label) + label.size(), 16);
+}
+
+// Three small events, with the right counts.
+struct small_data : os::scratch_folder {
+    small_data() {
+        write_conditions(path(), detector());
+        write_events(path(), events);
+        for (const raw_event& event : events)
+            counts.push_back(counts_of(reconstruct(detector(), event)));
+        write_expected_counts(path(), counts);
+    }
+
+    std::vector<raw_event> events{generated(2, 0), corrupted(generated(2, 1), 1), generated(1, 2)};
+    std::vector<expected_counts> counts;
+};
+
+std::string tables_in(const std::filesystem::path& folder) {
+    std::string text;
+    for (const char* table : {"counts", "digis", "hits", "tracks", "vertices", "errors"}) {
+        text += os::read_file(folder / (std::string(table) + ".csv"));
+    }
+    return text;
+}
+
+void compare_with_cms(const std::string& set, const std::string& backend,
+                      const std::string& variant) {
+    CAPTURE(set, backend, variant);
+    const auto data = testing::cms_data("data/" + set);
+    const os::scratch_folder dump;
+    output_of(run(backend, data, {"--memory", variant, "--validation", "--dump", dump.path()}));
+    const auto verdict =
+        os::run({testing::cms_data("compare-dump"), data / "expected", dump.path()});
+    CHECK_THAT(verdict.output, ContainsSubstring("PASS: all 17 rules met"));
+
+    // Up to the hits, there is no need of a tolerance.
+    for (const char* table : {"digis.csv", "hits.csv", "errors.csv"}) {
+        const bool expected = exists(data / "expected" / table);
+        REQUIRE(exists(dump / table) == expected);
+        if (expected)
+            CHECK((os::read_file(dump / table) == os::read_file(data / "expected" / table)));
+    }
+}
+
+}  // namespace
+
+TEST_CASE("the CMS event on cpu") {
+    compare_with_cms(GENERATE("event", "irregular"), "cpu", "explicit");
+}
+
+TEST_CASE("the CMS event in the simulator, in every variant") {
+    const char* set = GENERATE("event", "irregular");
+    compare_with_cms(set, "sim",
+                     std::string(memory::name(GENERATE(from_range(memory::all_variants)))));
+}
+
+TEST_CASE("the hundred benchmark events validate on cpu") {
+    CHECK_THAT(output_of(run("cpu", testing::cms_data("data/bench"),
+                             {"--validation", "--numberOfThreads", "0"})),
+               ContainsSubstring("All 100 events passed validation"));
+}
+
+TEST_CASE("dumps and digests are the same on every back end, in any batches") {
+    const small_data data;
+    const auto results = [&](const std::string& backend, arguments flags) {
+        const os::scratch_folder dump;
+        flags.insert(flags.end(), {"--validation", "--dump", dump / "new folder"});
+        const std::string digest = digest_in(output_of(run(backend, data.path(), flags)));
+        return digest + tables_in(dump / "new folder");
+    };
+    const std::string serial = results("cpu", {});
+    CHECK_THAT(serial, ContainsSubstring("event,module,row,col,adc,charge,cluster\n0,"));
+    CHECK((results("cpu", {"--numberOfThreads", "3", "--maxEvents", "10", "--warmupEvents", "2"}) ==
+           serial));
+    CHECK((results("sim", {"--batchSize", "2", "--numberOfThreads", "2", "--managed", "hits"}) ==
+           serial));
+}
+
+TEST_CASE("the flags decide how many events run") {
+    const small_data data;
+    const auto output = [&](const arguments& flags) {
+        return output_of(run("cpu", data.path(), flags));
+    };
+    CHECK_THAT(output({}), ContainsSubstring("\nProcessed 3 events in "));
+    CHECK_THAT(output({"--maxEvents", "7", "--warmupEvents", "5"}),
+               ContainsSubstring("Processed 7 events"));
+    CHECK_THAT(output({"--maxEvents", "0"}), ContainsSubstring("Processed 0 events"));
+    CHECK_THAT(output({"--empty", "--maxEvents", "1000"}),
+               ContainsSubstring("Processed 1000 events"));
+    CHECK_THAT(output({"--runForMinutes", "0"}), ContainsSubstring("Processed 0 events"));
+}
+
+TEST_CASE("a wrong count fails validation, by event") {
+    small_data data;
+    ++data.counts[2].clusters;
+    write_expected_counts(data.path(), data.counts);
+    const auto result = run("cpu", data.path(), {"--validation"});
+    CHECK(result.status == 1);
+    CHECK_THAT(result.errors, StartsWith("pixeltrack: event 2 failed validation: "));
+    CHECK_THAT(result.errors,
+               ContainsSubstring("clusters, expected " + std::to_string(data.counts[2].clusters)));
+    CHECK_THAT(result.output, !ContainsSubstring("passed validation"));
+}
+
+TEST_CASE("an absurd event is named, and the others are still dumped") {
+    small_data data;
+    data.events[1] = too_many_doublets();
+    write_events(data.path(), data.events);
+    const auto result = run("cpu", data.path(), {"--dump", data / "dump"});
+    CHECK(result.status == 1);
+    CHECK(result.errors ==
+          "pixeltrack: event 1 was not processed: it has more than 33554432 doublets\n");
+    CHECK_THAT(os::read_file(data / "dump/counts.csv"), ContainsSubstring("\n0,") &&
+                                                            !ContainsSubstring("\n1,") &&
+                                                            ContainsSubstring("\n2,"));
+}
+
+TEST_CASE("histograms count every event") {
+    const small_data data;
+    output_of(run("cpu", data.path(), {"--histogram"}, {.directory = data.path()}));
+    CHECK_THAT(os::read_file(data / "histograms.csv"),
+               ContainsSubstring("\nevent_modules,-inf,1500,3,1\n"));
+}
+
+TEST_CASE("mistakes are named") {
+    const small_data data;
+    const auto complaint = [&](const arguments& flags) {
+        const auto result = run("cpu", data.path(), flags);
+        CHECK(result.status != 0);
+        CHECK_THAT(result.output, !ContainsSubstring("Processed"));
+        return result.errors;
+    };
+    CHECK_THAT(complaint({"--no-such-flag"}), ContainsSubstring("--no-such-flag"));
+    CHECK_THAT(complaint({"--maxEvents", "ten"}), ContainsSubstring("--maxEvents"));
+    CHECK_THAT(complaint({"--numberOfThreads", "-2"}), ContainsSubstring("--numberOfThreads"));
+    CHECK_THAT(complaint({"--batchSize", "0"}), ContainsSubstring("--batchSize"));
+    CHECK_THAT(complaint({"--memory", "unified"}), ContainsSubstring("prefetch_advise"));
+    CHECK_THAT(complaint({"--memory", "managed"}), ContainsSubstring("BACKEND=sim"));
+    CHECK_THAT(complaint({"--managed", "tracks"}), ContainsSubstring("conditions"));
+    CHECK_THAT(complaint({"--maxEvents", "1", "--runForMinutes", "1"}),
+               ContainsSubstring("not both"));
+    CHECK_THAT(complaint({"--empty", "--validation"}), ContainsSubstring("--empty"));
+    CHECK_THAT(complaint({"--dump", data / "raw.bin/dump"}), ContainsSubstring("raw.bin/dump"));
+    std::filesystem::remove(data / "gain.bin");
+    CHECK_THAT(complaint({}), ContainsSubstring("gain.bin"));
+}

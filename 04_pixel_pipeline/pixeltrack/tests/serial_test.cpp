@@ -1,0 +1,108 @@
+// The serial reconstruction, on whole events.
+
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_floating_point.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <set>
+
+#include "pixeltrack/cpu/reconstruct.hpp"
+#include "pixeltrack/physics/doublets.hpp"
+#include "pixeltrack/physics/vertexing.hpp"
+#include "pixeltrack/tests/odd_events.hpp"
+
+using namespace pixeltrack;
+using namespace pixeltrack::tests;
+using Catch::Matchers::WithinRel;
+
+TEST_CASE("odd events give the right hits") {
+    for (const odd_event& event : odd_events()) {
+        CAPTURE(event.name);
+        const event_products made = reconstruct(detector(), event.raw);
+        CHECK(made.active_module_count == event.module_count);
+        CHECK(made.hits.size() == event.hit_count);
+        CHECK(made.errors.size() == event.error_count);
+        CHECK(made.tracks.empty());
+        CHECK(made.vertices.empty());
+    }
+}
+
+TEST_CASE("the readings of one pixel add up") {
+    const fired_pixel pixel{400, 33, 77, bright};
+    const hit once = reconstruct(detector(), event_of({pixel})).hits.at(0);
+    const hit often = reconstruct(detector(), event_of(std::vector(500, pixel))).hits.at(0);
+    CHECK(often.charge == 500 * once.charge);
+    CHECK(often.local_x == once.local_x);
+}
+
+TEST_CASE("clusters touch by corners, and are numbered by their first words") {
+    const event_products made = reconstruct(detector(), event_of({{400, 50, 50, bright},
+                                                                  {400, 9, 9, dim},
+                                                                  {400, 20, 20, bright},
+                                                                  {400, 52, 50, bright},
+                                                                  {400, 21, 21, bright},
+                                                                  {400, 90, 9, bright}}));
+    CHECK(made.hit_of_digi == std::vector{0, no_hit, 1, 2, 1, 3});
+}
+
+TEST_CASE("the order of a FED's words changes nothing that is found") {
+    const raw_event event = generated(20);
+    const event_products ordered = reconstruct(detector(), event);
+    const event_products shuffled = reconstruct(detector(), scattered(event, 3));
+    CHECK(counts_of(shuffled) == counts_of(ordered));
+    CHECK(count_good(shuffled.tracks) == count_good(ordered.tracks));
+    CHECK(shuffled.vertices.at(0).z == ordered.vertices.at(0).z);
+}
+
+TEST_CASE("the bins of azimuth hide no doublet") {
+    const std::vector<hit> hits = reconstruct(detector(), generated(10)).hits;
+    std::set<std::pair<std::uint32_t, std::uint32_t>> by_brute_force;
+    for (const layer_pair& pair : layer_pairs()) {
+        for (std::uint32_t i = 0; i < hits.size(); ++i) {
+            if (layer_of(hits[i].module) != pair.inner) continue;
+            for (std::uint32_t o = i; o < hits.size(); ++o) {
+                if (layer_of(hits[o].module) != pair.outer) continue;
+                if (is_doublet(pair, key_of(hits[i], i), key_of(hits[o], o)))
+                    by_brute_force.emplace(i, o);
+            }
+        }
+    }
+    const std::vector<doublet> found = cpu::find_doublets(hits).doublets;
+    CHECK(found.size() == by_brute_force.size());
+    CHECK(found.size() > 1000);
+    CHECK(std::all_of(found.begin(), found.end(), [&](doublet d) {
+        return by_brute_force.contains({d.inner, d.outer});
+    }));
+}
+
+TEST_CASE("a chain of six hits is kept whole, and fitted") {
+    const staged_event staged = six_hit_chain();
+    const event_products made = reconstruct(staged.setup, staged.raw);
+    REQUIRE(count_good(made.tracks) == 1);
+    for (const track& candidate : made.tracks) {
+        if (candidate.quality != track_quality::good) continue;
+        CHECK(candidate.hit_count == 6);
+        CHECK(candidate.hits == std::array<std::uint32_t, 6>{0, 1, 2, 3, 4, 5});
+        CHECK_THAT(pt_of(candidate.fit), WithinRel(200 * field_gev_per_cm, 1e-3F));
+        CHECK_THAT(candidate.fit.cot_theta, WithinRel(2, 1e-4));
+    }
+}
+
+TEST_CASE("tracks and vertices agree about who belongs to whom") {
+    const event_products made = reconstruct(detector(), generated(50));
+    std::vector<int> track_counts(made.vertices.size());
+    for (const track& each : made.tracks) {
+        REQUIRE((each.vertex != not_selected) == suits_vertexing(each));
+        if (each.vertex >= 0) ++track_counts.at(each.vertex);
+    }
+    REQUIRE(made.vertices.size() > 10);
+    for (std::size_t i = 0; i < made.vertices.size(); ++i) {
+        CHECK(made.vertices[i].degrees_of_freedom == track_counts[i] - 1);
+        if (i > 0) CHECK(made.vertices[i].sum_pt2 <= made.vertices[i - 1].sum_pt2);
+    }
+}
+
+TEST_CASE("an absurd event is refused by its limit") {
+    CHECK_THROWS_WITH(reconstruct(detector(), too_many_doublets()),
+                      "it has more than 33554432 doublets");
+}
