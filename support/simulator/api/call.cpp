@@ -1,0 +1,224 @@
+#include "simulator/api/call.hpp"
+
+#include <unistd.h>
+
+#include <string_view>
+
+#include "simulator/executor/kernel.hpp"
+#include "simulator/watch/watch.hpp"
+
+namespace sim {
+namespace {
+
+// A program that polls an error in a loop must not fill the memory with them.
+constexpr std::size_t max_failed_calls = 256;
+
+thread_local const char* running_function = "";
+
+void inject_failures(std::string_view function) {
+    const std::vector<injected_failure>& failures = the_machine().settings.failures;
+    static std::vector<std::uint64_t>& counts = *new std::vector<std::uint64_t>(failures.size());
+    cudaError_t error = cudaSuccess;
+    for (std::size_t i = 0; i < failures.size(); ++i) {
+        const bool matches = failures[i].function == function || failures[i].function == "any";
+        if (matches && ++counts[i] == failures[i].nth) error = failures[i].error;
+    }
+    require(error == cudaSuccess, error);
+}
+
+void check_machine(std::string_view function) {
+    const machine& computer = the_machine();
+    require(computer.settings.device_count > 0, cudaErrorNoDevice);
+    require(!this_thread.is_in_host_function, cudaErrorNotPermitted);
+    require(!computer.is_kernel_error_known || function == "cudaDeviceReset",
+            computer.kernel_error);
+    inject_failures(function);
+}
+
+// Chevrons return nothing, so their errors are the easiest to miss.
+mistake unread_launch_error(const api_error& error, site_id site) {
+    mistake found = error.explanation.value_or(mistake{"", site, {}, ""});
+    found.cause = "unread_launch_error";
+    found.facts.insert(found.facts.begin(),
+                       text("The launch failed with ", cudaGetErrorName(error.code),
+                            ", so the kernel never ran, and the program never asked."));
+    found.advice +=
+        text(found.advice.empty() ? "check" : " Check", " cudaGetLastError() after every launch.");
+    return found;
+}
+
+void note_failure(const char* function, api_error error) {
+    machine& computer = the_machine();
+    const site_id site = call_site();
+    this_thread.last_error = error.code;
+    computer.recorder.write(
+        trace::failure{computer.recorder.begin_call(site), function, cudaGetErrorName(error.code)});
+
+    if (function == std::string_view("launch")) {
+        error.explanation = unread_launch_error(error, site);
+    } else if (error.explanation) {
+        error.explanation->facts.push_back(
+            text("The call did nothing, and returned ", cudaGetErrorName(error.code), "."));
+    }
+    std::vector<failed_call>& failed = computer.failed_calls;
+    if (failed.size() == max_failed_calls) {
+        std::erase_if(failed, [](const failed_call& old) { return old.is_noticed; });
+    }
+    if (failed.size() == max_failed_calls) return;
+    failed.push_back({function, error.code, site, gettid(), !this_thread.is_result_ignored,
+                      std::move(error.explanation)});
+}
+
+cudaError_t read_last_error(const char* function) {
+    refuse_in_kernel(function);
+    const machine_access locked;
+    machine& computer = the_machine();
+    for (failed_call& failed : computer.failed_calls)
+        failed.is_noticed |= failed.thread == gettid();
+    return computer.is_kernel_error_known ? computer.kernel_error : this_thread.last_error;
+}
+
+}  // namespace
+
+void refuse_in_kernel(const char* function) {
+    if (current_mode != mode::device) return;
+    current_mode = mode::simulator;
+    diagnose_in_kernel(
+        {"not_supported",
+         current_device_site(),
+         {text(current_thread_name(), " calls ", function, ".")},
+         "make CUDA calls from the host. The simulator has no dynamic parallelism."});
+}
+
+cudaError_t run_api_call(const char* function, void (*run)(const void* body), const void* body) {
+    refuse_in_kernel(function);
+    const machine_access locked;
+    running_function = function;
+    cudaError_t result = cudaSuccess;
+    try {
+        check_machine(function);
+        run(body);
+    } catch (const api_error& error) {
+        result = error.code;
+        // "Not ready" is an answer, and is not remembered as an error.
+        if (result != cudaErrorNotReady) note_failure(function, error);
+    }
+    this_thread.allocation_name = "";
+    this_thread.is_result_ignored = false;
+    this_thread.launch_site = 0;
+    return result;
+}
+
+void before_giving(void* result, std::size_t size_bytes) {
+    require(result != nullptr);
+    check_host_access_locked({address_of(result), size_bytes, access_kind::write});
+}
+
+const char* current_function() {
+    return running_function;
+}
+
+site_id call_site() {
+    return this_thread.launch_site != 0 ? this_thread.launch_site : the_machine().sites.here();
+}
+
+void require_device(int device) {
+    require(device >= 0 && device < the_machine().settings.device_count, cudaErrorInvalidDevice);
+}
+
+// --- Waiting ---
+
+void host_wait(const vector_clock& awaited, trace::order_kind kind, std::uint32_t stream,
+               std::uint32_t event) {
+    machine& computer = the_machine();
+    const vector_clock until = awaited;  // others may advance it while this thread sleeps
+    computer.let_finish(until);
+    trace::call call = computer.recorder.begin_call(call_site(), stream);
+    computer.timeline.host.join(until);
+    call.end_ns = computer.timeline.host.time_ns;
+    computer.recorder.write(trace::order{call, kind, event});
+    ++host_epoch;
+
+    computer.is_kernel_error_known = computer.kernel_error != cudaSuccess;
+    require(!computer.is_kernel_error_known, computer.kernel_error);
+}
+
+void wait_for_stream(stream& awaited) {
+    if (awaited.capturing.graph) spoil(*awaited.capturing.graph, cudaErrorStreamCaptureUnsupported);
+    if (awaited.is_legacy) the_machine().timeline.prepare(awaited);
+    host_wait(awaited.clock, trace::order_kind::host_waits_for_stream, awaited.id);
+}
+
+void wait_for_device(int device) {
+    forbid_during_capture();
+    host_wait(the_machine().timeline.clock_of_device(device),
+              trace::order_kind::host_waits_for_device);
+}
+
+// --- Pointers ---
+
+allocation* allocation_holding(const access& wanted) {
+    require(wanted.address != 0);
+    allocation* memory = address_space::find_around(wanted.address);
+    if (memory == nullptr) return nullptr;
+    const bool starts_inside = wanted.address >= memory->address && wanted.address < memory->end();
+    if (!starts_inside && !memory->has_own_mapping()) return nullptr;
+    if (memory->is_freed || !starts_inside || wanted.size_bytes > memory->end() - wanted.address) {
+        throw api_error{cudaErrorInvalidValue,
+                        stray_access(current_function(), wanted, *memory, call_site())};
+    }
+    return memory;
+}
+
+allocation& variable_at(const void* symbol) {
+    allocation* memory = address_space::find_around(address_of(symbol));
+    if (memory != nullptr && memory->made_by == allocator::declaration &&
+        memory->address == address_of(symbol)) {
+        return *memory;
+    }
+    throw api_error{cudaErrorInvalidSymbol,
+                    mistake{"invalid_symbol",
+                            call_site(),
+                            {text(current_function(), " is given something that is not a ",
+                                  "__device__, __constant__ or __managed__ variable.")},
+                            "pass the variable itself, with no & and no quotes."}};
+}
+
+trace::span span_of(const allocation* memory, std::uintptr_t address, std::uint64_t size_bytes) {
+    if (memory == nullptr) return {0, 0, size_bytes};
+    return {memory->id, address - memory->address, size_bytes};
+}
+
+}  // namespace sim
+
+void cudasim::name_next_allocation(const char* name) {
+    sim::this_thread.allocation_name = name;
+}
+
+void cudasim::ignore_next_result() {
+    sim::this_thread.is_result_ignored = true;
+}
+
+cudaError_t cudaPeekAtLastError() {
+    return sim::read_last_error(__func__);
+}
+
+cudaError_t cudaGetLastError() {
+    const cudaError_t error = sim::read_last_error(__func__);
+    sim::this_thread.last_error = cudaSuccess;
+    return error;
+}
+
+const char* cudaGetErrorName(cudaError_t error) {
+#define CUDASIM_NAME(name, value, description) \
+    if (error == (name)) return #name;
+    CUDASIM_ERRORS(CUDASIM_NAME)
+    return "unrecognized error code";
+}
+
+const char* cudaGetErrorString(cudaError_t error) {
+#define CUDASIM_DESCRIPTION(name, value, description) \
+    if (error == (name)) return description;
+    CUDASIM_ERRORS(CUDASIM_DESCRIPTION)
+    return "unrecognized error code";
+}

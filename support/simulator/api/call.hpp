@@ -1,0 +1,111 @@
+// What every function of the runtime API has in common.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "simulator/machine/diagnosis.hpp"
+#include "simulator/machine/machine.hpp"
+#include "simulator/machine/operation.hpp"
+
+namespace sim {
+
+// Thrown inside an API call, to make it return an error.
+struct api_error {
+    cudaError_t code;
+
+    // If the program is at fault. It is diagnosed at exit, unless the program has seen the error
+    // and still ended well.
+    std::optional<mistake> explanation = {};
+};
+
+inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue) {
+    if (!condition) throw api_error{otherwise};
+}
+
+// The state that CUDA keeps for each host thread.
+struct thread_state {
+    int device = 0;
+    cudaError_t last_error = cudaSuccess;
+    bool is_in_host_function = false;
+    std::array<std::uint32_t, paging::max_devices> own_streams = {};
+
+    // What simcc could tell about the next call from its source.
+    const char* allocation_name = "";
+    bool is_result_ignored = false;
+    site_id launch_site = 0;  // by the time a launch is made, the stack ends in the kernel
+};
+inline constinit thread_local thread_state this_thread;
+
+// Diagnoses a call that comes from a thread of a kernel.
+void refuse_in_kernel(const char* function);
+
+cudaError_t run_api_call(const char* function, void (*run)(const void* body), const void* body);
+
+// Runs `body` with the machine's lock, and turns what it throws into the call's result.
+template <typename Body>
+cudaError_t api_call(const char* function, const Body& body) {
+    return run_api_call(
+        function, [](const void* erased) { (*static_cast<const Body*>(erased))(); }, &body);
+}
+
+// --- For use inside a body ---
+
+void before_giving(void* result, std::size_t size_bytes);
+
+// Stores a result through a pointer that the program gave, which may point into managed memory.
+template <typename T, typename Value>
+void give(T* result, const Value& value) {
+    before_giving(result, sizeof(T));
+    *result = value;
+}
+
+// The name of the API function that is running.
+const char* current_function();
+
+site_id call_site();
+
+void require_device(int device);
+
+// The stream that a handle means to this thread.
+stream& stream_of(cudaStream_t handle);
+event& event_of(cudaEvent_t handle);
+
+using stream_task = std::function<void(stream&)>;
+
+struct capture {
+    std::uint32_t origin;  // the stream that it began in
+    int strict_thread;     // the thread that may make no unsafe call meanwhile, or 0
+    bool is_spoiled = false;
+    bool has_ended = false;
+    std::vector<stream_task> nodes = {};
+};
+
+// Runs `task` in `target` at once, or adds it to the graph that is being captured there.
+void submit(stream& target, stream_task task);
+
+// Refuses a call that is not allowed while `graph` is being captured.
+[[noreturn]] void spoil(capture& graph, cudaError_t error);
+
+// Refuses the call, and spoils the capture, if this thread is capturing a stream.
+void forbid_during_capture();
+
+// Blocks the host until `awaited`. Throws the error of a kernel that has failed.
+void host_wait(const vector_clock& awaited, trace::order_kind kind, std::uint32_t stream = 0,
+               std::uint32_t event = 0);
+void wait_for_stream(stream& awaited);
+void wait_for_device(int device);
+
+// The allocation that holds these bytes, or null for ordinary host memory. Refuses the call if
+// they run past the end of an allocation, or lie in one that has been freed.
+allocation* allocation_holding(const access& wanted);
+
+// The variable at `symbol`, or the call is refused.
+allocation& variable_at(const void* symbol);
+
+trace::span span_of(const allocation* memory, std::uintptr_t address, std::uint64_t size_bytes);
+
+}  // namespace sim

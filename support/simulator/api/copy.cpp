@@ -1,0 +1,291 @@
+#include "simulator/api/copy.hpp"
+
+#include <cstring>
+
+#include "simulator/api/allocate.hpp"
+#include "simulator/machine/costs.hpp"
+
+namespace sim {
+namespace {
+
+// One side of a copy.
+struct operand {
+    allocation* memory;
+    int processor;  // that does the accessing
+    trace::span span;
+};
+
+bool is_empty(const copy_request& box) {
+    return box.width_bytes == 0 || box.height == 0 || box.depth == 0;
+}
+
+std::uint64_t spanned_bytes(const copy_request& box, const box_layout& side) {
+    require(box.height == 1 || side.row_pitch >= box.width_bytes, cudaErrorInvalidPitchValue);
+    return checked_product(box.depth - 1, side.slice_pitch) +
+           checked_product(box.height - 1, side.row_pitch) + box.width_bytes;
+}
+
+std::uintptr_t row_of(const box_layout& side, std::uint64_t y, std::uint64_t z) {
+    return side.address + z * side.slice_pitch + y * side.row_pitch;
+}
+
+[[noreturn]] void refuse_side(const char* role, const allocation* memory) {
+    throw api_error{
+        cudaErrorInvalidValue,
+        mistake{"wrong_memory_for_call",
+                call_site(),
+                {text(current_function(), " expects its ", role, " on the ",
+                      memory ? "host." : "device."),
+                 memory ? describe(*memory) : "It is ordinary host memory."},
+                "check that the destination comes first, and that the direction matches."}};
+}
+
+// The direction says who accesses managed memory. For other memory it only has to be right.
+operand operand_for(const copy_request& box, bool is_destination, const stream& target) {
+    const box_layout& side = is_destination ? box.to : box.from;
+    const std::uint64_t size_bytes = spanned_bytes(box, side);
+    const access whole = {side.address, size_bytes,
+                          is_destination ? access_kind::write : access_kind::read};
+    allocation* memory = allocation_holding(whole);
+    const trace::span span = span_of(memory, side.address, size_bytes);
+
+    const cudaMemcpyKind towards_host =
+        is_destination ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice;
+    const bool is_said_host = box.kind == cudaMemcpyHostToHost || box.kind == towards_host;
+    const bool is_said_device = box.kind != cudaMemcpyDefault && !is_said_host;
+    const char* role = is_destination ? "destination" : "source";
+    const machine& computer = the_machine();
+
+    if (memory == nullptr) {
+        if (is_said_device && !computer.settings.platform.kernels_use_pageable)
+            refuse_side(role, memory);
+        return {memory, paging::cpu, span};
+    }
+    if (!memory->is_address_known && !box.names_symbol) {
+        throw api_error{
+            cudaErrorInvalidValue,
+            mistake{"wrong_memory_for_call",
+                    call_site(),
+                    {text("On the host, the address of ", name_of(*memory),
+                          " is not its address on the device."),
+                     describe(*memory)},
+                    "use cudaMemcpyToSymbol, cudaMemcpyFromSymbol or cudaGetSymbolAddress."}};
+    }
+    if (memory->is_on_device()) {
+        if (is_said_host) refuse_side(role, memory);
+        return {memory, memory->has_own_mapping() ? memory->device : target.device, span};
+    }
+    if (memory->kind == memory_kind::pinned || is_said_host) return {memory, paging::cpu, span};
+    const auto first_page = computer.pager.pages_of(*memory, side.address, 1).first;
+    const bool prefers_host = computer.pager.state(first_page).preferred == paging::cpu;
+    return {memory, !is_said_device && prefers_host ? paging::cpu : target.device, span};
+}
+
+struct operands {
+    operand to;
+    operand from;
+};
+
+operands operands_for(const copy_request& box, const stream& target) {
+    require(box.kind >= cudaMemcpyHostToHost && box.kind <= cudaMemcpyDefault,
+            cudaErrorInvalidMemcpyDirection);
+    return {operand_for(box, true, target), operand_for(box, false, target)};
+}
+
+void run_copy(const copy_request& box, stream& target, site_id site, bool is_awaited) {
+    machine& computer = the_machine();
+    operation work(target, site, "copy");
+    const auto [to, from] = operands_for(box, target);
+    for (std::uint64_t z = 0; z < box.depth; ++z) {
+        for (std::uint64_t y = 0; y < box.height; ++y) {
+            const access read = {row_of(box.from, y, z), box.width_bytes, access_kind::read};
+            const access write = {row_of(box.to, y, z), box.width_bytes, access_kind::write};
+            if (from.memory != nullptr) work.use(read, from.processor, is_awaited);
+            if (to.memory != nullptr) work.use(write, to.processor, is_awaited);
+            std::memmove(reinterpret_cast<void*>(write.address),
+                         reinterpret_cast<const void*>(read.address), box.width_bytes);
+        }
+    }
+    work.settle_accesses(false);
+
+    const std::uint64_t size_bytes = box.width_bytes * box.height * box.depth;
+    const platform& gpu = computer.settings.platform;
+    const bool crosses_bus = from.processor != to.processor && gpu.moves != migration::never;
+    const trace::call call =
+        work.finish(!crosses_bus                  ? engine::none
+                    : to.processor == paging::cpu ? engine::download
+                                                  : engine::upload,
+                    crosses_bus ? costs::transfer_ns(size_bytes)
+                                : costs::device_memory_ns(gpu, 2 * size_bytes));
+    computer.recorder.write(trace::copy{call, from.processor, to.processor, size_bytes,
+                                        traced_kind(from.memory), traced_kind(to.memory), from.span,
+                                        to.span});
+    // Pageable memory goes through a staging buffer, which keeps the host busy.
+    if (from.memory == nullptr) computer.timeline.host.time_ns = call.end_ns;
+}
+
+void submit_copy(const copy_request& box, stream& target, bool is_blocking) {
+    if (is_empty(box)) return;
+    const auto [to, from] = operands_for(box, target);
+    // Whatever it is called, a copy within the device never blocks, and one to pageable memory
+    // does.
+    const bool is_within_device =
+        to.memory && to.memory->is_on_device() && from.memory && from.memory->is_on_device();
+    const bool is_awaited = is_blocking ? !is_within_device : !to.memory && !target.capturing.graph;
+    submit(target, [=, site = call_site()](stream& in) { run_copy(box, in, site, is_awaited); });
+    if (is_awaited) wait_for_stream(target);
+}
+
+copy_request linear(const void* to, const void* from, std::size_t size_bytes, cudaMemcpyKind kind) {
+    return {{address_of(to)}, {address_of(from)}, kind, size_bytes};
+}
+
+copy_request rows(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                  std::size_t width_bytes, std::size_t height, cudaMemcpyKind kind) {
+    return {{address_of(to), to_pitch}, {address_of(from), from_pitch}, kind, width_bytes, height};
+}
+
+copy_request between_peers(void* to, int to_device, const void* from, int from_device,
+                           std::size_t size_bytes) {
+    require_device(to_device);
+    require_device(from_device);
+    return linear(to, from, size_bytes, cudaMemcpyDeviceToDevice);
+}
+
+copy_request with_symbol(copy_request box, bool is_destination, std::size_t offset_bytes) {
+    box_layout& side = is_destination ? box.to : box.from;
+    const allocation& variable = variable_at(reinterpret_cast<const void*>(side.address));
+    require(offset_bytes < variable.size_bytes || box.width_bytes == 0);
+    require(!is_destination || !is_read_only(variable.address), cudaErrorInvalidSymbol);
+    side.address += offset_bytes;
+    box.names_symbol = true;
+    return box;
+}
+
+// A fill is a copy from nowhere: only `box.to` counts.
+void submit_fill(const copy_request& box, int value, stream& target, bool is_blocking) {
+    if (is_empty(box)) return;
+    const operand checked = operand_for(box, true, target);
+    const bool is_awaited = is_blocking && !(checked.memory && checked.memory->is_on_device());
+    submit(target, [=, site = call_site()](stream& in) {
+        operation work(in, site, "memset");
+        const operand to = operand_for(box, true, in);
+        for (std::uint64_t y = 0; y < box.height; ++y) {
+            const access write = {row_of(box.to, y, 0), box.width_bytes, access_kind::write};
+            if (to.memory != nullptr) work.use(write, to.processor, is_awaited);
+            std::memset(reinterpret_cast<void*>(write.address), value, box.width_bytes);
+        }
+        work.settle_accesses(false);
+        const std::uint64_t duration_ns =
+            costs::device_memory_ns(the_machine().settings.platform, box.width_bytes * box.height);
+        the_machine().recorder.write(
+            trace::fill{work.finish(engine::compute, duration_ns), to.span});
+    });
+    if (is_awaited) wait_for_stream(target);
+}
+
+}  // namespace
+
+void copy_blocking(const copy_request& request) {
+    submit_copy(request, stream_of(nullptr), true);
+}
+
+void copy_async(const copy_request& request, cudaStream_t stream) {
+    submit_copy(request, stream_of(stream), false);
+}
+
+}  // namespace sim
+
+using namespace sim;
+
+cudaError_t cudaMemcpy(void* to, const void* from, size_t size_bytes, cudaMemcpyKind kind) {
+    return api_call(__func__, [&] { copy_blocking(linear(to, from, size_bytes, kind)); });
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size_bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+    return api_call(__func__, [&] { copy_async(linear(to, from, size_bytes, kind), stream); });
+}
+
+cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                         size_t width_bytes, size_t height, cudaMemcpyKind kind) {
+    return api_call(__func__, [&] {
+        copy_blocking(rows(to, to_pitch, from, from_pitch, width_bytes, height, kind));
+    });
+}
+
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                              size_t width_bytes, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+    return api_call(__func__, [&] {
+        copy_async(rows(to, to_pitch, from, from_pitch, width_bytes, height, kind), stream);
+    });
+}
+
+// This one comes after all earlier work of both devices, and before all later work.
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                           size_t size_bytes) {
+    return api_call(__func__, [&] {
+        const copy_request request = between_peers(to, to_device, from, from_device, size_bytes);
+        for (const int device : {from_device, to_device}) wait_for_device(device);
+        copy_blocking(request);
+        wait_for_stream(stream_of(nullptr));
+    });
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                                size_t size_bytes, cudaStream_t stream) {
+    return api_call(__func__, [&] {
+        copy_async(between_peers(to, to_device, from, from_device, size_bytes), stream);
+    });
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size_bytes,
+                               size_t offset_bytes, cudaMemcpyKind kind) {
+    return api_call(__func__, [&] {
+        copy_blocking(with_symbol(linear(symbol, from, size_bytes, kind), true, offset_bytes));
+    });
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size_bytes,
+                                    size_t offset_bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+    return api_call(__func__, [&] {
+        copy_async(with_symbol(linear(symbol, from, size_bytes, kind), true, offset_bytes), stream);
+    });
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t size_bytes,
+                                 size_t offset_bytes, cudaMemcpyKind kind) {
+    return api_call(__func__, [&] {
+        copy_blocking(with_symbol(linear(to, symbol, size_bytes, kind), false, offset_bytes));
+    });
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size_bytes,
+                                      size_t offset_bytes, cudaMemcpyKind kind,
+                                      cudaStream_t stream) {
+    return api_call(__func__, [&] {
+        copy_async(with_symbol(linear(to, symbol, size_bytes, kind), false, offset_bytes), stream);
+    });
+}
+
+cudaError_t cudaMemset(void* to, int value, size_t size_bytes) {
+    return api_call(__func__, [&] {
+        submit_fill(linear(to, nullptr, size_bytes, cudaMemcpyHostToDevice), value,
+                    stream_of(nullptr), true);
+    });
+}
+
+cudaError_t cudaMemsetAsync(void* to, int value, size_t size_bytes, cudaStream_t stream) {
+    return api_call(__func__, [&] {
+        submit_fill(linear(to, nullptr, size_bytes, cudaMemcpyHostToDevice), value,
+                    stream_of(stream), false);
+    });
+}
+
+cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width_bytes, size_t height) {
+    return api_call(__func__, [&] {
+        submit_fill(rows(to, pitch, nullptr, 0, width_bytes, height, cudaMemcpyHostToDevice), value,
+                    stream_of(nullptr), true);
+    });
+}

@@ -1,0 +1,254 @@
+// Choosing a device, asking about it, and joining devices as peers.
+
+#include <cstdio>
+
+#include "simulator/api/call.hpp"
+
+using namespace sim;
+
+namespace {
+
+constexpr int max_blocks_per_multiprocessor = 32;
+
+// The sizes and speeds are a P100's, whose published times the cost model follows.
+cudaDeviceProp properties_of(int device) {
+    const settings& chosen = the_machine().settings;
+    const platform& gpu = chosen.platform;
+    cudaDeviceProp properties = {.name = {},
+                                 .major = gpu.major,
+                                 .minor = gpu.minor,
+                                 .multiProcessorCount = multiprocessor_count,
+                                 .warpSize = 32,
+                                 .maxThreadsPerBlock = max_block_size,
+                                 .maxThreadsDim = {max_block_size, max_block_size, max_block_depth},
+                                 .maxGridSize = {max_grid_width, max_grid_height, max_grid_height},
+                                 .maxThreadsPerMultiProcessor = threads_per_multiprocessor,
+                                 .maxBlocksPerMultiProcessor = max_blocks_per_multiprocessor,
+                                 .regsPerBlock = 65536,
+                                 .regsPerMultiprocessor = 65536,
+                                 .totalGlobalMem = chosen.device_bytes,
+                                 .totalConstMem = 65536,
+                                 .sharedMemPerBlock = usual_shared_bytes,
+                                 .sharedMemPerBlockOptin = max_shared_bytes,
+                                 .sharedMemPerMultiprocessor = max_shared_bytes,
+                                 .memPitch = 0x7fffffff,
+                                 .textureAlignment = 512,
+                                 .maxTexture1D = 131072,
+                                 .maxTexture2D = {131072, 65536},
+                                 .maxTexture3D = {16384, 16384, 16384},
+                                 .memoryBusWidth = 4096,
+                                 .l2CacheSize = 4 << 20,
+                                 .ECCEnabled = 0,
+                                 .pciDomainID = 0,
+                                 .pciBusID = device + 1,
+                                 .pciDeviceID = 0,
+                                 .tccDriver = 0,
+                                 .isMultiGpuBoard = 0,
+                                 .integrated = gpu.moves == migration::never,
+                                 .canMapHostMemory = 1,
+                                 .hostRegisterSupported = 1,
+                                 .canUseHostPointerForRegisteredMem = 1,
+                                 .concurrentKernels = 1,
+                                 .asyncEngineCount = 2,
+                                 .streamPrioritiesSupported = 0,
+                                 .computePreemptionSupported = gpu.major >= 6,
+                                 .cooperativeLaunch = 0,
+                                 .memoryPoolsSupported = 1,
+                                 .unifiedAddressing = 1,
+                                 .managedMemory = 1,
+                                 .concurrentManagedAccess = gpu.has_concurrent_access(),
+                                 .pageableMemoryAccess = gpu.kernels_use_pageable,
+                                 .pageableMemoryAccessUsesHostPageTables = 0,
+                                 .directManagedMemAccessFromHost = 0,
+                                 .hostNativeAtomicSupported = 0,
+                                 .clockRate = 1'328'500,
+                                 .memoryClockRate = 715'000,
+                                 .computeMode = cudaComputeModeDefault,
+                                 .deviceOverlap = 1,
+                                 .kernelExecTimeoutEnabled = 0};
+    std::snprintf(properties.name, sizeof properties.name, "Simulated GPU (%s)", gpu.name);
+    return properties;
+}
+
+int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
+#define CUDASIM_ANSWER(name, value, property) \
+    if (attribute == cudaDevAttr##name) return properties.property;
+    CUDASIM_DEVICE_ATTRIBUTES(CUDASIM_ANSWER)
+    throw api_error{cudaErrorInvalidValue};
+}
+
+// Registers never limit it, since the simulator cannot know how many a kernel needs.
+int blocks_per_multiprocessor(int block_size, std::size_t shared_bytes) {
+    require(block_size > 0);
+    if (block_size > int{max_block_size} || shared_bytes > the_machine().shared_limit_bytes)
+        return 0;
+    const int by_threads = threads_per_multiprocessor / round_up(block_size, 32);
+    const int by_memory = max_shared_bytes / std::max<std::size_t>(shared_bytes, 1);
+    return std::min({max_blocks_per_multiprocessor, by_threads, by_memory});
+}
+
+// Kept only to be read back: stacks are always as large as CUDA allows, and printf has no buffer.
+std::uint64_t stack_limit_bytes = 1024;
+std::uint64_t printf_limit_bytes = 1 << 20;
+unsigned device_flags = cudaDeviceMapHost;
+
+std::uint64_t& limit_for(cudaLimit limit) {
+    if (limit == cudaLimitStackSize) return stack_limit_bytes;
+    if (limit == cudaLimitPrintfFifoSize) return printf_limit_bytes;
+    require(limit == cudaLimitMallocHeapSize, cudaErrorUnsupportedLimit);
+    return the_machine().kernel_heap_bytes;
+}
+
+void set_peer_access(int peer, bool is_enabled) {
+    require_device(peer);
+    require(peer != this_thread.device, cudaErrorInvalidDevice);
+    paging::processor_set& peers = the_machine().peers.at(this_thread.device);
+    require(((peers & paging::only(peer)) != 0) != is_enabled,
+            is_enabled ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled);
+    peers ^= paging::only(peer);
+}
+
+}  // namespace
+
+cudaError_t cudaDriverGetVersion(int* version) {
+    return cudaRuntimeGetVersion(version);
+}
+
+// This one needs no device.
+cudaError_t cudaRuntimeGetVersion(int* version) {
+    if (version == nullptr) return cudaErrorInvalidValue;
+    *version = CUDART_VERSION;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int* count) {
+    if (count != nullptr) *count = 0;
+    return api_call(__func__, [&] { give(count, the_machine().settings.device_count); });
+}
+
+cudaError_t cudaGetDevice(int* device) {
+    return api_call(__func__, [&] { give(device, this_thread.device); });
+}
+
+cudaError_t cudaSetDevice(int device) {
+    return api_call(__func__, [&] {
+        require_device(device);
+        this_thread.device = device;
+    });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+    return api_call(__func__, [&] { give(flags, device_flags); });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+    return api_call(__func__, [&] {
+        require(flags <= 0xff);
+        device_flags = flags | cudaDeviceMapHost;
+    });
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+    return api_call(__func__, [&] {
+        require_device(device);
+        give(properties, properties_of(device));
+    });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+    return api_call(__func__, [&] {
+        require_device(device);
+        give(value, attribute_of(properties_of(device), attribute));
+    });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+    return api_call(__func__, [&] { give(value, limit_for(limit)); });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+    return api_call(__func__, [&] { limit_for(limit) = value; });
+}
+
+// CUDA too is free to ignore a preference.
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+    return api_call(__func__, [&] { require(preference <= cudaFuncCachePreferEqual); });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
+    return api_call(__func__, [&] {
+        require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
+        require(preference <= cudaFuncCachePreferEqual);
+    });
+}
+
+// A launch does not know its kernel's address, so a raised limit holds for every kernel.
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+    return api_call(__func__, [&] {
+        require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
+        if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
+            return require(value >= -1 && value <= 100);
+        }
+        require(value >= 0 && value <= int{max_shared_bytes});
+        std::uint64_t& limit_bytes = the_machine().shared_limit_bytes;
+        limit_bytes = std::max<std::uint64_t>(limit_bytes, value);
+    });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* block_count, const void* /*kernel*/,
+                                                          int block_size, size_t shared_bytes) {
+    return api_call(
+        __func__, [&] { give(block_count, blocks_per_multiprocessor(block_size, shared_bytes)); });
+}
+
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* least_grid_size, int* block_size,
+                                               const void* /*kernel*/, size_t shared_bytes,
+                                               int block_size_limit) {
+    return api_call(__func__, [&] {
+        const int largest = max_block_size;
+        const int size = block_size_limit > 0 ? std::min(block_size_limit, largest) : largest;
+        give(block_size, size);
+        give(least_grid_size, multiprocessor_count * blocks_per_multiprocessor(size, shared_bytes));
+    });
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
+    return api_call(__func__, [&] {
+        require_device(device);
+        require_device(peer);
+        give(can_access, device != peer);
+    });
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+    return api_call(__func__, [&] {
+        require(flags == 0);
+        set_peer_access(peer, true);
+    });
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+    return api_call(__func__, [&] { set_peer_access(peer, false); });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+    return api_call(__func__, [] { wait_for_device(this_thread.device); });
+}
+
+cudaError_t cudaDeviceReset() {
+    return api_call(__func__, [] {
+        machine& computer = the_machine();
+        computer.kernel_error = cudaSuccess;
+        wait_for_device(this_thread.device);
+        computer.last_reset = call_site();
+        computer.peers.at(this_thread.device) = 0;
+        for (allocation* each : computer.heap.live()) {
+            if (each->made_by != allocator::declaration && each->device == this_thread.device) {
+                computer.heap.release(*each, computer.last_reset);
+            }
+        }
+        for (auto& [id, each] : computer.timeline.streams) {
+            each.is_destroyed |= each.device == this_thread.device && !each.is_default;
+        }
+    });
+}

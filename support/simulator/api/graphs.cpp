@@ -1,0 +1,140 @@
+// Graphs, made by capturing streams. A graph is the list of captured tasks, and launching it runs
+// them in the order of capture, which is one of the orders that its edges allow.
+
+#include <unistd.h>
+
+#include <map>
+
+#include "simulator/api/call.hpp"
+
+namespace sim {
+namespace {
+
+using task_list = std::shared_ptr<const std::vector<stream_task>>;
+
+// Both graphs and their executable forms, by handle.
+std::map<std::uintptr_t, task_list>& graphs() {
+    static auto& all = *new std::map<std::uintptr_t, task_list>;
+    return all;
+}
+
+template <typename Handle>
+void give_graph(Handle* handle, const task_list& tasks) {
+    static std::uintptr_t count = std::is_same_v<Handle, cudaGraph_t>;
+    count += 2;  // odd for a graph and even for an executable, so neither passes for the other
+    give(handle, reinterpret_cast<Handle>(count));
+    graphs()[count] = tasks;
+}
+
+task_list tasks_of(const void* handle) {
+    const auto found = graphs().find(address_of(handle));
+    require(found != graphs().end());
+    return found->second;
+}
+
+}  // namespace
+
+void spoil(capture& graph, cudaError_t error) {
+    graph.is_spoiled = true;
+    throw api_error{error};
+}
+
+void forbid_during_capture() {
+    for (auto& [id, each] : the_machine().timeline.streams) {
+        if (each.capturing.graph && each.capturing.graph->strict_thread == gettid()) {
+            spoil(*each.capturing.graph, cudaErrorStreamCaptureUnsupported);
+        }
+    }
+}
+
+void submit(stream& target, stream_task task) {
+    if (capture* graph = target.capturing.graph.get()) {
+        require(!graph->is_spoiled, cudaErrorStreamCaptureInvalidated);
+        target.capturing.nodes_before.insert(graph->nodes.size());
+        graph->nodes.push_back(std::move(task));
+        return;
+    }
+    for (auto& [id, other] : the_machine().timeline.streams) {
+        if (target.is_legacy && other.capturing.graph && !other.is_non_blocking &&
+            other.device == target.device) {
+            spoil(*other.capturing.graph, cudaErrorStreamCaptureImplicit);
+        }
+    }
+    task(target);
+}
+
+}  // namespace sim
+
+using namespace sim;
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
+    return api_call(__func__, [&] {
+        sim::stream& origin = stream_of(stream);
+        require(!origin.is_legacy, cudaErrorStreamCaptureUnsupported);
+        require(!origin.capturing.graph, cudaErrorIllegalState);
+        const int strict_thread = mode == cudaStreamCaptureModeRelaxed ? 0 : gettid();
+        origin.capturing = {std::make_shared<capture>(capture{origin.id, strict_thread})};
+    });
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
+    return api_call(__func__, [&] {
+        const sim::stream& origin = stream_of(stream);
+        const auto [captured, joined_nodes] = origin.capturing;
+        require(captured != nullptr, cudaErrorIllegalState);
+        require(captured->origin == origin.id, cudaErrorStreamCaptureUnmatched);
+        captured->has_ended = true;
+        for (auto& [id, each] : the_machine().timeline.streams) {
+            if (each.capturing.graph == captured) each.capturing = {};
+        }
+        give(graph, nullptr);
+        require(!captured->is_spoiled, cudaErrorStreamCaptureInvalidated);
+        require(joined_nodes.size() == captured->nodes.size(), cudaErrorStreamCaptureUnjoined);
+        give_graph(graph, std::make_shared<std::vector<stream_task>>(std::move(captured->nodes)));
+    });
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+    return api_call(__func__, [&] {
+        const capture* graph = stream_of(stream).capturing.graph.get();
+        give(status, graph == nullptr    ? cudaStreamCaptureStatusNone
+                     : graph->is_spoiled ? cudaStreamCaptureStatusInvalidated
+                                         : cudaStreamCaptureStatusActive);
+    });
+}
+
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
+    return api_call(__func__, [&] {
+        const task_list tasks = tasks_of(graph);
+        require(count != nullptr);
+        for (std::size_t i = 0; nodes != nullptr && i < *count; ++i) {
+            const std::uintptr_t handle = i < tasks->size() ? address_of(&(*tasks)[i]) : 0;
+            give(nodes + i, reinterpret_cast<cudaGraphNode_t>(handle));
+        }
+        give(count, nodes == nullptr ? tasks->size() : std::min(*count, tasks->size()));
+    });
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                 unsigned long long flags) {
+    return api_call(__func__, [&] {
+        require(flags == 0);
+        give_graph(executable, tasks_of(graph));
+    });
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
+    return api_call(__func__, [&] {
+        submit(stream_of(stream), [tasks = tasks_of(executable)](sim::stream& target) {
+            for (const stream_task& task : *tasks) task(target);
+        });
+    });
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
+    return api_call(__func__, [&] { require(graphs().erase(address_of(executable)) == 1); });
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+    return api_call(__func__, [&] { require(graphs().erase(address_of(graph)) == 1); });
+}

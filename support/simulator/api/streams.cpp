@@ -1,0 +1,278 @@
+// Streams, events and host functions. A handle is an id, so a stale one is recognised.
+
+#include <chrono>
+#include <thread>
+
+#include "simulator/api/call.hpp"
+
+namespace sim {
+namespace {
+
+using trace::order_kind;
+
+constexpr std::uintptr_t first_stream_handle = 16;  // above CUDA's special ones
+
+bool uses_per_thread_streams = false;
+std::array<std::uint32_t, paging::max_devices> legacy_streams = {};
+
+stream& create_stream(stream wanted) {
+    wanted.device = this_thread.device;
+    stream& created = the_machine().timeline.create_stream(std::move(wanted));
+    the_machine().recorder.write(
+        trace::stream{created.id, created.device, created.is_default, created.is_non_blocking});
+    return created;
+}
+
+stream& default_stream(bool is_legacy) {
+    std::uint32_t& id =
+        (is_legacy ? legacy_streams : this_thread.own_streams).at(this_thread.device);
+    if (id == 0) id = create_stream({.is_default = true, .is_legacy = is_legacy}).id;
+    return the_machine().timeline.streams.at(id);
+}
+
+void give_new_stream(cudaStream_t* handle, unsigned flags) {
+    require(handle != nullptr && flags <= cudaStreamNonBlocking);
+    const stream& created = create_stream({.is_non_blocking = flags == cudaStreamNonBlocking});
+    give(handle, reinterpret_cast<cudaStream_t>(first_stream_handle + created.id));
+}
+
+void give_new_event(cudaEvent_t* handle, unsigned flags) {
+    require(handle != nullptr && flags <= (cudaEventBlockingSync | cudaEventDisableTiming));
+    const event& created = the_machine().timeline.create_event(!(flags & cudaEventDisableTiming));
+    give(handle, reinterpret_cast<cudaEvent_t>(std::uintptr_t{created.id}));
+}
+
+void note_order(order_kind kind, const stream& target, const event& marker) {
+    recorder& log = the_machine().recorder;
+    trace::call call = log.begin_call(call_site(), target.id);
+    call.start_ns = call.end_ns = target.clock.time_ns;
+    log.write(trace::order{call, kind, marker.id});
+}
+
+// Work is done as soon as it is submitted, so a poll succeeds, and counts as a wait.
+void poll(const vector_clock& awaited, std::uint32_t stream_id, std::uint32_t event_id) {
+    require(the_machine().has_finished(awaited), cudaErrorNotReady);
+    host_wait(awaited, order_kind::host_polls, stream_id, event_id);
+}
+
+const event& uncaptured_event(cudaEvent_t handle) {
+    const event& marker = event_of(handle);
+    require(!marker.captured.graph, cudaErrorCapturedEvent);
+    return marker;
+}
+
+// As in CUDA, the function has a thread of its own. The submitter waits for it, which keeps runs
+// repeatable, but not for long: the function may need a lock that the submitter holds.
+void run_host_function(stream& target, site_id site, const std::function<void()>& function) {
+    constexpr std::chrono::milliseconds patience(250);
+    machine& computer = the_machine();
+    computer.timeline.prepare(target);
+    computer.let_finish(target.clock);
+    // The function may wake any host thread, so all of them learn what has come before it.
+    vector_clock before = target.clock;
+    before.time_ns = 0;
+    computer.timeline.host.join(before);
+
+    operation work(target, site, "host function");
+    computer.recorder.write(trace::order{work.finish(engine::none, 0), order_kind::host_function});
+    auto& running = computer.running_host_functions;
+    running.push_back(work.identity());
+    std::thread([function, identity = work.identity()] {
+        this_thread.is_in_host_function = true;
+        function();
+        const machine_access locked;
+        std::erase(the_machine().running_host_functions, identity);
+        the_machine().host_function_ended.notify_all();
+    }).detach();
+    computer.host_function_ended.wait_for(computer.lock, patience, [&] {
+        return std::ranges::find(running, work.identity()) == running.end();
+    });
+}
+
+void submit_host_function(cudaStream_t handle, std::function<void()> function) {
+    submit(stream_of(handle), [site = call_site(), function = std::move(function)](stream& target) {
+        run_host_function(target, site, function);
+    });
+}
+
+}  // namespace
+
+stream& stream_of(cudaStream_t handle) {
+    if (handle == nullptr) return default_stream(!uses_per_thread_streams);
+    if (handle == cudaStreamLegacy) return default_stream(true);
+    if (handle == cudaStreamPerThread) return default_stream(false);
+    auto& streams = the_machine().timeline.streams;
+    const std::uintptr_t id = address_of(handle) - first_stream_handle;
+    const auto found = id <= UINT32_MAX ? streams.find(id) : streams.end();
+    require(found != streams.end() && !found->second.is_destroyed, cudaErrorInvalidResourceHandle);
+    return found->second;
+}
+
+event& event_of(cudaEvent_t handle) {
+    auto& events = the_machine().timeline.events;
+    const auto found =
+        address_of(handle) <= UINT32_MAX ? events.find(address_of(handle)) : events.end();
+    require(found != events.end(), cudaErrorInvalidResourceHandle);
+    return found->second;
+}
+
+}  // namespace sim
+
+using namespace sim;
+
+cudasim::use_per_thread_streams::use_per_thread_streams() {
+    uses_per_thread_streams = true;
+}
+
+// --- Streams ---
+
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+    return api_call(__func__, [&] { give_new_stream(stream, cudaStreamDefault); });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+    return api_call(__func__, [&] { give_new_stream(stream, flags); });
+}
+
+// The device has one priority, to which CUDA clamps any other.
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
+    return api_call(__func__, [&] { give_new_stream(stream, flags); });
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+    return api_call(__func__, [&] {
+        if (least != nullptr) give(least, 0);
+        if (greatest != nullptr) give(greatest, 0);
+    });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+    return api_call(__func__, [&] {
+        give(flags, stream_of(stream).is_non_blocking ? cudaStreamNonBlocking : cudaStreamDefault);
+    });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    return api_call(__func__, [&] {
+        sim::stream& destroyed = stream_of(stream);
+        require(!destroyed.is_default, cudaErrorInvalidResourceHandle);
+        destroyed.is_destroyed = true;
+        if (!destroyed.has_attachments) return;
+        for (allocation* each : the_machine().heap.live()) {
+            if (each->attached_stream != destroyed.id) continue;
+            each->attached_stream = 0;
+            each->attachment = each->first_attachment;
+        }
+        ++host_epoch;
+    });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    return api_call(__func__, [&] { wait_for_stream(stream_of(stream)); });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+    return api_call(__func__, [&] {
+        sim::stream& asked = stream_of(stream);
+        if (asked.capturing.graph) spoil(*asked.capturing.graph, cudaErrorStreamCaptureUnsupported);
+        if (asked.is_legacy) the_machine().timeline.prepare(asked);
+        poll(asked.clock, asked.id, 0);
+    });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+    return api_call(__func__, [&] {
+        require(flags == cudaEventWaitDefault);
+        sim::stream& waiter = stream_of(stream);
+        const sim::event& marker = event_of(event);
+        capture_position& position = waiter.capturing;
+        if (marker.captured.graph) {
+            // This is how a capture forks into another stream, and joins again.
+            require(!marker.captured.graph->has_ended, cudaErrorCapturedEvent);
+            if (position.graph && position.graph != marker.captured.graph) {
+                spoil(*position.graph, cudaErrorStreamCaptureMerge);
+            }
+            position.graph = marker.captured.graph;
+            position.nodes_before.merge(std::set(marker.captured.nodes_before));
+            return;
+        }
+        if (position.graph && marker.is_recorded) {
+            spoil(*position.graph, cudaErrorStreamCaptureIsolation);
+        }
+        the_machine().timeline.prepare(waiter);
+        waiter.clock.join(marker.clock);
+        note_order(order_kind::stream_waits_for_event, waiter, marker);
+    });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+    return api_call(__func__, [&] {
+        require(function != nullptr);
+        submit_host_function(stream, [=] { function(data); });
+    });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned flags) {
+    return api_call(__func__, [&] {
+        require(callback != nullptr && flags == 0);
+        const cudaError_t status = the_machine().kernel_error;
+        submit_host_function(stream, [=] { callback(stream, status, data); });
+    });
+}
+
+// --- Events ---
+
+cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
+    return api_call(__func__, [&] { give_new_event(event, flags); });
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+    return api_call(__func__, [&] { give_new_event(event, flags); });
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    return api_call(__func__, [&] {
+        const std::uint32_t id = event_of(event).id;
+        the_machine().timeline.events.erase(id);
+    });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    return api_call(__func__, [&] {
+        sim::event& marker = event_of(event);
+        sim::stream& target = stream_of(stream);
+        marker.captured = target.capturing;
+        if (marker.captured.graph) return;
+        the_machine().timeline.prepare(target);
+        marker.clock = target.clock;
+        marker.is_recorded = true;
+        note_order(order_kind::record_event, target, marker);
+    });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    return api_call(__func__, [&] {
+        const sim::event& marker = uncaptured_event(event);
+        host_wait(marker.clock, order_kind::host_waits_for_event, 0, marker.id);
+    });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+    return api_call(__func__, [&] {
+        const sim::event& marker = uncaptured_event(event);
+        poll(marker.clock, 0, marker.id);
+    });
+}
+
+// The time is the cost model's.
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+    return api_call(__func__, [&] {
+        for (const event* marker : {&uncaptured_event(start), &uncaptured_event(end)}) {
+            require(marker->has_timing && marker->is_recorded, cudaErrorInvalidResourceHandle);
+            require(the_machine().has_finished(marker->clock), cudaErrorNotReady);
+        }
+        const std::int64_t elapsed_ns = event_of(end).clock.time_ns - event_of(start).clock.time_ns;
+        give(milliseconds, 1e-6 * elapsed_ns);
+    });
+}

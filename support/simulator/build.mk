@@ -1,0 +1,39 @@
+# simcc, and the runtime that it links into every simulated program.
+
+simulator_include := support/simulator/include
+TIDY_FLAGS += -isystem $(simulator_include) -DSIMCC_HOST_COMPILER='\"c++\"'
+
+# --- simcc, which finds its headers in ../include/simcc ---
+
+simcc_main := $(call host_objects,support/simulator/simcc/main.cpp)
+simcc_objects := $(call host_objects,$(wildcard support/simulator/simcc/*.cpp))
+simcc_headers := $(patsubst $(simulator_include)/%,$(BUILD)/include/simcc/%,\
+    $(wildcard $(simulator_include)/*.h $(simulator_include)/*/*.h))
+
+$(simcc_main): EXTRA_FLAGS := -DSIMCC_HOST_COMPILER='"$(CXX)"'
+
+$(simcc_headers): $(BUILD)/include/simcc/%: $(simulator_include)/%
+	@mkdir -p $(@D) && cp $< $@
+
+# The headers are prerequisites so that a change to one rebuilds whatever simcc has compiled.
+$(SIMCC): $(simcc_objects) $$(SYSTEM_OBJECTS) $(simcc_headers) $(LINK_HOST)
+	$(link_host)
+
+# --- The runtime ---
+
+runtime_objects := $(call host_objects,$(wildcard \
+    $(patsubst %,support/simulator/%/*.cpp,api executor machine paging watch)))
+
+# Every memory access reads a thread-local variable, so that must take one instruction.
+$(runtime_objects): EXTRA_FLAGS := -I$(simulator_include) -ftls-model=local-exec
+
+# These run once for each CUDA call, not for each access, and optimising them only slows the build.
+$(call host_objects,$(wildcard support/simulator/api/*.cpp)): EXTRA_FLAGS += -O0
+
+$(SIM_RUNTIME): $(runtime_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
+    support/simulator/package.sh
+	$(call step,pack,$@) support/simulator/package.sh $@ '$(DEPS_LDFLAGS)' $(filter %.o,$^)
+
+.PHONY: simcc
+simcc: $(SIMCC) $(SIM_RUNTIME) ## build simcc, which compiles any CUDA file for the simulator
+	@echo "Built $(SIMCC). Try: $(SIMCC) mine.cu && ./a.out"

@@ -1,0 +1,128 @@
+// Barriers and warp operations, as cudasim/device_calls.h declares them.
+
+#include <cudasim/device_calls.h>
+
+#include <algorithm>
+
+#include "simulator/executor/block.hpp"
+#include "simulator/executor/races.hpp"
+
+namespace cudasim {
+namespace {
+
+using sim::for_each_lane;
+using sim::warp_size;
+
+// nvcc would have refused the call, but the host compiler cannot tell the two sides apart.
+sim::block_runner& running_block() {
+    if (!on_device()) {
+        const sim::machine_access access;
+        sim::diagnose({"device_function_on_host",
+                       sim::the_machine().sites.here(),
+                       {"Host code calls a function that only a kernel's threads can."},
+                       "call it from a kernel."});
+    }
+    return sim::the_block;
+}
+
+// Whom `self` reads from. A lane with nobody there reads from itself.
+unsigned source_lane(shuffle_kind kind, unsigned self, unsigned lane, unsigned width) {
+    const unsigned first = self & ~(width - 1);
+    const unsigned distance = lane % warp_size;
+    switch (kind) {
+        case shuffle_kind::from_lane:
+            return first + (lane & (width - 1));
+        case shuffle_kind::up:
+            return self - first >= distance ? self - distance : self;
+        case shuffle_kind::down:
+            return self + distance < first + width ? self + distance : self;
+        case shuffle_kind::butterfly:
+            break;
+    }
+    return (self ^ distance) < first + width ? self ^ distance : self;
+}
+
+long long combine(reduction operation, long long a, long long b) {
+    switch (operation) {
+        case reduction::add:
+            return a + b;
+        case reduction::min:
+            return std::min(a, b);
+        case reduction::max:
+            return std::max(a, b);
+        case reduction::bit_and:
+            return a & b;
+        case reduction::bit_or:
+            return a | b;
+        case reduction::bit_xor:
+            break;
+    }
+    return a ^ b;
+}
+
+}  // namespace
+
+bool on_device() noexcept {
+    return sim::current_mode == sim::mode::device;
+}
+
+int barrier(int line, bool needs_all, bool vote) noexcept {
+    return running_block().wait_at_barrier(line, needs_all, vote, __builtin_return_address(0));
+}
+
+void fence() noexcept {
+    running_block();
+    sim::the_races.pass_fence();
+}
+
+void give_way() noexcept {
+    running_block().give_way();
+}
+
+void trap() noexcept {
+    running_block();
+    sim::abort_kernel(cudaErrorLaunchFailure);
+}
+
+// It only has to advance, so that a loop that waits for it ends.
+long long cycle_count() noexcept {
+    static long long count = 0;
+    running_block();
+    return count += 1000;
+}
+
+unsigned lanes_at(int line) noexcept {
+    return running_block().meet_at_line(line);
+}
+
+unsigned ballot(unsigned mask, bool vote) noexcept {
+    const sim::warp_meeting met = running_block().meet(mask, vote, __builtin_return_address(0));
+    unsigned votes = 0;
+    for (unsigned lane = 0; lane < warp_size; ++lane) votes |= (met.values[lane] & 1) << lane;
+    return votes & met.lanes;
+}
+
+unsigned long long shuffle(shuffle_kind kind, unsigned mask, unsigned long long bits, unsigned lane,
+                           int width) noexcept {
+    const sim::warp_meeting met = running_block().meet(mask, bits, __builtin_return_address(0));
+    const unsigned source = source_lane(kind, sim::the_block.lane(), lane, width) % warp_size;
+    // CUDA leaves the value from an absent lane undefined.
+    return (met.lanes >> source & 1) != 0 ? met.values[source] : 0;
+}
+
+matching_lanes match(unsigned mask, unsigned long long bits) noexcept {
+    const sim::warp_meeting met = running_block().meet(mask, bits, __builtin_return_address(0));
+    unsigned equal = 0;
+    for_each_lane(met.lanes, [&](unsigned lane) { equal |= (met.values[lane] == bits) << lane; });
+    return {equal, met.lanes & ~equal};
+}
+
+long long reduce(reduction operation, unsigned mask, long long value) noexcept {
+    const sim::warp_meeting met = running_block().meet(mask, value, __builtin_return_address(0));
+    for_each_lane(met.lanes & ~(1U << sim::the_block.lane()), [&](unsigned lane) {
+        value = combine(operation, value, static_cast<long long>(met.values[lane]));
+    });
+    return value;
+}
+
+}  // namespace cudasim

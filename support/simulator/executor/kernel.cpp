@@ -1,0 +1,114 @@
+#include "simulator/executor/kernel.hpp"
+
+#include "simulator/executor/block.hpp"
+#include "simulator/executor/races.hpp"
+#include "simulator/executor/watchdog.hpp"
+#include "simulator/machine/costs.hpp"
+
+uint3 threadIdx;
+uint3 blockIdx;
+dim3 blockDim;
+dim3 gridDim;
+
+namespace sim {
+namespace {
+
+constexpr std::uint64_t dynamic_gap_bytes = 16 * page_bytes;
+alignas(page_bytes) std::byte dynamic_shared_bytes[max_shared_bytes + 2 * dynamic_gap_bytes];
+
+// Every extern __shared__ array starts at the same place. Each launch says where they end.
+void size_dynamic_shared(const kernel_launch& launch) {
+    static allocation& memory =
+        the_machine().heap.adopt({.kind = memory_kind::shared,
+                                  .size_bytes = max_shared_bytes,
+                                  .name = "extern __shared__",
+                                  .address = address_of(cudasim::dynamic_shared_memory()),
+                                  .gap_bytes = dynamic_gap_bytes});
+    memory.size_bytes = launch.shared_bytes;
+    memory.site = launch.site;
+    address_space::update_bounds(memory);
+}
+
+void run_blocks(const kernel_launch& launch) {
+    const block_watchdog watchdog;
+    the_block.begin_launch(launch);
+    const mode_scope watched(mode::device);
+    for (unsigned z = 0; z < launch.grid.z; ++z) {
+        for (unsigned y = 0; y < launch.grid.y; ++y) {
+            for (unsigned x = 0; x < launch.grid.x; ++x) {
+                blockIdx = {x, y, z};
+                blocks_started.store(blocks_started + 1, std::memory_order_relaxed);
+                if (!the_block.run()) return;
+            }
+        }
+    }
+}
+
+double count_of(dim3 size) {
+    return 1.0 * size.x * size.y * size.z;
+}
+
+std::string index_text(uint3 index, dim3 size) {
+    const std::string x = std::to_string(index.x);
+    if (size.z > 1) return text("(", x, ", ", index.y, ", ", index.z, ")");
+    return size.y > 1 ? text("(", x, ", ", index.y, ")") : x;
+}
+
+}  // namespace
+
+void run_kernel(const kernel_launch& launch, stream& target) {
+    machine& computer = the_machine();
+    if (computer.kernel_error != cudaSuccess) return;
+    operation work(target, launch.site, "kernel " + launch.name);
+    target.last_kernel = work.identity();
+    computer.pager.before_launch(target, work.bill());
+    // That happens before the kernel starts, so no profiler counts it as the kernel's time.
+    const std::uint64_t upload_ns = work.bill().cost_ns;
+
+    running = {&launch, &work};
+    gridDim = launch.grid;
+    blockDim = launch.block;
+    size_dynamic_shared(launch);
+    the_races.begin_launch();
+    run_blocks(launch);
+    running = {};
+
+    const operation::traffic used = work.settle_accesses(true);
+    const double thread_count = count_of(launch.grid) * count_of(launch.block);
+    trace::call call =
+        work.finish(engine::compute,
+                    costs::kernel_ns(computer.settings.platform, thread_count, used.local_bytes) +
+                        costs::transfer_ns(used.remote_bytes));
+    call.start_ns += upload_ns;
+    computer.recorder.write(trace::kernel{call,
+                                          launch.name,
+                                          target.device,
+                                          {launch.grid.x, launch.grid.y, launch.grid.z},
+                                          {launch.block.x, launch.block.y, launch.block.z}});
+}
+
+std::string current_thread_name() {
+    return text("Thread ", index_text(threadIdx, blockDim), " of block ",
+                index_text(blockIdx, gridDim), " of kernel ", running.launch->name);
+}
+
+site_id current_device_site() {
+    return the_machine().sites.here(running.launch->site);
+}
+
+void diagnose_in_kernel(mistake found) {
+    current_mode = mode::simulator;
+    found.facts.push_back(text("The kernel was launched at ", where(running.launch->site), "."));
+    diagnose(found);
+}
+
+void abort_kernel(cudaError_t error) {
+    the_machine().kernel_error = error;
+    the_block.abandon();
+}
+
+}  // namespace sim
+
+void* cudasim::dynamic_shared_memory() noexcept {
+    return sim::dynamic_shared_bytes + sim::dynamic_gap_bytes;
+}

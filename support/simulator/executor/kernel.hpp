@@ -1,0 +1,59 @@
+// Runs a launch. Its blocks run one after another, on the host thread that submitted it.
+#pragma once
+
+#include <cudasim/launch.h>
+
+#include <atomic>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "simulator/machine/diagnosis.hpp"
+#include "simulator/machine/operation.hpp"
+
+// The program sees these as constants. Only one kernel runs at a time, so they can be globals.
+extern uint3 threadIdx;
+extern uint3 blockIdx;
+extern dim3 blockDim;
+extern dim3 gridDim;
+
+namespace sim {
+
+// Complete in itself, so that a graph can keep it.
+struct kernel_launch {
+    std::string name;
+    dim3 grid;
+    dim3 block;
+    std::uint64_t shared_bytes;
+    void (*run_thread)(const void* arguments);
+    std::vector<std::byte> arguments;
+    site_id site;
+};
+
+// Needs the machine's lock.
+void run_kernel(const kernel_launch& launch, stream& target);
+
+// --- For code that is called from a thread of the running kernel ---
+
+struct running_kernel {
+    const kernel_launch* launch = nullptr;
+    operation* work = nullptr;
+};
+inline constinit running_kernel running;
+
+// Counts blocks over the whole run. The watchdog looks at it for signs of life.
+inline constinit std::atomic<std::uint64_t> blocks_started = 0;
+
+// "Thread 5 of block (1, 2) of kernel fill"
+std::string current_thread_name();
+
+// The line that the running thread has reached.
+site_id current_device_site();
+
+// Adds where the kernel was launched.
+[[noreturn]] void diagnose_in_kernel(mistake found);
+
+// Ends the kernel as a failed assertion does: later CUDA calls return `error`.
+[[noreturn]] void abort_kernel(cudaError_t error);
+
+}  // namespace sim

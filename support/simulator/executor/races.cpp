@@ -1,0 +1,202 @@
+#include "simulator/executor/races.hpp"
+
+#include <cstring>
+#include <deque>
+#include <span>
+
+#include "simulator/executor/block.hpp"
+
+namespace sim {
+namespace {
+
+// Enough for a launch that writes 128 MiB of floats. Pages beyond that go unchecked.
+constexpr std::uint64_t max_table_bytes = 256 << 20;
+
+// What a block finds in shared memory. Zeros would hide a forgotten initialisation.
+constexpr int garbage_byte = 0xcd;
+
+unsigned thread_of(stamp made) {
+    return (made >> 1) % max_block_size;
+}
+
+bool was_atomic(stamp made) {
+    return (made & 1) != 0;
+}
+
+bool overlap(const access& a, const access& b) {
+    return a.address < b.address + b.size_bytes && b.address < a.address + a.size_bytes;
+}
+
+}  // namespace
+
+struct race_checker::storage {
+    std::deque<writer_table> tables;
+    std::size_t used_count = 0;
+    std::uint64_t used_bytes = 0;
+    std::vector<shared_page> shared_pages = std::vector<shared_page>(1);  // index 0 means none
+};
+
+// --- Time ---
+
+void race_checker::begin_launch() {
+    if (storage_ == nullptr) storage_ = new storage;
+    storage_->used_count = 0;
+    storage_->used_bytes = 0;
+    suspect_count_ = 0;
+}
+
+void race_checker::begin_block() {
+    block_time_ = barrier_time_ = ++time_;
+    has_fenced_ = false;
+}
+
+void race_checker::pass_warp_barrier(unsigned first_thread, unsigned lanes) {
+    ++time_;
+    for_each_lane(lanes, [&](unsigned lane) { warp_barrier_times_[first_thread + lane] = time_; });
+}
+
+void race_checker::publish() {
+    published_time_ = ++time_;
+    begin_turn(thread_);
+}
+
+bool race_checker::is_ordered_in_block(stamp earlier) const {
+    const std::uint64_t time = earlier >> time_shift;
+    const unsigned other = thread_of(earlier);
+    if (time < barrier_time_ || time < published_time_ || other == thread_) return true;
+    // Both lanes having met somebody since is taken for their having met each other.
+    return other / warp_size == thread_ / warp_size && time < warp_barrier_times_[other] &&
+           time < warp_barrier_times_[thread_];
+}
+
+bool race_checker::is_ordered(stamp earlier) const {
+    const std::uint64_t time = earlier >> time_shift;
+    return time < block_time_ ? time < published_time_ : is_ordered_in_block(earlier);
+}
+
+// --- Global memory ---
+
+void race_checker::check_global(footprint& used, const access& made) {
+    if (made.kind == access_kind::read && used.writers != nullptr) {
+        used.writers->for_each(made, [&](std::uintptr_t element, stamp write) {
+            const bool is_valid = used.written.contains(element) || used.updated.contains(element);
+            if (!is_valid || is_ordered(write)) return;
+            add_suspect(
+                {{element, used.writers->element_bytes(), made.kind, made.code}, write, false});
+        });
+    }
+    if (!is_write(made.kind)) return;
+
+    note_write(made);
+    if (used.written_by == nullptr) used.writers = table_for(made);
+    if (used.writers == nullptr) return;
+    used.writers->fit(made);
+    used.writers->for_each(
+        made, [&](std::uintptr_t, stamp& write) { write = own_stamp_ | is_atomic(made.kind); });
+}
+
+writer_table* race_checker::table_for(const access& first) {
+    if (storage_->used_bytes >= max_table_bytes) return nullptr;
+    if (storage_->used_count == storage_->tables.size()) storage_->tables.emplace_back();
+    writer_table& table = storage_->tables[storage_->used_count++];
+    table.restart(first);
+    storage_->used_bytes += table.size_bytes();
+    return &table;
+}
+
+// --- Shared memory ---
+
+race_checker::shared_page& race_checker::shadow_of(page& used) {
+    if (used.shadow_index == 0) {
+        used.shadow_index = storage_->shared_pages.size();
+        storage_->shared_pages.emplace_back();
+    }
+    shared_page& shadow = storage_->shared_pages[used.shadow_index];
+    if (std::exchange(shadow.block_time, block_time_) != block_time_) {
+        std::memset(reinterpret_cast<void*>(used.begin), garbage_byte, used.end - used.begin);
+    }
+    return shadow;
+}
+
+void race_checker::check_shared(page& used, const access& made) {
+    shadow_page<shared_cell>& cells = shadow_of(used).cells;
+    if (made.kind == access_kind::atomic_read) return;
+    if (is_write(made.kind)) note_write(made);
+
+    cells.fit(made);
+    cells.for_each(made, [&](std::uintptr_t element, shared_cell& cell) {
+        const bool meets_plain_write = !was_atomic(cell.write) && !is_ordered_in_block(cell.write);
+        if (made.kind == access_kind::read) {
+            // Whether it lacks a barrier or an atomic depends on what the thread does next.
+            if (meets_plain_write) {
+                add_suspect(
+                    {{element, cells.element_bytes(), made.kind, made.code}, cell.write, true});
+            }
+            // Another thread's read matters more: this one's own cannot race with its write.
+            if (is_ordered_in_block(cell.read)) cell.read = own_stamp_;
+            return;
+        }
+        if (made.kind == access_kind::write && !is_ordered_in_block(cell.read)) {
+            diagnose_missing_barrier(made, cell.read, "reads");
+        }
+        if (made.kind == access_kind::atomic_update && meets_plain_write) {
+            diagnose_missing_barrier(made, cell.write, "writes");
+        }
+        cell.write = own_stamp_ | is_atomic(made.kind);
+    });
+}
+
+// --- Verdicts ---
+
+void race_checker::add_suspect(const suspect& added) {
+    suspect& slot = suspects_[suspect_count_++ % suspects_.size()];
+    if (suspect_count_ > suspects_.size() && slot.is_shared) drop_suspects();
+    slot = added;
+}
+
+void race_checker::drop_suspects() {
+    const std::size_t count = std::min(std::exchange(suspect_count_, 0), suspects_.size());
+    for (const suspect& each : std::span(suspects_).first(count)) {
+        if (each.is_shared) diagnose_missing_barrier(each.read, each.write, "writes");
+    }
+}
+
+void race_checker::note_write(const access& made) {
+    if (is_atomic(made.kind)) {
+        if (has_fenced_) publish();
+        return;
+    }
+    const std::size_t count = std::min(suspect_count_, suspects_.size());
+    for (const suspect& each : std::span(suspects_).first(count)) {
+        if (!overlap(each.read, made)) continue;
+        const allocation& memory = *address_space::find(made.address)->owner;
+        diagnose_in_kernel(
+            {"forgotten_atomic",
+             current_device_site(),
+             {text(current_thread_name(), " reads and then ", describe(made, memory), "."),
+              text(other_thread(each.write), " writes them too, with no barrier between, so one ",
+                   "update can be lost."),
+              describe(memory)},
+             "use atomicAdd or another atomic, or give each thread an element of its own."});
+    }
+}
+
+std::string race_checker::other_thread(stamp earlier) const {
+    if (earlier >> time_shift < block_time_) return "A thread of another block";
+    return text("Thread ", thread_of(earlier), " of the same block");
+}
+
+void race_checker::diagnose_missing_barrier(const access& made, stamp earlier,
+                                            const char* other_use) const {
+    current_mode = mode::simulator;
+    const allocation& memory = *address_space::find(made.address)->owner;
+    diagnose_in_kernel(
+        {"missing_barrier",
+         the_machine().sites.at(made.code, running.launch->site),
+         {text(current_thread_name(), " ", describe(made, memory), "."),
+          text(other_thread(earlier), " ", other_use, " them, with no barrier between."),
+          describe(memory)},
+         "put __syncthreads between the two, or __syncwarp if they are always in one warp."});
+}
+
+}  // namespace sim

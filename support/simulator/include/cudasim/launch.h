@@ -1,0 +1,56 @@
+// The runtime's half of what simcc writes in place of CUDA's syntax. The other half, which is
+// compiled with the program, is in rewriting.h.
+#pragma once
+
+#include "types.h"
+#include "vectors.h"
+
+namespace cudasim {
+
+// What stands between the chevrons. It lasts until the end of the launching statement, and the
+// kernel that is called meanwhile takes it.
+class configuration {
+public:
+    configuration(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = nullptr);
+    configuration(const configuration&) = delete;
+    configuration& operator=(const configuration&) = delete;
+    ~configuration();
+
+    dim3 grid;
+    dim3 block;
+    size_t shared_bytes;
+    cudaStream_t stream;
+    unsigned site = 0;
+    bool is_taken = false;
+    bool returns_status = false;  // chevrons do not
+    cudaError_t status = cudaSuccess;
+    configuration* outer;  // an argument of one launch may itself make another
+};
+
+// A kernel with its arguments. As on a GPU, they reach each thread as a copy of their bytes.
+struct kernel_call {
+    const char* name;
+    unsigned block_size_limit;
+    void (*run_thread)(const void* arguments);
+    const void* arguments;
+    size_t argument_bytes;
+};
+
+void launch(const kernel_call& call);
+
+enum class space { device, constant, managed, shared };
+
+// What simcc leaves unused around each __shared__ variable, to catch an overrun.
+constexpr size_t shared_gap_bytes = 4096;
+
+// Tells the simulator about a variable. Doing so again, from another file, does nothing.
+struct variable {
+    variable(space where, const volatile void* address, size_t size_bytes, const char* name);
+
+    // Tends to lie between one variable and the next, where it catches an overrun.
+    char gap[64];
+};
+
+void* dynamic_shared_memory() noexcept;
+
+}  // namespace cudasim

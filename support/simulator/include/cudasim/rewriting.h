@@ -1,0 +1,67 @@
+// What simcc writes in place of CUDA's syntax, as simcc/rewriter.hpp shows.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "device_calls.h"
+#include "launch.h"
+
+namespace cudasim {
+
+template <typename Body>
+void run_thread(const void* arguments) {
+    if constexpr (std::is_trivially_copy_constructible_v<Body>) {
+        // In this form the arguments can stay in registers, where nothing has to watch them.
+        Body copy = *static_cast<const Body*>(arguments);
+        copy();
+    } else {
+        // A GPU runs no constructor or destructor for a kernel's parameters.
+        alignas(Body) char copy[sizeof(Body)];
+        __builtin_memcpy(copy, arguments, sizeof(Body));
+        (*reinterpret_cast<Body*>(copy))();
+    }
+}
+
+// `body` is the kernel's own, as a lambda that has captured its parameters.
+template <typename Body>
+void launch(const char* name, unsigned block_size_limit, const Body& body) {
+    static_assert(sizeof(Body) <= 32764, "a kernel's parameters may take 32,764 bytes at most");
+    launch({name, block_size_limit, run_thread<Body>, &body, sizeof(Body)});
+}
+
+// Takes the arguments of __launch_bounds__, of which only the first can refuse a launch.
+constexpr unsigned launch_bounds(unsigned block_size = 1024, unsigned = 0, unsigned = 0) {
+    return block_size;
+}
+
+// __syncthreads in a kernel that has no return statement, so that no thread may leave early.
+CUDASIM_INLINE void sync_all_threads(int line = __builtin_LINE()) {
+    barrier(line, true, false);
+}
+
+// Initialises the pointer that stands for an extern __shared__ array.
+struct dynamic_shared {
+    template <typename T>
+    operator T*() const {
+        return static_cast<T*>(dynamic_shared_memory());
+    }
+};
+
+template <typename... Parameters, size_t... index>
+void call_kernel(void (*kernel)(Parameters...), void** arguments, std::index_sequence<index...>) {
+    kernel(*static_cast<std::remove_reference_t<Parameters>*>(arguments[index])...);
+    (void)arguments;
+}
+
+}  // namespace cudasim
+
+// The kernel's type says how to read `arguments`, so simcc removes a cast to void* here.
+template <typename... Parameters>
+cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+    cudasim::configuration launch(grid, block, shared_bytes, stream);
+    launch.returns_status = true;
+    cudasim::call_kernel(kernel, arguments, std::index_sequence_for<Parameters...>());
+    return launch.status;
+}

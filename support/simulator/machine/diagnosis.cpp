@@ -1,0 +1,138 @@
+#include "simulator/machine/diagnosis.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "simulator/machine/machine.hpp"
+
+namespace sim {
+namespace {
+
+constexpr int diagnosis_status = 70;
+constexpr int cannot_run_status = 64;
+
+const char* kind_name(const allocation& memory) {
+    switch (memory.kind) {
+        case memory_kind::device:
+            return "device memory";
+        case memory_kind::constant:
+            return "constant memory";
+        case memory_kind::shared:
+            return "shared memory";
+        case memory_kind::managed:
+            return "managed memory";
+        case memory_kind::pinned:
+            return "pinned host memory";
+        case memory_kind::pageable:
+            break;
+    }
+    return "ordinary host memory";
+}
+
+}  // namespace
+
+void diagnose(const mistake& found) {
+    current_mode = mode::simulator;
+    machine& computer = the_machine();
+
+    std::string headline = found.cause;
+    std::ranges::replace(headline, '_', ' ');
+    std::string message = text(headline, " at ", where(found.site), "\n");
+    for (const std::string& fact : found.facts) message += text("  ", fact, "\n");
+    for (const failed_call& failed : computer.failed_calls) {
+        if (failed.site == found.site || failed.is_noticed) continue;
+        message += text("  Earlier, ", failed.function, " at ", where(failed.site), " failed with ",
+                        cudaGetErrorName(failed.error), ", and nothing checked it.\n");
+        break;
+    }
+    message += text("  Try: ", found.advice, "\n");
+
+    std::fflush(stdout);
+    std::fprintf(stderr, "simulator: %s", message.c_str());
+    computer.recorder.write(trace::diagnosis{found.cause, message, found.site});
+    computer.shut_down();
+    std::fflush(stderr);
+    // Not exit(): other threads, and a kernel's, are in no state for destructors to run.
+    _exit(diagnosis_status);
+}
+
+void give_up(const std::string& reason) {
+    std::fprintf(stderr, "The simulator cannot run: %s\n", reason.c_str());
+    std::fflush(nullptr);
+    _exit(cannot_run_status);
+}
+
+std::string where(site_id site) {
+    return the_machine().sites.describe(site);
+}
+
+std::string name_of(const allocation& memory) {
+    return memory.name.empty() ? text("the ", kind_name(memory)) : text("`", memory.name, "`");
+}
+
+std::string describe(const allocation& memory) {
+    if (memory.kind == memory_kind::pageable) return "It is ordinary host memory.";
+    return text(memory.name.empty() ? "It" : name_of(memory), " is ", bytes_text(memory.size_bytes),
+                " of ", kind_name(memory),
+                memory.made_by == allocator::declaration ? ", declared at " : ", allocated at ",
+                where(memory.site),
+                memory.is_freed ? " and freed at " + where(memory.freed_at) : "", ".");
+}
+
+std::string describe(const access& made, const allocation& memory) {
+    const auto offset = static_cast<std::int64_t>(made.address - memory.address);
+    return text(is_write(made.kind) ? "writes " : "reads ", bytes_text(made.size_bytes),
+                " at offset ", offset, " of ", name_of(memory));
+}
+
+const char* deallocator_of(const allocation& memory) {
+    switch (memory.made_by) {
+        case allocator::cuda_malloc:
+        case allocator::cuda_malloc_managed:
+            return "cudaFree";
+        case allocator::cuda_malloc_async:
+            return "cudaFreeAsync or cudaFree";
+        case allocator::cuda_malloc_host:
+            return "cudaFreeHost";
+        case allocator::cuda_malloc_array:
+            return "cudaFreeArray";
+        case allocator::cuda_host_register:
+            return "cudaHostUnregister, then free or delete";
+        case allocator::kernel_malloc:
+            return "free or delete, in a kernel";
+        case allocator::declaration:
+            break;
+    }
+    return "nothing at all, since it is a variable";
+}
+
+mistake stray_access(const std::string& who, const access& made, const allocation& memory,
+                     site_id site) {
+    const std::vector facts = {text(who, " ", describe(made, memory), "."), describe(memory)};
+    if (memory.is_freed) {
+        return {"use_after_free", site, facts, "free it only after its last use."};
+    }
+    return {
+        "out_of_bounds", site, facts,
+        made.address < memory.address
+            ? "check the index, which is negative here."
+            : "check the index against the length, and that the size is in bytes, not elements."};
+}
+
+mistake wrong_deallocator(const char* used, const allocation& memory, site_id site) {
+    return {"wrong_deallocator",
+            site,
+            {text(used, " is given ", name_of(memory), "."), describe(memory)},
+            text("release it with ", deallocator_of(memory), ".")};
+}
+
+mistake double_free(const allocation& memory, site_id site) {
+    return {"double_free",
+            site,
+            {text("This frees ", name_of(memory), " a second time."), describe(memory)},
+            "free it once. If a class owns it, look at how that class is copied."};
+}
+
+}  // namespace sim

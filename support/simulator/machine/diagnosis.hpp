@@ -1,0 +1,48 @@
+// Explains a mistake and ends the program. All of these need the machine's lock.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "simulator/machine/address_space.hpp"
+#include "simulator/machine/text.hpp"
+
+namespace sim {
+
+struct mistake {
+    const char* cause;  // the word in the trace; with spaces for underscores, the headline
+    site_id site;
+    std::vector<std::string> facts;  // one sentence each
+    std::string advice;
+};
+
+// Writes to standard error and to the trace, and exits with status 70.
+[[noreturn]] void diagnose(const mistake& found);
+
+// For what is wrong with the settings or the computer, not the program. Exits with status 64.
+[[noreturn]] void give_up(const std::string& reason);
+
+// "scale.cu:31"
+std::string where(site_id site);
+
+// "`input`", or what kind of memory it is if it has no name.
+std::string name_of(const allocation& memory);
+
+// "`input` is 4,096 bytes of managed memory, allocated at scale.cu:20."
+std::string describe(const allocation& memory);
+
+// "reads 4 bytes at offset 16 of `input`"
+std::string describe(const access& made, const allocation& memory);
+
+// "cudaFreeHost", for memory from cudaMallocHost.
+const char* deallocator_of(const allocation& memory);
+
+// For an access that `memory` surrounds but does not hold: out of bounds, or after it was freed.
+// `who` starts the sentence.
+mistake stray_access(const std::string& who, const access& made, const allocation& memory,
+                     site_id site);
+
+mistake wrong_deallocator(const char* used, const allocation& memory, site_id site);
+mistake double_free(const allocation& memory, site_id site);
+
+}  // namespace sim

@@ -1,0 +1,82 @@
+// The bytes of one page that one piece of work has used.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "simulator/machine/mode.hpp"
+#include "simulator/machine/timeline.hpp"
+#include "simulator/paging/model.hpp"
+
+namespace sim {
+
+using paging::page_bytes;
+
+// One bit for each byte of a page.
+struct byte_set {
+    static constexpr std::size_t word_count = page_bytes / 64;
+    std::array<std::uint64_t, word_count> words = {};
+
+    // Calls visit(word, mask) over the bytes, which must lie within one page.
+    template <typename Visit>
+    static void for_each_word(std::uintptr_t address, std::uint64_t size_bytes, Visit visit) {
+        for (std::uint64_t at = address % page_bytes, end = at + size_bytes; at < end;) {
+            const std::uint64_t count = std::min(end - at, 64 - at % 64);
+            visit(at / 64, ~0ULL >> (64 - count) << at % 64);
+            at += count;
+        }
+    }
+
+    bool contains(std::uintptr_t address) const {
+        return (words[address % page_bytes / 64] >> address % 64 & 1) != 0;
+    }
+};
+
+class writer_table;
+struct page;
+
+struct footprint {
+    // The first code to read here, and to write. Null if none did.
+    const void* read_by = nullptr;
+    const void* written_by = nullptr;
+    writer_table* writers = nullptr;  // only while a kernel runs
+
+    byte_set read = {};
+    byte_set written = {};
+    byte_set updated = {};  // by atomics, which may meet each other in any order
+
+    page* where = nullptr;
+    int processor = 0;
+    std::shared_ptr<const work> owner = {};
+
+    bool has_changed(std::size_t word, std::uint64_t bytes) const {
+        return written_by != nullptr && ((written.words[word] | updated.words[word]) & bytes) != 0;
+    }
+
+    // An atomic read marks no byte: it is allowed to meet any write.
+    void mark(const access& made);
+
+    std::uint64_t read_bytes() const;
+    std::uint64_t written_bytes() const;
+
+    // Forgets what `later`, which is known to come after this, now stands guard over. Whatever
+    // is not ordered after this is not ordered after `later` either. Returns true if nothing is
+    // left.
+    bool hand_over_to(const footprint& later);
+};
+
+struct clash {
+    std::uint64_t offset_in_page;
+    bool earlier_writes;
+    bool later_writes;
+};
+
+// The first byte whose use depends on which of the two runs first.
+std::optional<clash> find_clash(const footprint& earlier, const footprint& later);
+std::optional<clash> find_clash(const footprint& earlier, const access& later);
+
+}  // namespace sim

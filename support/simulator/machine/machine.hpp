@@ -1,0 +1,78 @@
+// The whole simulated computer. One lock guards it, and a kernel holds that lock while it runs.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "simulator/machine/diagnosis.hpp"
+#include "simulator/machine/heap.hpp"
+#include "simulator/machine/pager.hpp"
+#include "simulator/machine/recorder.hpp"
+#include "simulator/machine/settings.hpp"
+#include "simulator/machine/sites.hpp"
+#include "simulator/machine/timeline.hpp"
+
+namespace sim {
+
+// A call that returned an error, kept in case it turns out to explain something.
+struct failed_call {
+    std::string function;
+    cudaError_t error;
+    site_id site;
+    int thread;
+    bool is_noticed;  // the program has used the result, or asked for the last error
+
+    std::optional<mistake> explanation;  // only if the program is at fault
+};
+
+struct machine {
+    machine();
+
+    std::mutex lock;
+    const sim::settings settings;
+    site_table sites;
+    sim::timeline timeline;
+    sim::recorder recorder;
+    sim::pager pager;
+    sim::heap heap;
+
+    std::array<paging::processor_set, paging::max_devices> peers = {};  // whose memory each may use
+    std::uint64_t shared_limit_bytes = usual_shared_bytes;
+    std::uint64_t kernel_heap_bytes = 8 << 20;
+    site_id last_reset = 0;
+
+    // A kernel that fails spoils everything after it, though the host learns so only by waiting.
+    cudaError_t kernel_error = cudaSuccess;
+    bool is_kernel_error_known = false;
+    std::vector<failed_call> failed_calls;
+
+    // Host functions are the only work that can outlast the call that submitted it.
+    std::vector<std::shared_ptr<const work>> running_host_functions;
+    std::condition_variable_any host_function_ended;
+
+    bool has_finished(const vector_clock& awaited) const;
+
+    // Gives up the lock until has_finished(awaited).
+    void let_finish(const vector_clock& awaited);
+
+    // Completes the trace.
+    void shut_down();
+};
+
+// Made on first use and never destroyed, so static destructors can still call CUDA.
+machine& the_machine();
+
+// Holds the lock, and turns the watching of this thread's accesses off.
+class machine_access {
+public:
+    machine_access() : unwatched_(mode::simulator), held_(the_machine().lock) {}
+
+private:
+    mode_scope unwatched_;
+    std::lock_guard<std::mutex> held_;
+};
+
+}  // namespace sim

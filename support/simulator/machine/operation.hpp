@@ -1,0 +1,60 @@
+// One piece of stream work, while it runs: a kernel, a copy, a prefetch and so on.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "simulator/machine/machine.hpp"
+
+namespace sim {
+
+class operation {
+public:
+    // Takes its place in `target`, after all that it must wait for.
+    operation(stream& target, site_id site, std::string description);
+
+    stream& target() const { return target_; }
+    const std::shared_ptr<const work>& identity() const { return work_; }
+    paging_bill& bill() { return bill_; }
+
+    // Starts a record of what `processor` does in this page, as `used.current`.
+    footprint& start_using(page& used, int processor);
+
+    // For bytes that lie in a live allocation. Work that the host is about to wait for has
+    // nothing to leave behind, which saves a large copy a good deal of memory.
+    void use(access made, int processor, bool is_awaited);
+
+    struct traffic {
+        std::uint64_t local_bytes = 0;
+        std::uint64_t remote_bytes = 0;
+    };
+
+    // Checks all that was used against other streams' work, and serves the faults.
+    //
+    // A GPU's threads advance together while ours take turns, so the faults are served now, in
+    // order of address. Served as they came, a grid-stride loop over an array that does not fit
+    // would move the whole array once for each thread.
+    traffic settle_accesses(bool is_kernel);
+
+    // Books its time, which is `duration_ns` and the cost of paging. Returns the finished call.
+    trace::call finish(engine needed, std::uint64_t duration_ns);
+
+private:
+    void check_order(const footprint& used) const;
+    void serve_fault(const footprint& used);
+    void leave_pending(std::unique_ptr<footprint> used) const;
+
+    machine& machine_;
+    stream& target_;
+    trace::call call_;
+    std::shared_ptr<const work> work_;
+    paging_bill bill_;
+    std::vector<std::unique_ptr<footprint>> footprints_;
+};
+
+// Diagnoses a clash between `earlier` and whatever `who` does at `site`.
+[[noreturn]] void diagnose_clash(const footprint& earlier, const clash& found,
+                                 const std::string& who, site_id site, bool is_host);
+
+}  // namespace sim

@@ -1,0 +1,211 @@
+#include "simulator/machine/pager.hpp"
+
+#include "simulator/machine/costs.hpp"
+
+namespace sim {
+namespace {
+
+using paging::block_bytes;
+
+constexpr std::uint64_t max_packed_bytes = block_bytes / 2;
+constexpr std::uint64_t packing_bytes = 512;
+
+bool is_packed(std::uint64_t size_bytes) {
+    return size_bytes <= max_packed_bytes;
+}
+
+// The pages that hold any of these bytes.
+paging::page_range pages_around(std::uint64_t model_address, std::uint64_t size_bytes) {
+    const std::uint64_t first = model_address / page_bytes;
+    return {first, round_up(model_address + size_bytes, page_bytes) / page_bytes - first};
+}
+
+}  // namespace
+
+// --- The model's addresses ---
+
+std::uint64_t pager::next_offset_in_page(std::uint64_t size_bytes) const {
+    const std::uint64_t start = round_up(packed_end_, packing_bytes);
+    const bool fits = start + size_bytes <= round_up(packed_end_, block_bytes);
+    return is_packed(size_bytes) && fits ? start % page_bytes : 0;
+}
+
+// A variable cannot choose its real address, so the model's is moved up to agree with it.
+std::uint64_t pager::pack(const allocation& small) {
+    std::uint64_t start = packed_end_ + (small.address - packed_end_) % page_bytes;
+    if (start + small.size_bytes > round_up(packed_end_, block_bytes)) {
+        model_.add(pages_around(next_block_address_, block_bytes));
+        start = next_block_address_ + small.address % page_bytes;
+        next_block_address_ += block_bytes;
+    }
+    packed_end_ = start + small.size_bytes;
+    return start;
+}
+
+void pager::add(allocation& added) {
+    if (is_packed(added.size_bytes)) {
+        added.model_address = pack(added);
+    } else {
+        added.model_address = next_block_address_ + added.address % page_bytes;
+        model_.add(pages_around(added.model_address, added.size_bytes));
+        next_block_address_ = round_up(added.model_address + added.size_bytes, block_bytes);
+    }
+    by_model_address_[added.model_address] = &added;
+
+    const paging::page_range pages = pages_of(added, added.address, added.size_bytes);
+    if (added.kind == memory_kind::pageable) {
+        // The host has had this page all along, wherever its neighbours have been drawn.
+        model_.discard(pages);
+        model_.prefetch(pages, paging::cpu, paging::cause::launch);
+        model_.take_events();
+    } else if (platform_.moves == migration::at_launch) {
+        // Memory starts on the device. A page that is shared with a neighbour stays where it is.
+        for (std::uint64_t each = pages.first; each < pages.end(); ++each) {
+            if (state(each).holders != 0 && each * page_bytes < added.model_address) continue;
+            model_.discard({each, 1});
+            model_.prefetch({each, 1}, added.device, paging::cause::launch);
+        }
+        paging_bill bill = {recorder_.last_call(), added.site};
+        charge(&added, bill);
+    }
+}
+
+void pager::remove(const allocation& removed) {
+    by_model_address_.erase(removed.model_address);
+    if (!is_packed(removed.size_bytes)) {
+        model_.remove(pages_around(removed.model_address, removed.size_bytes));
+        return;
+    }
+    const std::uint64_t block = removed.model_address / block_bytes * block_bytes;
+    const auto neighbour = by_model_address_.lower_bound(block);
+    if (neighbour == by_model_address_.end() || neighbour->first >= block + block_bytes) {
+        model_.remove(pages_around(block, block_bytes));
+        if (round_up(packed_end_, block_bytes) == block + block_bytes) packed_end_ = 0;
+        return;
+    }
+    const std::uint64_t first = round_up(removed.model_address, page_bytes) / page_bytes;
+    const std::uint64_t end = (removed.model_address + removed.size_bytes) / page_bytes;
+    if (first < end) model_.discard({first, end - first});
+}
+
+paging::page_range pager::pages_of(const allocation& memory, std::uintptr_t address,
+                                   std::uint64_t size_bytes) const {
+    return pages_around(memory.model_address + (address - memory.address), size_bytes);
+}
+
+// --- Moving pages ---
+
+void pager::set_room(int device, std::uint64_t size_bytes, site_id site) {
+    if (!platform_.has_concurrent_access()) return;
+    // Rounded up, so that a few bytes from cudaMalloc do not cost a whole block.
+    model_.set_capacity(device, round_up(size_bytes, block_bytes) / block_bytes);
+    paging_bill bill = {recorder_.last_call(), site};
+    charge(nullptr, bill);
+}
+
+std::uint64_t pager::resident_bytes(int device) const {
+    return platform_.has_concurrent_access() ? model_.blocks_held_by(device) * block_bytes : 0;
+}
+
+bool pager::would_fault(int processor, const allocation& memory, std::uintptr_t address,
+                        bool is_write) const {
+    const bool can_fault = platform_.moves == migration::on_fault ||
+                           (platform_.moves == migration::at_launch && processor == paging::cpu);
+    if (memory.model_address == 0 || !can_fault) return false;
+    const paging::page_state& now = state(pages_of(memory, address, 1).first);
+    return ((is_write ? now.writers : now.readers) & paging::only(processor)) == 0;
+}
+
+void pager::fault(int processor, const allocation& memory, std::uintptr_t address, bool is_write,
+                  paging_bill& bill) {
+    if (!model_.access(processor, pages_of(memory, address, 1).first, is_write)) return;
+    recorder_.add(trace::faults{bill.during, bill.start_ns + bill.cost_ns, bill.site, memory.id,
+                                processor, 1});
+    bill.cost_ns += processor == paging::cpu ? costs::cpu_fault_ns : costs::gpu_fault_ns;
+    charge(&memory, bill);
+}
+
+bool pager::is_remote(int device, const allocation& memory, std::uintptr_t address) const {
+    if (platform_.moves == migration::never) return false;
+    if (memory.model_address == 0) {
+        return memory.kind == memory_kind::pinned ||
+               (memory.made_by != allocator::declaration && memory.device != device);
+    }
+    return (state(pages_of(memory, address, 1).first).holders & paging::only(device)) == 0;
+}
+
+void pager::prefetch(const allocation& memory, paging::page_range pages, int destination,
+                     paging_bill& bill) {
+    model_.prefetch(pages, destination);
+    charge(&memory, bill);
+}
+
+void pager::advise(const allocation& memory, paging::page_range pages, trace::hint_kind advice,
+                   int processor, paging_bill& bill) {
+    model_.advise(pages, advice, processor);
+    charge(&memory, bill);
+}
+
+void pager::before_launch(const stream& target, paging_bill& bill) {
+    if (platform_.moves != migration::at_launch) return;
+    for (const auto& [model_address, memory] : by_model_address_) {
+        if (memory->attachment != cudaMemAttachGlobal && memory->attached_stream != target.id) {
+            continue;
+        }
+        model_.prefetch(pages_around(model_address, memory->size_bytes), target.device,
+                        paging::cause::launch);
+        charge(memory, bill);
+    }
+}
+
+// --- Accounts ---
+
+void pager::charge(const allocation* culprit, paging_bill& bill) {
+    for (const paging::event& happened : model_.take_events()) {
+        charge(happened, culprit, bill);
+        if (trace::is_transfer(happened.what)) {
+            bill.cost_ns += costs::transfer_ns(happened.pages.count * page_bytes);
+        }
+    }
+}
+
+// Splits an event among the allocations that it covers. The first gets the transfer.
+void pager::charge(const paging::event& happened, const allocation* culprit,
+                   const paging_bill& bill) {
+    const std::uint64_t begin = happened.pages.first * page_bytes;
+    const std::uint64_t end = happened.pages.end() * page_bytes;
+    trace::paging part = {.during = bill.during,
+                          .time_ns = bill.start_ns + bill.cost_ns,
+                          .site = bill.site,
+                          .cause = happened.why,
+                          .effect = happened.what,
+                          .from = happened.from,
+                          .to = happened.to,
+                          .transfers = trace::is_transfer(happened.what) ? 1U : 0U};
+    std::uint64_t unowned_bytes = end - begin;
+    const bool is_eviction = happened.why == paging::cause::eviction;
+
+    auto entry = by_model_address_.upper_bound(begin);
+    if (entry != by_model_address_.begin()) --entry;
+    for (; entry != by_model_address_.end() && entry->first < end; ++entry) {
+        const auto& [start, memory] = *entry;
+        const std::uint64_t first = std::max(begin, start);
+        const std::uint64_t last = std::min(end, start + memory->size_bytes);
+        if (is_eviction) culprit = memory;  // the victim's padding is not the newcomer's
+        if (first >= last) continue;
+        part.allocation = memory->id;
+        part.size_bytes = last - first;
+        part.extents.clear();
+        if (memory->id != 0) part.extents.push_back({first - start, last - start});
+        recorder_.add(part);
+        part.transfers = 0;
+        unowned_bytes -= part.size_bytes;
+    }
+    if (unowned_bytes == 0) return;
+    part.allocation = culprit != nullptr ? culprit->id : 0;
+    part.size_bytes = unowned_bytes;
+    part.extents.clear();
+    recorder_.add(part);
+}
+
+}  // namespace sim

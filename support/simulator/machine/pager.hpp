@@ -1,0 +1,74 @@
+// Connects allocations to the paging model, and what the model does to the trace and the clock.
+//
+// The model has addresses of its own. Real allocations lie between gaps, to catch overruns; in
+// the model small ones are packed side by side, as the driver packs them, so that a fault on one
+// can move its neighbour.
+#pragma once
+
+#include <map>
+
+#include "simulator/machine/address_space.hpp"
+#include "simulator/machine/recorder.hpp"
+#include "simulator/paging/model.hpp"
+
+namespace sim {
+
+// Whom paging is charged to, and what it has cost them so far.
+struct paging_bill {
+    std::uint64_t during = 0;  // a call's id, or 0 for host code
+    site_id site = 0;
+    std::uint64_t start_ns = 0;
+    std::uint64_t cost_ns = 0;
+};
+
+class pager {
+public:
+    pager(const platform& gpu, recorder& log) : platform_(gpu), recorder_(log) {}
+
+    // Where in a page the next managed allocation of this size must start.
+    std::uint64_t next_offset_in_page(std::uint64_t size_bytes) const;
+
+    void add(allocation& added);
+    void remove(const allocation& removed);
+
+    // How much of a device is left for managed pages. Evicts what no longer fits.
+    void set_room(int device, std::uint64_t size_bytes, site_id site = 0);
+    std::uint64_t resident_bytes(int device) const;
+
+    // All of the following take real addresses within `memory`.
+
+    paging::page_range pages_of(const allocation& memory, std::uintptr_t address,
+                                std::uint64_t size_bytes) const;
+    const paging::page_state& state(std::uint64_t page) const { return model_.state(page); }
+
+    bool would_fault(int processor, const allocation& memory, std::uintptr_t address,
+                     bool is_write) const;
+    void fault(int processor, const allocation& memory, std::uintptr_t address, bool is_write,
+               paging_bill& bill);
+
+    // True if `device` would reach this byte across the bus.
+    bool is_remote(int device, const allocation& memory, std::uintptr_t address) const;
+
+    void prefetch(const allocation& memory, paging::page_range pages, int destination,
+                  paging_bill& bill);
+    void advise(const allocation& memory, paging::page_range pages, trace::hint_kind advice,
+                int processor, paging_bill& bill);
+
+    // On a platform that cannot fault, sends the device all that a kernel in `target` may use.
+    void before_launch(const stream& target, paging_bill& bill);
+
+private:
+    std::uint64_t pack(const allocation& small);
+    void charge(const allocation* culprit, paging_bill& bill);
+    void charge(const paging::event& happened, const allocation* culprit, const paging_bill& bill);
+
+    const platform& platform_;
+    recorder& recorder_;
+    paging::model model_;
+
+    std::map<std::uint64_t, const allocation*> by_model_address_;
+    std::uint64_t next_block_address_ = paging::block_bytes;
+    std::uint64_t packed_end_ = 0;  // in the block that small allocations are filling, if any
+};
+
+}  // namespace sim

@@ -1,0 +1,119 @@
+#include "simulator/machine/recorder.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+#include "trace/file.hpp"
+
+namespace sim {
+namespace {
+
+template <typename... Fields>
+std::array<std::int64_t, 7> key_of(Fields... fields) {
+    return {static_cast<std::int64_t>(fields)...};
+}
+
+void merge_extents(std::vector<trace::extent>& extents) {
+    std::ranges::sort(extents);
+    std::vector<trace::extent> merged;
+    for (const trace::extent& next : extents) {
+        if (!merged.empty() && next[0] <= merged.back()[1]) {
+            merged.back()[1] = std::max(merged.back()[1], next[1]);
+        } else {
+            merged.push_back(next);
+        }
+    }
+    extents = std::move(merged);
+}
+
+}  // namespace
+
+recorder::recorder(const settings& chosen, const vector_clock& host)
+    : settings_(chosen), host_(host), process_(getpid()) {
+    if (!chosen.trace_path.empty()) {
+        file_ = std::make_unique<trace::writer>(chosen.trace_path,
+                                                trace::header{.platform = chosen.platform.name});
+    }
+}
+
+recorder::~recorder() = default;
+
+trace::call recorder::begin_call(site_id site, std::uint32_t stream) {
+    thread_local std::uint32_t thread = 0;
+    if (thread == 0) thread = ++thread_count_;
+    write_sums();
+    return {++call_count_, site, thread, stream, host_.time_ns, host_.time_ns};
+}
+
+void recorder::write(const trace::record& next) {
+    totals_.add(next);
+    if (file_) file_->write(next);
+}
+
+void recorder::add(const trace::faults& more) {
+    const key same = key_of(more.during, more.allocation, more.site, more.processor);
+    const auto [sum, is_new] = faults_.try_emplace(same, more);
+    if (!is_new) sum->second.count += more.count;
+}
+
+void recorder::add(const trace::paging& more) {
+    const key same = key_of(more.during, more.allocation, more.site, more.cause, more.effect,
+                            more.from, more.to);
+    const auto [entry, is_new] = paging_.try_emplace(same, more);
+    if (is_new) return;
+    trace::paging& sum = entry->second;
+    sum.size_bytes += more.size_bytes;
+    sum.transfers += more.transfers;
+    sum.extents.insert(sum.extents.end(), more.extents.begin(), more.extents.end());
+}
+
+void recorder::add(const trace::usage& more) {
+    const auto [entry, is_new] = usage_.try_emplace(key_of(more.during, more.allocation), more);
+    if (is_new) return;
+    trace::usage& sum = entry->second;
+    sum.pages_read += more.pages_read;
+    sum.pages_written += more.pages_written;
+    sum.read_bytes += more.read_bytes;
+    sum.written_bytes += more.written_bytes;
+    sum.remote_bytes += more.remote_bytes;
+}
+
+void recorder::write_sums() {
+    for (const auto& [same, sum] : std::exchange(faults_, {})) write(sum);
+    for (auto& [same, sum] : std::exchange(paging_, {})) {
+        merge_extents(sum.extents);
+        write(sum);
+    }
+    for (const auto& [same, sum] : std::exchange(usage_, {})) write(sum);
+}
+
+void recorder::finish(site_table& sites, std::uint64_t elapsed_ns) {
+    if (std::exchange(process_, 0) != getpid()) return;
+    write_sums();
+    if (file_) {
+        for (const trace::site& each : sites.resolve_all()) write(each);
+        file_->finish({elapsed_ns});
+    }
+    if (!settings_.counts_path.empty()) write_counts();
+}
+
+void recorder::write_counts() const {
+    const trace::traffic& moved = totals_.migrations;
+    std::ofstream file(settings_.counts_path);
+    file << "{\"cpu_faults\": " << totals_.cpu_faults << ", \"gpu_faults\": " << totals_.gpu_faults
+         << ", \"h2d_bytes\": " << moved.h2d_bytes << ", \"h2d_transfers\": " << moved.h2d_transfers
+         << ", \"d2h_bytes\": " << moved.d2h_bytes << ", \"d2h_transfers\": " << moved.d2h_transfers
+         << "}\n";
+    file.close();
+    if (!file) {
+        throw std::runtime_error("cannot write SIM_COUNTS=" + settings_.counts_path + ": " +
+                                 std::strerror(errno));
+    }
+}
+
+}  // namespace sim

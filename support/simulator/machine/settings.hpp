@@ -1,0 +1,62 @@
+// The machine that is simulated, as the SIM_ environment variables choose it.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace sim {
+
+// How managed memory reaches a kernel.
+enum class migration {
+    on_fault,   // page by page, while the host may work too
+    at_launch,  // all of it, and the host must keep off until it has waited
+    never,      // both sides share one memory, though the host must still keep off
+};
+
+struct platform {
+    const char* name;
+    int major;
+    int minor;
+    migration moves;
+    bool kernels_use_pageable;
+    double memory_bytes_per_ns;  // what a kernel that only streams data achieves
+
+    bool has_concurrent_access() const { return moves == migration::on_fault; }
+};
+
+// Makes the `nth` call of `function` return `error`.
+struct injected_failure {
+    std::string function;
+    std::uint64_t nth;
+    cudaError_t error;
+};
+
+struct settings {
+    sim::platform platform;
+    int device_count;
+    std::uint64_t device_bytes;  // of each device
+    std::uint64_t host_bytes;    // what all allocations together may take
+    std::uint64_t block_limit_s;
+    std::uint64_t program_limit_s;  // 0 for none
+    std::vector<injected_failure> failures;
+    std::string trace_path;
+    std::string counts_path;
+};
+
+// Throws std::runtime_error, which names the variable and what it accepts.
+settings read_settings();
+
+// What is the same on every platform.
+inline constexpr unsigned max_block_size = 1024;
+inline constexpr unsigned max_block_depth = 64;
+inline constexpr unsigned max_grid_width = 0x7fffffff;
+inline constexpr unsigned max_grid_height = 65535;
+inline constexpr std::uint64_t usual_shared_bytes = 48 << 10;
+inline constexpr std::uint64_t max_shared_bytes = 96 << 10;
+inline constexpr int multiprocessor_count = 56;
+inline constexpr int threads_per_multiprocessor = 2048;
+
+}  // namespace sim

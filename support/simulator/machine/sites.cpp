@@ -1,0 +1,179 @@
+#include "simulator/machine/sites.hpp"
+
+#include <link.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <set>
+#include <sstream>
+#include <string_view>
+
+#include "system/process.hpp"
+
+namespace sim {
+namespace {
+
+constexpr std::size_t max_stack_depth = 24;
+
+struct segment {
+    std::uintptr_t begin;
+    std::uintptr_t size_bytes;
+
+    bool contains(std::uintptr_t address) const { return address - begin < size_bytes; }
+};
+
+struct loaded_files {
+    std::uintptr_t program_base = 0;
+    std::vector<segment> program;
+    std::vector<segment> read_only;
+};
+
+int note_segments(dl_phdr_info* file, std::size_t, void* data) {
+    auto& files = *static_cast<loaded_files*>(data);
+    const bool is_program = files.program.empty();  // it is always listed first
+    if (is_program) files.program_base = file->dlpi_addr;
+    for (int i = 0; i < file->dlpi_phnum; ++i) {
+        const auto& header = file->dlpi_phdr[i];
+        const segment range = {file->dlpi_addr + header.p_vaddr, header.p_memsz};
+        const bool is_loaded = header.p_type == PT_LOAD;
+        if (is_loaded && is_program) files.program.push_back(range);
+        if ((is_loaded && !(header.p_flags & PF_W)) || header.p_type == PT_GNU_RELRO) {
+            files.read_only.push_back(range);
+        }
+    }
+    return 0;
+}
+
+const loaded_files& loaded() {
+    // Never destroyed, since the trace is finished after static destructors have run.
+    static const loaded_files* const files = [] {
+        auto* found = new loaded_files;
+        dl_iterate_phdr(note_segments, found);
+        return found;
+    }();
+    return *files;
+}
+
+bool any_contains(const std::vector<segment>& segments, std::uintptr_t address) {
+    return std::ranges::any_of(segments, [&](segment each) { return each.contains(address); });
+}
+
+_Unwind_Reason_Code note_frame(_Unwind_Context* context, void* data) {
+    auto& frames = *static_cast<std::vector<std::uintptr_t>*>(data);
+    int is_interrupted = 0;
+    const std::uintptr_t address = _Unwind_GetIPInfo(context, &is_interrupted);
+    // A return address belongs to the line after the call as often as not.
+    if (is_in_program(address)) frames.push_back(is_interrupted ? address : address - 1);
+    return frames.size() < max_stack_depth ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+bool is_library(std::string_view file) {
+    constexpr std::array folders = {"/include/simcc/", "/include/c++/",    "/usr/include/",
+                                    "/usr/lib/",       "/include/catch2/", "/include/oneapi/"};
+    return std::ranges::any_of(folders, [&](auto name) { return file.find(name) != file.npos; });
+}
+
+std::string relative_to_here(const std::string& file) {
+    std::error_code ignored;
+    const std::string folder = std::filesystem::current_path(ignored).string() + "/";
+    return file.starts_with(folder) ? file.substr(folder.size()) : file;
+}
+
+}  // namespace
+
+bool is_in_program(std::uintptr_t address) {
+    return any_contains(loaded().program, address);
+}
+
+bool is_read_only(std::uintptr_t address) {
+    return any_contains(loaded().read_only, address);
+}
+
+site_id site_table::here(site_id outer) {
+    stack frames;
+    _Unwind_Backtrace(note_frame, &frames);
+    return intern(std::move(frames), outer);
+}
+
+site_id site_table::at(const void* code, site_id outer) {
+    const auto address = reinterpret_cast<std::uintptr_t>(code);
+    return is_in_program(address) ? intern({address - 1}, outer) : outer;
+}
+
+site_id site_table::intern(stack frames, site_id outer) {
+    if (outer != 0) {
+        const stack& callers = *stacks_.at(outer - 1);
+        frames.insert(frames.end(), callers.begin(), callers.end());
+    }
+    const auto [entry, is_new] = ids_.try_emplace(std::move(frames), stacks_.size() + 1);
+    if (is_new) stacks_.push_back(&entry->first);
+    return entry->second;
+}
+
+void site_table::look_up(const stack& addresses) {
+    const std::string program = "/proc/" + std::to_string(getpid()) + "/exe";
+    std::vector<std::string> command = {"addr2line", "-a", "-f", "-i", "-C", "-e", program};
+    const std::size_t option_count = command.size();
+    for (const std::uintptr_t address : addresses) {
+        if (!lines_.try_emplace(address).second) continue;
+        std::array<char, 24> hex = {};
+        std::snprintf(hex.data(), hex.size(), "%zx", address - loaded().program_base);
+        command.emplace_back(hex.data());
+    }
+    if (command.size() == option_count) return;
+
+    std::istringstream answer;
+    try {
+        answer.str(os::run(command).output);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "note: the simulator has no line numbers: %s\n", error.what());
+    }
+    // Each address comes back on a line, then two lines for each frame: function, and file:line.
+    std::uintptr_t address = 0;
+    for (std::string line, place; std::getline(answer, line);) {
+        if (line.starts_with("0x")) {
+            address = std::stoull(line, nullptr, 16) + loaded().program_base;
+        } else if (std::getline(answer, place)) {
+            const std::size_t colon = place.rfind(':');
+            const std::string file = place.substr(0, colon);
+            const int number = std::atoi(place.c_str() + colon + 1);
+            if (number == 0 || is_library(file)) continue;
+            // Without its parameters, which can run to pages.
+            const std::string function = line.substr(0, line.find('(', 1));
+            lines_[address].push_back({relative_to_here(file), number, function});
+        }
+    }
+}
+
+trace::site site_table::resolve(site_id site) {
+    const stack& addresses = *stacks_.at(site - 1);
+    look_up(addresses);
+    trace::site resolved = {.id = site};
+    for (const std::uintptr_t address : addresses) {
+        const std::vector<trace::frame>& frames = lines_[address];
+        resolved.frames.insert(resolved.frames.end(), frames.begin(), frames.end());
+    }
+    return resolved;
+}
+
+std::string site_table::describe(site_id site) {
+    const trace::site resolved = site == 0 ? trace::site{} : resolve(site);
+    if (resolved.frames.empty()) return "an unknown line";
+    return resolved.frames[0].file + ":" + std::to_string(resolved.frames[0].line);
+}
+
+std::vector<trace::site> site_table::resolve_all() {
+    std::set<std::uintptr_t> addresses;
+    for (const stack* frames : stacks_) addresses.insert(frames->begin(), frames->end());
+    look_up({addresses.begin(), addresses.end()});
+
+    std::vector<trace::site> sites;
+    for (site_id site = 1; site <= stacks_.size(); ++site) sites.push_back(resolve(site));
+    return sites;
+}
+
+}  // namespace sim

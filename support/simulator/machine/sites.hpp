@@ -1,0 +1,47 @@
+// Places in the program. Noting one is cheap; turning it into a file and a line runs addr2line,
+// and so is left until a diagnosis or the end of the trace needs it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "trace/record.hpp"
+
+namespace sim {
+
+using site_id = std::uint32_t;
+
+class site_table {
+public:
+    // The calling thread's stack. A kernel's stack ends at the kernel, so `outer` continues it.
+    site_id here(site_id outer = 0);
+
+    // The call that returns to `code`, somewhere inside `outer`.
+    site_id at(const void* code, site_id outer);
+
+    // "file:line" of the innermost frame that is the program's own.
+    std::string describe(site_id site);
+
+    std::vector<trace::site> resolve_all();
+
+private:
+    using stack = std::vector<std::uintptr_t>;
+
+    site_id intern(stack frames, site_id outer);
+    void look_up(const stack& addresses);
+    trace::site resolve(site_id site);
+
+    std::map<stack, site_id> ids_;
+    std::vector<const stack*> stacks_;                           // by id, less one
+    std::map<std::uintptr_t, std::vector<trace::frame>> lines_;  // more than one where inlined
+};
+
+// True in the program's own file, as against a shared library.
+bool is_in_program(std::uintptr_t address);
+
+// True for constants and string literals, which nvcc would have copied to the device.
+bool is_read_only(std::uintptr_t address);
+
+}  // namespace sim

@@ -1,0 +1,104 @@
+// Streams, events, and which work is known to come before which.
+//
+// Work runs the moment it is submitted, so a missing wait never shows in the values. Instead each
+// stream, each event and the host has a vector clock, and two uses of the same bytes are in order
+// only if the later one's clock has seen the earlier. All host threads share one clock, because
+// their own locks are invisible here.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "simulator/machine/sites.hpp"
+
+namespace sim {
+
+// One thing that was put in a stream.
+struct work {
+    std::uint64_t id;
+    std::size_t slot;  // its stream's place in every clock
+    site_id site;
+    std::string description;  // such as "kernel scale"
+};
+
+class vector_clock {
+public:
+    std::uint64_t time_ns = 0;  // modelled
+
+    bool has_seen(const work& earlier) const;
+    bool has_seen(const vector_clock& other) const;
+    void see(const work& done);
+    void join(const vector_clock& other);
+
+private:
+    std::vector<std::uint64_t> latest_;  // by slot
+};
+
+struct capture;
+
+// While a stream is being captured, the nodes that its next one would come after.
+struct capture_position {
+    std::shared_ptr<capture> graph = {};
+    std::set<std::size_t> nodes_before = {};
+};
+
+struct stream {
+    std::uint32_t id = 0;
+    std::size_t slot = 0;
+    int device = 0;
+    bool is_default = false;
+    bool is_legacy = false;  // the default stream that waits for others, and they for it
+    bool is_non_blocking = false;
+    bool is_destroyed = false;
+    bool has_attachments = false;
+    vector_clock clock = {};
+    std::shared_ptr<const work> last_kernel = {};
+    capture_position capturing = {};
+};
+
+struct event {
+    std::uint32_t id = 0;
+    bool has_timing = true;
+    bool is_recorded = false;
+    vector_clock clock = {};
+    capture_position captured = {};
+};
+
+// What a device can do at the same time. Each engine does one thing after another.
+enum class engine { none, compute, upload, download };
+
+class timeline {
+public:
+    vector_clock host;
+    std::map<std::uint32_t, stream> streams;  // a destroyed one stays until its work is seen
+    std::map<std::uint32_t, event> events;
+
+    stream& create_stream(stream wanted);  // gives it an id and a slot
+    event& create_event(bool has_timing);
+
+    // Brings `target` up to all that new work in it would wait for: whatever the host has seen,
+    // and the legacy stream's implicit waits.
+    void prepare(stream& target);
+
+    // Everything that has been submitted to `device`.
+    vector_clock clock_of_device(int device) const;
+
+    // Books `duration_ns` in the stream and on the engine. Returns when that starts.
+    std::uint64_t occupy(stream& target, engine needed, std::uint64_t duration_ns);
+
+private:
+    std::size_t free_slot();
+
+    std::uint32_t stream_count_ = 0;
+    std::uint32_t event_count_ = 0;
+    std::size_t slot_count_ = 0;
+    std::map<std::pair<int, engine>, std::uint64_t> engine_free_ns_;
+};
+
+}  // namespace sim

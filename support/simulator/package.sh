@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# package.sh ARCHIVE LINK_FLAGS OBJECT...: makes the runtime's archive, and beside it the flags
+# that simcc links with.
+#
+# The objects become one, in which only the API is visible. Otherwise the linker could give a
+# program our copy of a template such as std::fill, whose accesses nothing would see.
+set -euo pipefail
+archive=$1 link_flags=$2
+shift 2
+object=${archive%.a}.o
+
+ld --relocatable --force-group-allocation "$@" -o "$object"
+
+# Without debug information, gdb steps over the runtime and diagnoses never point into it.
+visible=('cuda*' '_Z[0-9]*cuda*' '_ZN7cudasim*' '_Z[0-9]*nvtx*' '__tsan_*' '__wrap_*' free realloc
+    threadIdx blockIdx blockDim gridDim)
+objcopy --strip-debug --wildcard "${visible[@]/#/--keep-global-symbol=}" "$object"
+
+{
+    nm --defined-only --extern-only "$object" | sed -n 's/.* __wrap_/-Wl,--wrap=/p'
+    echo "$link_flags -lboost_context -lrt"
+} >"${archive%.a}.flags"
+
+rm -f "$archive"
+ar rcs "$archive" "$object"
+rm "$object"

@@ -1,0 +1,238 @@
+// simcc: preprocesses, rewrites CUDA's syntax, and has g++ compile the result so that every memory
+// access calls the simulator. It finds its headers and runtime beside its own folder.
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <filesystem>
+
+#include "simulator/simcc/device_pass.hpp"
+#include "simulator/simcc/options.hpp"
+#include "simulator/simcc/rewriter.hpp"
+#include "system/files.hpp"
+#include "system/process.hpp"
+
+namespace simcc {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A step that has failed, and has said why itself.
+struct step_failed {
+    int status;
+};
+
+arguments operator+(arguments first, const arguments& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+const arguments watching_flags = {
+    "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
+    "--param=tsan-distinguish-volatile=1", "-Wno-tsan",
+    // Without these, small memcpys and structures passed by value call no hook.
+    "-fno-builtin", "-fno-elide-constructors",
+    // No load may happen that the source would not have made.
+    "-fno-tree-loop-im", "-fno-hoist-adjacent-loads",
+    // Each access and call must keep its own line.
+    "-fno-optimize-sibling-calls", "-fno-ipa-icf", "-fno-tree-tail-merge", "-fno-crossjumping",
+    // Results should be the same on every host.
+    "-ffp-contract=off"};
+
+class driver {
+public:
+    explicit driver(options chosen) : options_(std::move(chosen)) {}
+
+    int run();
+
+private:
+    void execute(const arguments& command) const;
+    arguments compiler(language kind) const;
+    std::string preprocess(const input& source, const arguments& more_flags);
+    std::string translate(const input& source, const std::string& object);
+    void compile(const input& source, const std::string& object);
+    void link(const std::string& program);
+    std::string scratch_file(const char* extension) {
+        return scratch_ / (std::to_string(++scratch_count_) + extension);
+    }
+
+    options options_;
+    const fs::path home_ = fs::canonical("/proc/self/exe").parent_path().parent_path();
+    os::scratch_folder scratch_;
+    int scratch_count_ = 0;
+};
+
+void driver::execute(const arguments& command) const {
+    if (options_.is_verbose) {
+        for (const std::string& word : command) std::fprintf(stderr, "%s ", word.c_str());
+        std::fputc('\n', stderr);
+    }
+    const int status = os::run(command, {.capture = false}).status;
+    if (status != 0) throw step_failed{status};
+}
+
+arguments driver::compiler(language kind) const {
+    fs::path program =
+        options_.host_compiler.empty() ? SIMCC_HOST_COMPILER : options_.host_compiler;
+    if (fs::is_directory(program)) program /= "g++";
+    const std::string usual_level = options_.is_debug ? "-O0" : "-O2";
+    arguments command = {program, "-pthread", options_.is_debug ? "-g" : "-g1",
+                         options_.optimisation.empty() ? usual_level : options_.optimisation};
+    if (kind == language::cuda || kind == language::cxx)
+        command.push_back("-std=" + options_.standard);
+    return command;
+}
+
+std::string driver::preprocess(const input& source, const arguments& more_flags) {
+    const fs::path headers = home_ / "include" / "simcc";
+    // The fortified forms of memcpy and the rest have names that the simulator does not wrap.
+    arguments command = compiler(source.language) +
+                        arguments{"-E", "-D__CUDASIM__", "-U_FORTIFY_SOURCE", "-isystem", headers};
+    if (source.language != language::c) {
+        command = command + arguments{"-include", "cudasim/watched.h"};
+    }
+    if (source.language == language::cuda) {
+        command = command + arguments{"-D__CUDACC__", "-include", "cuda_runtime.h"};
+    }
+    // A real toolkit's headers would come before ours, and declare what is not there.
+    for (const std::string& flag : options_.preprocessor_flags) {
+        const bool is_toolkit =
+            flag.starts_with("-I") && fs::exists(fs::path(flag.substr(2)) / "crt/host_defines.h");
+        if (!is_toolkit) command.push_back(flag);
+    }
+    const std::string output = scratch_file(".ii");
+    execute(command + options_.host_flags + more_flags +
+            arguments{"-x", source.language == language::c ? "c" : "c++", source.argument, "-o",
+                      output});
+    return os::read_file(output);
+}
+
+std::string driver::translate(const input& source, const std::string& object) {
+    // g++ would name both after the scratch file.
+    arguments dependencies = options_.dependency_flags;
+    const auto add_default = [&](const std::string& flag, const std::string& value) {
+        if (dependencies.empty() || std::ranges::count(dependencies, flag) != 0) return;
+        dependencies.insert(dependencies.end(), {flag, value});
+    };
+    add_default("-MF", fs::path(object).replace_extension(".d"));
+    add_default("-MT", object);
+
+    std::string text = preprocess(source, dependencies);
+    if (source.language == language::c) return text;
+    const auto mentions_architecture = [](const std::string& file) {
+        return fs::is_regular_file(file) && os::read_file(file).find("__CUDA_ARCH__") != file.npos;
+    };
+    if (source.language == language::cuda &&
+        std::ranges::any_of(user_files_in(text), mentions_architecture)) {
+        const std::string definition = "-D__CUDA_ARCH__=" + std::to_string(options_.architecture);
+        merged_passes merged = merge_passes(text, preprocess(source, {definition, "-w"}));
+        if (!merged.warning.empty()) std::fprintf(stderr, "%s\n", merged.warning.c_str());
+        text = std::move(merged.source);
+    }
+    return rewrite(text);
+}
+
+void driver::compile(const input& source, const std::string& object) {
+    const bool is_c = source.language == language::c;
+    const std::string translated = scratch_file(is_c ? ".i" : ".ii");
+    os::write_file(translated, translate(source, object));
+
+    arguments command = compiler(source.language) + options_.host_flags + watching_flags;
+    if (is_c) std::erase(command, "-fno-elide-constructors");
+    // For #pragma unroll, and for the casts between pointer types that CUDA code is full of.
+    execute(command + arguments{"-Wno-unknown-pragmas", "-fno-strict-aliasing", "-c", translated,
+                                "-o", object});
+}
+
+// The linker keeps the first copy of a template or inline function that it meets. One that is not
+// watched would hide its accesses, and one from a .cpp file would lack its __CUDA_ARCH__ branch.
+int link_rank(const std::string& argument) {
+    if (!argument.ends_with(".o") || argument.starts_with('-')) return 2;
+    const std::string bytes = os::read_file(argument);
+    if (bytes.find("cudasim9on_device") != bytes.npos) return 0;
+    return bytes.find("__tsan_init") != bytes.npos ? 1 : 2;
+}
+
+void driver::link(const std::string& program) {
+    const fs::path runtime = home_ / "lib" / "libcudasim.a";
+    if (!fs::exists(runtime))
+        throw std::runtime_error(runtime.string() + " is missing. Run make simcc");
+
+    std::array<arguments, 3> by_rank;
+    for (const input& each : options_.inputs) {
+        const bool is_source = each.language != language::linker_input;
+        const std::string argument = is_source ? scratch_file(".o") : each.argument;
+        if (is_source) compile(each, argument);
+        by_rank.at(link_rank(argument)).push_back(argument);
+    }
+    execute(compiler(language::linker_input) + options_.host_flags + by_rank[0] + by_rank[1] +
+            by_rank[2] +
+            arguments{runtime, "@" + (home_ / "lib" / "libcudasim.flags").string(), "-o", program});
+}
+
+int driver::run() {
+    const auto is_source = [](const input& each) {
+        return each.language != language::linker_input;
+    };
+    const auto is_file = [](const input& each) { return !each.argument.starts_with('-'); };
+    if (std::ranges::none_of(options_.inputs, is_file)) {
+        throw std::runtime_error("no file to build. Try simcc mine.cu, or simcc --help");
+    }
+    for (const input& each : options_.inputs) {
+        if (is_file(each) && !fs::is_regular_file(each.argument)) {
+            throw std::runtime_error("there is no file " + each.argument);
+        }
+        std::error_code ignored;
+        if (fs::equivalent(each.argument, options_.output, ignored)) {
+            throw std::runtime_error("-o would overwrite " + each.argument + ", which is an input");
+        }
+    }
+
+    if (options_.action == action::link || options_.action == action::run) {
+        const std::string program = options_.output.empty() ? "a.out" : options_.output;
+        link(program);
+        if (options_.action == action::run) execute({fs::absolute(program)});
+        return 0;
+    }
+    if (!options_.output.empty() && std::ranges::count_if(options_.inputs, is_source) != 1) {
+        throw std::runtime_error("with -c or -E, -o needs exactly one source file");
+    }
+    for (const input& each : options_.inputs) {
+        if (!is_source(each)) continue;
+        const std::string object = fs::path(each.argument).filename().replace_extension(".o");
+        if (options_.action == action::compile) {
+            compile(each, options_.output.empty() ? object : options_.output);
+        } else if (options_.output.empty()) {
+            std::fputs(translate(each, object).c_str(), stdout);
+        } else {
+            os::write_file(options_.output, translate(each, object));
+        }
+    }
+    return 0;
+}
+
+}  // namespace
+}  // namespace simcc
+
+int main(int argc, char** argv) {
+    try {
+        const simcc::options chosen = simcc::parse_options({argv + 1, argv + argc});
+        if (chosen.action == simcc::action::show_help) {
+            std::fputs(simcc::usage, stdout);
+        } else if (chosen.action == simcc::action::show_version) {
+            std::puts(
+                "simcc, for the workbook's simulator of CUDA 13.0. Host "
+                "compiler: " SIMCC_HOST_COMPILER);
+        } else {
+            return simcc::driver(chosen).run();
+        }
+        return 0;
+    } catch (const simcc::step_failed& failure) {
+        return failure.status;
+    } catch (const simcc::source_error& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "simcc: error: %s\n", error.what());
+    }
+    return 1;
+}

@@ -1,0 +1,43 @@
+// nvcc's command line, sorted into what each step of the host compiler needs.
+// No option library fits: nvcc's flags mix one dash with long names, and the linker's keep their
+// place among the inputs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace simcc {
+
+using arguments = std::vector<std::string>;
+
+enum class language { cuda, cxx, c, linker_input };
+
+struct input {
+    std::string argument;  // a file, or a flag such as -lm
+    simcc::language language;
+};
+
+enum class action { link, compile, preprocess, run, show_help, show_version };
+
+struct options {
+    simcc::action action = action::link;
+    std::vector<input> inputs;
+    std::string output;
+    std::string host_compiler;  // empty for the one that built simcc
+    std::string standard = "c++17";
+    std::string optimisation;  // empty if none was asked for
+    int architecture = 750;    // the value of __CUDA_ARCH__
+    bool is_debug = false;
+    bool is_verbose = false;
+
+    arguments preprocessor_flags;
+    arguments dependency_flags;
+    arguments host_flags;  // for every step
+};
+
+// Throws std::runtime_error, naming what is unknown or not supported.
+options parse_options(const arguments& command_line);
+
+extern const char* const usage;
+
+}  // namespace simcc

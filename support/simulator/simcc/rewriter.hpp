@@ -1,0 +1,32 @@
+// Turns preprocessed CUDA into C++. Every token keeps its line, so the compiler's messages, the
+// debugger and the simulator's diagnoses all point into the student's own file.
+//
+//   k<<<g, b>>>(x)              (cudasim::configuration(g, b), k(x))
+//   __global__ void k(int x)    void k(int x) { cudasim::launch("k", ..., [=]() mutable { BODY });
+//   }
+//       { BODY }
+//   __device__ int v;           int v; static cudasim::variable note(device, &v, sizeof v, "v");
+//   __shared__ int s[8];        static struct { gap; int s[8]; gap; } all; auto& s = all.s; and a
+//   note extern __shared__ int s[];  int (*const s) = cudasim::dynamic_shared(); cudaMalloc(&p, n)
+//   (cudasim::name_next_allocation("p"), cudaMalloc(&p, n))
+//
+// The kernel is called as a plain function, so overloads, templates, default arguments and
+// conversions all work as they do under nvcc.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "simulator/simcc/tokens.hpp"
+
+namespace simcc {
+
+// Throws source_error for what is not supported. Other mistakes are left for the compiler.
+std::string rewrite(std::string_view preprocessed);
+
+// The parts of the rewriter that deal with expressions. Each is given any token, and acts only if
+// what it looks for starts there.
+void rewrite_launch(token_list& tokens, std::size_t index, bool is_in_device_code);
+void annotate_api_call(token_list& tokens, std::size_t index);
+
+}  // namespace simcc

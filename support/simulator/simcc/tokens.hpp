@@ -1,0 +1,86 @@
+// Preprocessed C++ as tokens, with edits that never move a line.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace simcc {
+
+// Its message is complete, in the compiler's own format: "file:line: error: ...".
+struct source_error : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+enum class token_kind { word, literal, punctuation };
+
+struct token {
+    std::string_view text = {};
+    token_kind kind = token_kind::punctuation;
+    std::string_view file = {};  // as the line marker spells it
+    int line = 0;
+    bool is_system = false;    // from a system header, or from a macro of one
+    std::size_t partner = -1;  // of a bracket that is balanced
+
+    bool is(std::string_view other) const { return text == other; }
+    bool is_any(std::initializer_list<std::string_view> others) const;
+    bool is_word() const { return kind == token_kind::word; }
+    bool opens() const { return is_any({"(", "[", "{"}); }
+    bool closes() const { return is_any({")", "]", "}"}); }
+};
+
+inline constexpr std::size_t none = -1;
+
+// `source` must outlive this. Any text at all is accepted; the compiler will judge it.
+class token_list {
+public:
+    explicit token_list(std::string_view source);
+
+    std::size_t size() const { return tokens_.size(); }
+
+    // An index out of range, `none` included, gives an empty token.
+    const token& operator[](std::size_t index) const;
+
+    // The index after this token, or after the whole bracket if it opens one.
+    std::size_t skip(std::size_t index) const;
+
+    // The > that ends the template arguments which start at `index`, or the reverse; or `none`.
+    std::size_t closing_angle(std::size_t index) const;
+    std::size_t opening_angle(std::size_t index) const;
+
+    // Tokens [first, end) on one line.
+    std::string join(std::size_t first, std::size_t end) const;
+
+    // Tokens [first, last] exactly as the source has them, line markers included.
+    std::string_view source_of(std::size_t first, std::size_t last) const;
+
+    std::string place_of(std::size_t index) const;  // "file:line"
+    [[noreturn]] void fail(std::size_t index, const std::string& message) const;
+
+    void insert_before(std::size_t index, const std::string& text) { edits_[index].before += text; }
+    void insert_after(std::size_t index, const std::string& text);
+    void replace(std::size_t index, std::string text);
+    void erase(std::size_t first, std::size_t end);
+
+    std::string edited_source() const;
+
+private:
+    struct edit {
+        std::string before;
+        std::string after;
+        bool is_replaced = false;
+        std::string replacement;
+    };
+
+    void pair_brackets();
+
+    std::string_view source_;
+    std::vector<token> tokens_;
+    std::map<std::size_t, edit> edits_;
+};
+
+}  // namespace simcc

@@ -1,0 +1,115 @@
+// malloc and free: in a kernel they use the device's heap, and on the host free must not be given
+// CUDA's memory. Also a kernel's assert, which like them means something else on a device.
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "simulator/executor/kernel.hpp"
+
+extern "C" {
+void __libc_free(void* pointer);
+void* __libc_realloc(void* pointer, std::size_t size_bytes);
+void* __real_malloc(std::size_t size_bytes);
+void* __real__Znwm(std::size_t size_bytes);
+void* __real__Znam(std::size_t size_bytes);
+[[noreturn]] void __real___assert_fail(const char* condition, const char* file, unsigned line,
+                                       const char* function);
+}
+
+namespace sim {
+namespace {
+
+std::uint64_t kernel_heap_used_bytes = 0;
+
+// Returns null when the device's heap is full, from `new` as well.
+void* allocate_in_kernel(std::size_t size_bytes) {
+    const mode_scope unwatched(mode::simulator);
+    machine& computer = the_machine();
+    if (size_bytes == 0 || size_bytes > computer.kernel_heap_bytes ||
+        kernel_heap_used_bytes + size_bytes > computer.kernel_heap_bytes) {
+        return nullptr;
+    }
+    const allocation* made = computer.heap.allocate({.made_by = allocator::kernel_malloc,
+                                                     .size_bytes = size_bytes,
+                                                     .site = current_device_site(),
+                                                     .device = running.work->target().device});
+    if (made == nullptr) return nullptr;
+    kernel_heap_used_bytes += size_bytes;
+    return reinterpret_cast<void*>(made->address);
+}
+
+// Returns true if `pointer` has been dealt with, and false if it is the C library's.
+bool release_or_refuse(const char* function, void* pointer) {
+    const page* place = address_space::first_at(address_of(pointer));
+    if (current_mode == mode::simulator || place == nullptr) return false;
+    if (current_mode == mode::host) {
+        if (!place->owner->has_own_mapping() && !address_space::find(address_of(pointer)))
+            return false;
+        const machine_access locked;
+        allocation* memory = address_space::find_around(address_of(pointer));
+        if (memory == nullptr) return false;
+        if (memory->made_by != allocator::cuda_host_register) {
+            diagnose(wrong_deallocator(function, *memory, the_machine().sites.here()));
+        }
+        // Common and harmless at the end of a program. The bytes are ordinary memory again.
+        the_machine().heap.release(*memory, the_machine().sites.here());
+        return false;
+    }
+
+    const mode_scope unwatched(mode::simulator);
+    allocation* memory = address_space::find_around(address_of(pointer));
+    if (memory == nullptr || !memory->has_own_mapping()) return false;
+    if (memory->made_by != allocator::kernel_malloc) {
+        diagnose_in_kernel(wrong_deallocator(function, *memory, current_device_site()));
+    }
+    if (memory->is_freed) diagnose_in_kernel(double_free(*memory, current_device_site()));
+    kernel_heap_used_bytes -= memory->size_bytes;
+    the_machine().heap.release(*memory, current_device_site());
+    return true;
+}
+
+bool is_in_kernel() {
+    return current_mode == mode::device;
+}
+
+}  // namespace
+}  // namespace sim
+
+extern "C" {
+
+// These two replace glibc's own, so that they also see the calls made by operator delete.
+
+void free(void* pointer) noexcept {
+    if (!sim::release_or_refuse("free or delete", pointer)) __libc_free(pointer);
+}
+
+void* realloc(void* pointer, std::size_t size_bytes) noexcept {
+    if (!sim::is_in_kernel()) sim::release_or_refuse("realloc", pointer);
+    return __libc_realloc(pointer, size_bytes);
+}
+
+void* __wrap_malloc(std::size_t size_bytes) {
+    return sim::is_in_kernel() ? sim::allocate_in_kernel(size_bytes) : __real_malloc(size_bytes);
+}
+
+// operator new
+void* __wrap__Znwm(std::size_t size_bytes) {
+    return sim::is_in_kernel() ? sim::allocate_in_kernel(size_bytes) : __real__Znwm(size_bytes);
+}
+
+// operator new[]
+void* __wrap__Znam(std::size_t size_bytes) {
+    return sim::is_in_kernel() ? sim::allocate_in_kernel(size_bytes) : __real__Znam(size_bytes);
+}
+
+void __wrap___assert_fail(const char* condition, const char* file, unsigned line,
+                          const char* function) {
+    if (!sim::is_in_kernel()) __real___assert_fail(condition, file, line, function);
+    std::fprintf(stderr,
+                 "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file,
+                 line, sim::running.launch->name.c_str(), blockIdx.x, blockIdx.y, blockIdx.z,
+                 threadIdx.x, threadIdx.y, threadIdx.z, condition);
+    sim::abort_kernel(cudaErrorAssert);
+}
+
+}  // extern "C"

@@ -1,0 +1,160 @@
+// Library functions that touch a buffer, and that the compiler has not instrumented.
+// The linker sends each call of `f` to `__wrap_f`; the build lists them from this file's symbols.
+
+#include <sys/types.h>
+
+#include <cstdio>
+#include <cstring>
+#include <istream>
+#include <ostream>
+
+#include "simulator/watch/watch.hpp"
+
+namespace {
+
+// Inlined, so that the return address is in the code that called the library.
+__attribute__((always_inline)) inline void reads(const void* from, std::size_t size_bytes) {
+    sim::watch(
+        {sim::address_of(from), size_bytes, sim::access_kind::read, __builtin_return_address(0)});
+}
+
+__attribute__((always_inline)) inline void writes(void* to, std::size_t size_bytes) {
+    sim::watch(
+        {sim::address_of(to), size_bytes, sim::access_kind::write, __builtin_return_address(0)});
+}
+
+}  // namespace
+
+// Declares the real function, and starts the definition of its wrapper.
+#define CUDASIM_WRAP(Result, name, parameters) \
+    Result __real_##name parameters;           \
+    Result __wrap_##name parameters
+
+extern "C" {
+
+// --- Memory ---
+
+CUDASIM_WRAP(void*, memcpy, (void* to, const void* from, std::size_t size_bytes)) {
+    reads(from, size_bytes);
+    writes(to, size_bytes);
+    return __real_memcpy(to, from, size_bytes);
+}
+
+CUDASIM_WRAP(void*, memmove, (void* to, const void* from, std::size_t size_bytes)) {
+    reads(from, size_bytes);
+    writes(to, size_bytes);
+    return __real_memmove(to, from, size_bytes);
+}
+
+CUDASIM_WRAP(void*, memset, (void* to, int value, std::size_t size_bytes)) {
+    writes(to, size_bytes);
+    return __real_memset(to, value, size_bytes);
+}
+
+CUDASIM_WRAP(int, memcmp, (const void* a, const void* b, std::size_t size_bytes)) {
+    reads(a, size_bytes);
+    reads(b, size_bytes);
+    return __real_memcmp(a, b, size_bytes);
+}
+
+// The names that cudasim/watched.h gives to the compiler's built-ins.
+void* cudasim_memcpy(void*, const void*, std::size_t) __attribute__((alias("__wrap_memcpy")));
+void* cudasim_memmove(void*, const void*, std::size_t) __attribute__((alias("__wrap_memmove")));
+void* cudasim_memset(void*, int, std::size_t) __attribute__((alias("__wrap_memset")));
+
+// --- Strings ---
+
+CUDASIM_WRAP(std::size_t, strlen, (const char* string)) {
+    const std::size_t length = __real_strlen(string);
+    reads(string, length + 1);
+    return length;
+}
+
+CUDASIM_WRAP(char*, strcpy, (char* to, const char* from)) {
+    const std::size_t size_bytes = __real_strlen(from) + 1;
+    reads(from, size_bytes);
+    writes(to, size_bytes);
+    return __real_strcpy(to, from);
+}
+
+CUDASIM_WRAP(char*, strncpy, (char* to, const char* from, std::size_t size_bytes)) {
+    reads(from, strnlen(from, size_bytes));
+    writes(to, size_bytes);
+    return __real_strncpy(to, from, size_bytes);
+}
+
+CUDASIM_WRAP(int, strcmp, (const char* a, const char* b)) {
+    std::size_t length = 0;
+    while (a[length] == b[length] && a[length] != '\0') ++length;
+    reads(a, length + 1);
+    reads(b, length + 1);
+    return __real_strcmp(a, b);
+}
+
+CUDASIM_WRAP(int, puts, (const char* string)) {
+    reads(string, __real_strlen(string) + 1);
+    return __real_puts(string);
+}
+
+CUDASIM_WRAP(int, fputs, (const char* string, std::FILE* file)) {
+    reads(string, __real_strlen(string) + 1);
+    return __real_fputs(string, file);
+}
+
+// --- Files. Input is reported afterwards, when its length is known. ---
+
+CUDASIM_WRAP(std::size_t, fread, (void* to, std::size_t size, std::size_t count, std::FILE* file)) {
+    const std::size_t read_count = __real_fread(to, size, count, file);
+    writes(to, size * read_count);
+    return read_count;
+}
+
+CUDASIM_WRAP(char*, fgets, (char* to, int size_bytes, std::FILE* file)) {
+    char* line = __real_fgets(to, size_bytes, file);
+    if (line != nullptr) writes(to, __real_strlen(to) + 1);
+    return line;
+}
+
+CUDASIM_WRAP(ssize_t, read, (int file, void* to, std::size_t size_bytes)) {
+    const ssize_t read_bytes = __real_read(file, to, size_bytes);
+    if (read_bytes > 0) writes(to, read_bytes);
+    return read_bytes;
+}
+
+CUDASIM_WRAP(ssize_t, pread, (int file, void* to, std::size_t size_bytes, off_t offset)) {
+    const ssize_t read_bytes = __real_pread(file, to, size_bytes, offset);
+    if (read_bytes > 0) writes(to, read_bytes);
+    return read_bytes;
+}
+
+CUDASIM_WRAP(std::size_t, fwrite,
+             (const void* from, std::size_t size, std::size_t count, std::FILE* file)) {
+    reads(from, size * count);
+    return __real_fwrite(from, size, count, file);
+}
+
+CUDASIM_WRAP(ssize_t, write, (int file, const void* from, std::size_t size_bytes)) {
+    reads(from, size_bytes);
+    return __real_write(file, from, size_bytes);
+}
+
+CUDASIM_WRAP(ssize_t, pwrite, (int file, const void* from, std::size_t size_bytes, off_t offset)) {
+    reads(from, size_bytes);
+    return __real_pwrite(file, from, size_bytes, offset);
+}
+
+// std::istream::read
+CUDASIM_WRAP(std::istream*, _ZNSi4readEPcl, (std::istream * file, char* to, long size_bytes)) {
+    __real__ZNSi4readEPcl(file, to, size_bytes);
+    writes(to, file->gcount());
+    return file;
+}
+
+// std::ostream::write
+CUDASIM_WRAP(std::ostream*, _ZNSo5writeEPKcl,
+             (std::ostream * file, const char* from, long size_bytes)) {
+    reads(from, size_bytes);
+    return __real__ZNSo5writeEPKcl(file, from, size_bytes);
+}
+
+}  // extern "C"

@@ -1,0 +1,136 @@
+// What a kernel's threads may do with memory.
+
+#include <sys/mman.h>
+
+#include "simulator/executor/kernel.hpp"
+#include "simulator/watch/watch.hpp"
+
+namespace sim {
+namespace {
+
+[[noreturn]] void refuse(const char* cause, const access& made, const allocation& memory,
+                         std::string advice) {
+    diagnose_in_kernel(
+        {cause,
+         current_device_site(),
+         {text(current_thread_name(), " ", describe(made, memory), "."), describe(memory)},
+         std::move(advice)});
+}
+
+// What is checked once for each page and launch.
+void check_first_use(const allocation& memory, const access& made) {
+    const machine& computer = the_machine();
+    const stream& target = running.work->target();
+    const bool is_on_other_device = memory.kind == memory_kind::device &&
+                                    memory.has_own_mapping() && memory.device != target.device;
+    if (is_on_other_device && !(computer.peers[target.device] & paging::only(memory.device))) {
+        refuse("kernel_uses_other_device", made, memory,
+               text("it is on device ", memory.device, " and the kernel runs on device ",
+                    target.device, ". Call cudaSetDevice first, copy it, or enable peer access."));
+    }
+    if (!computer.settings.platform.has_concurrent_access() &&
+        memory.attachment != cudaMemAttachGlobal && memory.attached_stream != target.id) {
+        refuse("not_attached", made, memory,
+               "it is attached to the host or to another stream. Attach it to the kernel's stream "
+               "with cudaStreamAttachMemAsync.");
+    }
+}
+
+bool is_mapped(std::uintptr_t address) {
+    return msync(reinterpret_cast<void*>(address / page_bytes * page_bytes), 1, MS_ASYNC) == 0;
+}
+
+// Things that are in the program's own data here, and in registers or constant memory on a GPU.
+bool is_built_in(const access& made) {
+    if (is_write(made.kind)) return false;
+    const auto is_in = [&](const auto& variable) {
+        return made.address - address_of(&variable) < sizeof variable;
+    };
+    const bool is_static_guard = is_atomic(made.kind) && made.size_bytes == 1;
+    return is_read_only(made.address) || (is_static_guard && is_in_program(made.address)) ||
+           is_in(threadIdx) || is_in(blockIdx) || is_in(blockDim) || is_in(gridDim);
+}
+
+[[noreturn]] void diagnose_foreign(const access& made) {
+    const std::string deed =
+        text(current_thread_name(), is_write(made.kind) ? " writes " : " reads ",
+             bytes_text(made.size_bytes));
+    if (!is_mapped(made.address)) {
+        const bool is_near_null = made.address < (1U << 24);
+        diagnose_in_kernel({is_near_null ? "null_pointer" : "invalid_address",
+                            current_device_site(),
+                            {text(deed, is_near_null ? " through a null pointer."
+                                                     : " where there is no memory at all.")},
+                            "check that the pointer was set, that its allocation succeeded, and "
+                            "that the index is in range."});
+    }
+    const char* origin = is_in_program(made.address) ? "a global or static variable"
+                                                     : "from malloc, new, a container or the stack";
+    diagnose_in_kernel(
+        {"kernel_uses_host_memory",
+         current_device_site(),
+         {text(deed, " of ordinary host memory: ", origin, "."),
+          text("On ", the_machine().settings.platform.name,
+               ", pageableMemoryAccess is 0, so a kernel cannot reach it.")},
+         "allocate it with cudaMallocManaged, or copy it to memory from cudaMalloc. Pointers "
+         "inside a structure need the same care. If it is CUDA's memory, check the index."});
+}
+
+// For an address in no live allocation. Returns null if there is nothing to record.
+page* adopt_or_refuse(const access& made) {
+    const allocation* near = address_space::find_around(made.address);
+    const bool is_usable = the_machine().settings.platform.kernels_use_pageable;
+    // The gaps around a __device__ variable may hold the host's own variables.
+    const bool is_certain = near && (near->has_own_mapping() || near->kind == memory_kind::shared);
+    if (!is_certain && is_built_in(made)) return nullptr;
+    if (is_certain || (near != nullptr && !is_usable)) {
+        diagnose_in_kernel(stray_access(current_thread_name(), made, *near, current_device_site()));
+    }
+    if (!is_usable || !is_mapped(made.address)) diagnose_foreign(made);
+    return &the_machine().heap.adopt_pageable(made.address);
+}
+
+void check_in_page(const access& made) {
+    page* place = address_space::find(made.address);
+    if (place == nullptr) place = adopt_or_refuse(made);
+    if (place == nullptr) return;
+
+    const allocation& memory = *place->owner;
+    if (!place->holds(made.address, made.size_bytes)) {
+        diagnose_in_kernel(
+            stray_access(current_thread_name(), made, memory, current_device_site()));
+    }
+    if (memory.kind == memory_kind::shared) return the_races.check_shared(*place, made);
+    if (memory.kind == memory_kind::constant && is_write(made.kind)) {
+        refuse("kernel_writes_constant", made, memory,
+               "set it from the host with cudaMemcpyToSymbol, or make it a __device__ variable.");
+    }
+    if (place->current == nullptr) {
+        check_first_use(memory, made);
+        running.work->start_using(*place, running.work->target().device);
+    }
+    the_races.check_global(*place->current, made);
+    place->current->mark(made);
+}
+
+}  // namespace
+
+void check_device_access(const access& made) {
+    const mode_scope unwatched(mode::simulator);
+    address_space::for_each_part(made, check_in_page);
+}
+
+void check_aligned_device_access(std::uintptr_t address, std::uint64_t size_bytes, access_kind kind,
+                                 const void* code) {
+    const access made = {address, size_bytes, kind, code};
+    check_device_access(made);
+    // The compiler reports 16 bytes this way even for a type that asks for only 8.
+    if (address % std::min<std::uint64_t>(size_bytes, 8) == 0) return;
+    if (const page* place = address_space::find(address)) {
+        current_mode = mode::simulator;
+        refuse("misaligned_address", made, *place->owner,
+               "a GPU needs each value at a multiple of its size. Round the offset up.");
+    }
+}
+
+}  // namespace sim
