@@ -218,7 +218,8 @@ void rewriter::rewrite_dynamic_shared(const declaration& shared) {
                          "no size, as in " +
                              name + "[]");
         }
-        tokens_.replace(each.name, "(*const " + name + ")");
+        const bool has_rows = tokens_[each.name + 3].is("[");
+        tokens_.replace(each.name, has_rows ? "(*const " + name + ")" : "*const " + name);
         tokens_.erase(each.name + 1, each.name + 3);
         tokens_.insert_before(each.end, " = ::cudasim::dynamic_shared()");
         // There the pointer is itself a global, which kernels must be allowed to read.
