@@ -50,15 +50,16 @@ public:
     // stream before it touches those elements. A range past the end throws std::out_of_range.
 
     // Kernels are about to use these elements. Explicit copies them if the usage lets the host
-    // write; the prefetch variants prefetch them; the others do nothing.
+    // write; the prefetch variants prefetch them; the advise variants mark them ReadMostly if
+    // the usage is upload or constant.
     void to_device(cudaStream_t stream) { to_device(stream, 0, size()); }
     void to_device(cudaStream_t stream, std::size_t first, std::size_t count) {
         bytes_.to_device(stream, first, count);
     }
 
     // The host is about to use these elements. Explicit copies them if the usage lets kernels
-    // write; the prefetch variants prefetch them; the others do nothing. A device_only buffer
-    // stays where it is.
+    // write; the prefetch variants prefetch them; the advise variants clear an upload's
+    // ReadMostly, which makes refilling it cheaper. A device_only buffer stays where it is.
     void to_host(cudaStream_t stream) { to_host(stream, 0, size()); }
     void to_host(cudaStream_t stream, std::size_t first, std::size_t count) {
         bytes_.to_host(stream, first, count);

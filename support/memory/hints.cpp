@@ -46,29 +46,40 @@ cudaError_t prefetch(const void* start, std::size_t size_bytes, int processor,
 #endif
 }
 
-cudaError_t advise_for(usage use, const void* start, std::size_t size_bytes, int device) {
+cudaError_t advise_for(usage use, moment when, const void* start, std::size_t size_bytes,
+                       int device) {
+    const auto at = [&](moment due, cudaMemoryAdvise advice, int processor) {
+        return when == due ? advise(start, size_bytes, advice, processor) : cudaSuccess;
+    };
+
     switch (use) {
         case usage::device_only:
             // The first fault in each 2 MiB block then creates the whole block.
-            return advise(start, size_bytes, cudaMemAdviseSetPreferredLocation, device);
+            return at(moment::allocation, cudaMemAdviseSetPreferredLocation, device);
+
+        case usage::constant:
+            // The GPU gets a copy and the host keeps its pages. This waits until the host has
+            // filled them, because writing to ReadMostly memory faults on every single page.
+            return at(moment::before_kernels, cudaMemAdviseSetReadMostly, device);
 
         case usage::upload:
-        case usage::constant:
-            // The GPU gets a copy and the host keeps its pages. If the host writes again, the
-            // GPU's copy is dropped instead of being carried back.
-            return advise(start, size_bytes, cudaMemAdviseSetReadMostly, device);
+            // Likewise, and it is taken back before a refill. The GPU's copy is then dropped, not
+            // carried home.
+            return when == moment::before_host
+                       ? advise(start, size_bytes, cudaMemAdviseUnsetReadMostly, device)
+                       : at(moment::before_kernels, cudaMemAdviseSetReadMostly, device);
 
         case usage::download:
             // Once the host has fetched a page, kernels write to it across the bus. Otherwise old
             // results would travel to the GPU only to be overwritten.
-            return advise(start, size_bytes, cudaMemAdviseSetAccessedBy, device);
+            return at(moment::allocation, cudaMemAdviseSetAccessedBy, device);
 
         case usage::sparse_lookup: {
             // The pages stay on the host, mapped in advance, and only the entries read cross.
             const cudaError_t status =
-                advise(start, size_bytes, cudaMemAdviseSetPreferredLocation, host_processor);
+                at(moment::allocation, cudaMemAdviseSetPreferredLocation, host_processor);
             if (status != cudaSuccess) return status;
-            return advise(start, size_bytes, cudaMemAdviseSetAccessedBy, device);
+            return at(moment::allocation, cudaMemAdviseSetAccessedBy, device);
         }
 
         case usage::round_trip:

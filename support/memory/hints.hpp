@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <cstdint>
 
 #include "memory/usage.hpp"
 
@@ -23,8 +24,11 @@ bool has_demand_paging(int device);
 [[nodiscard]] cudaError_t prefetch(const void* start, std::size_t size_bytes, int processor,
                                    cudaStream_t stream);
 
-// Tells the driver how the range will be used by the host and by `device`. Moves nothing.
-[[nodiscard]] cudaError_t advise_for(usage use, const void* start, std::size_t size_bytes,
-                                     int device);
+enum class moment : std::uint8_t { allocation, before_kernels, before_host };
+
+// Gives whatever advice suits this usage at this moment, which is often none. Advice takes effect
+// at once, not in stream order, and moves nothing.
+[[nodiscard]] cudaError_t advise_for(usage use, moment when, const void* start,
+                                     std::size_t size_bytes, int device);
 
 }  // namespace memory

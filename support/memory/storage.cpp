@@ -85,9 +85,10 @@ std::size_t whole_pages(std::size_t size_bytes) {
 void say_once_that_hints_are_skipped() {
     static std::atomic<bool> said = false;
     if (said.exchange(true)) return;
-    std::fputs("note: this platform lacks concurrentManagedAccess, so prefetch and advice are "
-               "skipped.\n",
-               stderr);
+    std::fputs(
+        "note: this platform lacks concurrentManagedAccess, so prefetch and advice are "
+        "skipped.\n",
+        stderr);
 }
 
 class managed_storage final : public storage {
@@ -104,10 +105,8 @@ public:
         if (has_demand_paging(device_id_)) {
             allocate(size_bytes, cudaMemAttachGlobal);
             prefetches_ = wants_prefetch;
-            if (wants_advice) {
-                check_buffer(advise_for(use, bytes_.get(), size_bytes, device_id_), "advising on",
-                             name_);
-            }
+            advises_ = wants_advice;
+            advise(moment::allocation, 0, size_bytes);
         } else {
             allocate_without_demand_paging(size_bytes, only_stream);
             if (wants_prefetch || wants_advice) say_once_that_hints_are_skipped();
@@ -118,18 +117,26 @@ public:
     std::byte* device() const override { return bytes_.get(); }
 
     void to_device(cudaStream_t stream, std::size_t offset_bytes, std::size_t size_bytes) override {
+        advise(moment::before_kernels, offset_bytes, size_bytes);
         if (!prefetches_) return;
         check_buffer(prefetch(bytes_.get() + offset_bytes, size_bytes, device_id_, stream),
                      "prefetching", name_);
     }
 
     void to_host(cudaStream_t stream, std::size_t offset_bytes, std::size_t size_bytes) override {
+        advise(moment::before_host, offset_bytes, size_bytes);
         if (!prefetches_ || use_ == usage::device_only) return;
         check_buffer(prefetch(bytes_.get() + offset_bytes, size_bytes, host_processor, stream),
                      "prefetching", name_);
     }
 
 private:
+    void advise(moment when, std::size_t offset_bytes, std::size_t size_bytes) {
+        if (!advises_) return;
+        check_buffer(advise_for(use_, when, bytes_.get() + offset_bytes, size_bytes, device_id_),
+                     "advising on", name_);
+    }
+
     void allocate(std::size_t size_bytes, unsigned flags) {
         std::byte* managed = nullptr;
         check_buffer(cudaMallocManaged(&managed, size_bytes, flags),
@@ -152,6 +159,7 @@ private:
     std::string name_;
     int device_id_;
     bool prefetches_ = false;
+    bool advises_ = false;
     managed_reservation reservation_;
     std::unique_ptr<std::byte, free_device> bytes_;
 };

@@ -4,7 +4,7 @@
 namespace workload {
 
 bool is_simulated() {
-#ifdef __SIMCC__
+#if __has_include(<cudasim/api.h>)  // only simcc has the simulator's headers on its path
     return true;
 #else
     return false;

@@ -14,3 +14,13 @@ $(small_workloads:%=$(BUILD)/gpu/%): $(BUILD)/gpu/%: \
 	$(link_gpu)
 
 gpu-programs: $(small_workloads:%=$(BUILD)/gpu/%)
+
+# What a test needs in order to include workload/tests/simulate.hpp.
+SIMULATE_OBJECTS = $(call host_objects,support/workload/tests/simulate.cpp) $(TRACE_OBJECTS) \
+    $(SYSTEM_OBJECTS)
+
+TESTS += $(BUILD)/tests/workload
+$(BUILD)/tests/workload: $(call host_objects,support/workload/tests/harness_test.cpp) \
+    $(call sim_objects,support/workload/backend.cpp) $(harness_objects) $$(SYSTEM_OBJECTS) \
+    $(LINK_SIM) | $(BUILD)/sim/jacobi
+	$(link_sim)

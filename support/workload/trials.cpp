@@ -60,8 +60,7 @@ void run_trials(const settings& chosen, std::span<const T> expected, const trial
 
     os::digest digest;
     digest.add(std::as_bytes(std::span(results)));
-    fmt::print("All {} results match the CPU reference ({})\n", results.size(),
-               memory::name(chosen.variant));
+    fmt::print("All {} results match the CPU reference\n", results.size());
     fmt::print("Result digest: {:016x}\n", digest.value());
     print_times(timed);
 }
