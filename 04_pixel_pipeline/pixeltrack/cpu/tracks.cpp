@@ -25,9 +25,13 @@ link_list find_links(std::span<const hit> hits, const doublet_list& pairs) {
                     std::vector<std::uint32_t>(doublets.size(), end_of_list),
                     std::vector<bool>(doublets.size())};
     for (std::uint32_t outer = 0; outer < doublets.size(); ++outer) {
-        const auto [middle, last] = doublets[outer];
-        for (auto inner = pairs.starts[middle]; inner < pairs.starts[middle + 1]; ++inner) {
-            if (!is_link(hits[doublets[inner].inner], hits[middle], hits[last])) continue;
+        const std::uint32_t shared = doublets[outer].inner;
+        const hit& middle = hits[shared];
+        const hit& last = hits[doublets[outer].outer];
+        const rz_alignment alignment(middle, last);
+        for (auto inner = pairs.starts[shared]; inner < pairs.starts[shared + 1]; ++inner) {
+            if (!alignment.holds_for(doublets[inner].inner_point)) continue;
+            if (!on_circle_from_beam(hits[doublets[inner].inner], middle, last)) continue;
             found.links.push_back({inner, found.first_link[outer]});
             found.first_link[outer] = found.links.size() - 1;
             found.linked[inner] = found.linked[outer] = true;
@@ -106,13 +110,13 @@ doublet_list find_doublets(std::span<const hit> hits) {
     static constexpr layer_pair_table pairs = layer_pairs();
     doublet_list found{{}, {0}};
     for (std::uint32_t outer = 0; outer < hits.size(); ++outer) {
+        const hit_key key = key_of(hits[outer], outer);
         const int layer = layer_of(hits[outer].module);
         for (const layer_pair& pair : pairs) {
             if (pair.outer != layer) continue;
-            for_each_partner(pair, key_of(hits[outer], outer), keys.data(), bins.starts.data(),
-                             [&](const hit_key& inner) {
-                                 found.doublets.push_back({inner.index, outer});
-                             });
+            for_each_partner(pair, key, keys.data(), bins.starts.data(), [&](std::uint32_t inner) {
+                found.doublets.push_back(make_doublet(keys[inner], key));
+            });
         }
         enforce(limits::doublets, found.doublets.size());
         found.starts.push_back(found.doublets.size());

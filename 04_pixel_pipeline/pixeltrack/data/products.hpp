@@ -69,11 +69,21 @@ struct alignas(16) hit {
     std::int16_t y_size = 0;
 };
 
+// A point as seen from the side.
+struct alignas(8) rz_point {
+    float r = 0;
+    float z = 0;
+};
+
 // Two hits on neighbouring layers that one particle from the beam line could have made.
-struct alignas(8) doublet {
+struct alignas(16) doublet {
     std::uint32_t inner = 0;
     std::uint32_t outer = 0;
+    rz_point inner_point;  // a copy, so that linking need not fetch the hit for every candidate
 };
+
+// Ends a linked list of indices.
+constexpr std::uint32_t end_of_list = 0xFFFFFFFF;
 
 enum class track_quality : std::uint8_t { bad, duplicate, good };
 

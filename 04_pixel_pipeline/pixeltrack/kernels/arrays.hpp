@@ -37,6 +37,17 @@ struct per_event {
         const index_range own = range(event);
         return {items + own.first, own.size()};
     }
+
+    // The event that holds an item, by bisection.
+    HOST_DEVICE std::uint32_t event_of(std::uint32_t item) const {
+        index_range events{0, event_count};
+        while (events.size() > 1) {
+            const std::uint32_t middle = events.first + events.size() / 2;
+            events = starts[middle] <= item ? index_range{middle, events.end}
+                                            : index_range{events.first, middle};
+        }
+        return events.first;
+    }
 };
 
 // Items in no particular order. A thread claims a place with atomicAdd(count, 1).
@@ -45,12 +56,6 @@ struct append_list {
     T* items = nullptr;
     std::uint32_t capacity = 0;
     std::uint32_t* count = nullptr;
-};
-
-// Working memory for exclusive_scan(); see scan.hpp.
-struct scan_scratch {
-    std::byte* bytes = nullptr;
-    std::size_t size_bytes = 0;
 };
 
 }  // namespace pixeltrack

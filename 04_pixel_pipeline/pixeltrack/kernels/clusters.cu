@@ -4,6 +4,7 @@
 // Twice the digis are threaded onto linked lists, first by column and then by cluster. A thread
 // joins a list with one atomicExch on its head, so no list has to be counted or sorted.
 
+#include "pixeltrack/kernels/disjoint_sets.cuh"
 #include "pixeltrack/kernels/launch.cuh"
 #include "pixeltrack/kernels/scan.hpp"
 #include "pixeltrack/kernels/steps.hpp"
@@ -12,32 +13,19 @@
 namespace pixeltrack::steps {
 namespace {
 
-// --- Sets of digis (union-find) ---
-// A digi's label is an earlier digi of its cluster, or itself. Following labels ends at the
-// cluster's first digi, its root. Labels only ever fall, so a stale one is still a step forward.
-
-__device__ std::uint32_t find_root(std::uint32_t* labels, std::uint32_t i) {
-    for (std::uint32_t parent = labels[i]; parent != i;) {
-        const std::uint32_t grandparent = labels[parent];
-        if (grandparent != parent) atomicMin(&labels[i], grandparent);  // a short cut for others
-        i = parent;
-        parent = grandparent;
-    }
-    return i;
-}
-
-__device__ void unite(std::uint32_t* labels, std::uint32_t a, std::uint32_t b) {
-    while (true) {
-        a = find_root(labels, a);
-        b = find_root(labels, b);
-        if (a == b) return;
-        const std::uint32_t later = max(a, b);
-        b = min(a, b);
-        a = atomicCAS(&labels[later], later, b);
-        if (a == later) return;
-        // Another thread got to that root first. Go on from where it now points.
-    }
-}
+struct work : cluster_arrays {
+    // by digi
+    std::uint32_t* labels;  // see disjoint_sets.cuh
+    std::uint32_t* column_heads;
+    std::uint32_t* cluster_heads;  // a cluster's list is at its root, which is its first digi
+    std::uint32_t* next_in_list;
+    std::uint32_t* places_in_module;
+    // by event and module
+    bool* module_is_active;
+    std::uint32_t* module_starts;
+    // by cluster
+    std::uint32_t* roots;
+};
 
 // --- Which digis touch ---
 
@@ -46,126 +34,166 @@ __device__ std::uint32_t list_of_column(index_range digis, int module, int colum
     return digis.first + (module * columns_per_module + column) % digis.size();
 }
 
-__global__ void list_by_column(cluster_arrays a) {
-    const index_range digis = a.digis.range(this_event());
+__device__ std::uint32_t index_of_module(int module) {
+    return this_event() * module_count + module;
+}
+
+__global__ void list_by_column(work w) {
+    for (const auto module : my_share({0, module_count})) {
+        w.module_is_active[index_of_module(module)] = false;
+    }
+    const index_range digis = w.digis.range(this_event());
     for (const auto i : my_share(digis)) {
-        const digi pixel = a.digis.items[i];
-        a.labels[i] = i;
-        a.hit_of_digi[i] = no_hit;
+        const digi pixel = w.digis.items[i];
+        w.labels[i] = i;
+        w.cluster_heads[i] = end_of_list;
+        w.hit_of_digi[i] = no_hit;
         if (!pixel.usable()) continue;
-        a.list_links[i] =
-            atomicExch(&a.list_heads[list_of_column(digis, pixel.module, pixel.column)], i);
+        w.next_in_list[i] =
+            atomicExch(&w.column_heads[list_of_column(digis, pixel.module, pixel.column)], i);
     }
 }
 
-// Each pair is met once: a digi looks at the rest of its own list, and at the column before.
-__device__ void join_to_neighbours(const cluster_arrays& a, index_range digis, std::uint32_t i) {
-    const digi pixel = a.digis.items[i];
-    for (auto j = a.list_links[i]; j != end_of_list; j = a.list_links[j]) {
-        const digi other = a.digis.items[j];
-        if (!touch(pixel, other)) continue;
-        unite(a.labels, i, j);
-        // Another reading of this pixel has the same neighbours, and will find them itself.
-        if (other.row == pixel.row && other.column == pixel.column) return;
+// Every two pixels that touch are joined if each pixel x looks at four of its neighbours:
+//
+//     column - 1  column
+//         c                  row + 1
+//         b         x
+//         a         d        row - 1
+//
+// Those that touch one another see to that themselves. So x need join only b or, failing that, c
+// and one of a and d. Choosing first and joining afterwards keeps a warp's threads in step.
+struct partners {
+    std::uint32_t first = end_of_list;
+    std::uint32_t second = end_of_list;
+};
+
+__device__ partners choose_partners(const work& w, index_range digis, std::uint32_t i) {
+    const digi x = w.digis.items[i];
+    partners chosen;
+
+    // Of several readings of one pixel, the first in the list stands for all.
+    bool is_first_reading = false;
+    auto j = w.column_heads[list_of_column(digis, x.module, x.column)];
+    for (; j != end_of_list; j = w.next_in_list[j]) {
+        const digi other = w.digis.items[j];
+        if (other.module != x.module || other.column != x.column) continue;
+        if (other.row == x.row - 1) chosen.first = j;
+        if (other.row == x.row && j != i && !is_first_reading) return {j};
+        is_first_reading = is_first_reading || j == i;
     }
-    if (pixel.column == 0) return;
-    auto j = a.list_heads[list_of_column(digis, pixel.module, pixel.column - 1)];
-    for (; j != end_of_list; j = a.list_links[j]) {
-        if (touch(pixel, a.digis.items[j])) unite(a.labels, i, j);
+
+    if (x.column == 0) return chosen;
+    j = w.column_heads[list_of_column(digis, x.module, x.column - 1)];
+    for (; j != end_of_list; j = w.next_in_list[j]) {
+        const digi other = w.digis.items[j];
+        if (other.module != x.module || other.column != x.column - 1) continue;
+        if (other.row == x.row) return {j};
+        if (other.row == x.row - 1) chosen.first = j;
+        if (other.row == x.row + 1) chosen.second = j;
     }
+    return chosen;
 }
 
-__global__ void join_touching(cluster_arrays a) {
-    const index_range digis = a.digis.range(this_event());
+__global__ void join_touching(work w) {
+    const index_range digis = w.digis.range(this_event());
     for (const auto i : my_share(digis)) {
-        if (a.digis.items[i].usable()) join_to_neighbours(a, digis, i);
+        if (!w.digis.items[i].usable()) continue;
+        const auto [first, second] = choose_partners(w, digis, i);
+        const bool has_first = first != end_of_list;
+        if (has_first || second != end_of_list) unite(w.labels, i, has_first ? first : second);
+        if (has_first && second != end_of_list) unite(w.labels, i, second);
     }
 }
 
 // --- From sets to numbered clusters ---
 
-__global__ void list_by_cluster(cluster_arrays a) {
-    for (const auto i : my_share(a.digis)) {
-        if (!a.digis.items[i].usable()) continue;
-        a.list_links[i] = atomicExch(&a.list_heads[find_root(a.labels, i)], i);
+__global__ void list_by_cluster(work w) {
+    for (const auto i : my_share(w.digis)) {
+        if (!w.digis.items[i].usable()) continue;
+        w.next_in_list[i] = atomicExch(&w.cluster_heads[find_root(w.labels, i)], i);
     }
 }
 
-__device__ std::uint32_t index_of_module(int module) {
-    return this_event() * module_count + module;
-}
-
-// The labels have done their work. A kept cluster's root now holds its place in the module there.
 constexpr std::uint32_t no_place = UINT32_MAX;
 
-__global__ void count_clusters(cluster_arrays a) {
-    for (const auto i : my_share(a.digis)) {
-        a.labels[i] = no_place;
-        if (a.list_heads[i] == end_of_list) continue;  // not a root
+__global__ void count_clusters(work w) {
+    for (const auto i : my_share(w.digis)) {
+        w.places_in_module[i] = no_place;
+        if (w.cluster_heads[i] == end_of_list) continue;  // not a root
 
-        const int module = a.digis.items[i].module;
-        if (atomicExch(&a.module_is_active[index_of_module(module)], 1U) == 0) {
-            atomicAdd(&a.active_module_counts[this_event()], 1U);
-        }
+        const int module = w.digis.items[i].module;
+        w.module_is_active[index_of_module(module)] = true;
         std::uint32_t charge = 0;
-        for (auto j = a.list_heads[i]; j != end_of_list; j = a.list_links[j]) {
-            charge += a.digis.items[j].charge;
-        }
-        if (passes_charge_cut(module, charge)) {
-            a.labels[i] = atomicAdd(&a.module_starts[index_of_module(module)], 1U);
+        for (auto j = w.cluster_heads[i]; j != end_of_list; j = w.next_in_list[j]) {
+            charge += w.digis.items[j].charge;
+            if (!passes_charge_cut(module, charge)) continue;
+            w.places_in_module[i] = atomicAdd(&w.module_starts[index_of_module(module)], 1U);
+            break;
         }
     }
 }
 
-__global__ void group_by_module(cluster_arrays a) {
+__global__ void group_by_module(work w) {
     if (leads_event()) {
-        a.clusters.starts[this_event() + 1] = a.module_starts[index_of_module(module_count)];
+        w.clusters.starts[this_event() + 1] = w.module_starts[index_of_module(module_count)];
     }
-    for (const auto i : my_share(a.digis)) {
-        if (a.labels[i] == no_place) continue;
-        const auto place = a.module_starts[index_of_module(a.digis.items[i].module)] + a.labels[i];
-        if (place < a.clusters.capacity) a.first_digis[place] = i;
+    for (const auto module : my_share({0, module_count})) {
+        if (!w.module_is_active[index_of_module(module)]) continue;
+        atomicAdd(&w.active_module_counts[this_event()], 1U);
+    }
+    for (const auto i : my_share(w.digis)) {
+        if (w.places_in_module[i] == no_place) continue;
+        const std::uint32_t place =
+            w.module_starts[index_of_module(w.digis.items[i].module)] + w.places_in_module[i];
+        if (place < w.clusters.capacity) w.roots[place] = i;
     }
 }
 
 // A thread for each cluster. The places that atomicAdd handed out depend on timing, so each
 // cluster finds its true one by counting those of its module that start earlier.
-__global__ void sum_clusters(cluster_arrays a) {
-    const index_range clusters = a.clusters.range(this_event());
+__global__ void sum_clusters(work w) {
+    const index_range clusters = w.clusters.range(this_event());
     for (const auto i : my_share(clusters)) {
-        const std::uint32_t root = a.first_digis[i];
-        const std::uint32_t* module = &a.module_starts[index_of_module(a.digis.items[root].module)];
-        std::uint32_t place = module[0];
-        for (auto j = module[0]; j < module[1]; ++j) place += a.first_digis[j] < root ? 1 : 0;
+        const std::uint32_t root = w.roots[i];
+        const std::uint32_t module = index_of_module(w.digis.items[root].module);
+        const index_range siblings{w.module_starts[module], w.module_starts[module + 1]};
+        std::uint32_t place = siblings.first;
+        for (auto j = siblings.first; j < siblings.end; ++j) place += w.roots[j] < root ? 1 : 0;
 
         cluster sum;
-        for (auto j = a.list_heads[root]; j != end_of_list; j = a.list_links[j]) {
-            add_pixel(sum, a.digis.items[j]);
-            a.hit_of_digi[j] = place - clusters.first;
+        for (auto j = w.cluster_heads[root]; j != end_of_list; j = w.next_in_list[j]) {
+            add_pixel(sum, w.digis.items[j]);
+            w.hit_of_digi[j] = place - clusters.first;
         }
-        a.clusters.items[place] = sum;
+        w.clusters.items[place] = sum;
     }
 }
 
 }  // namespace
 
-void find_clusters(const cluster_arrays& arrays, cudaStream_t stream) {
-    const dim3 over_digis = grid_over(arrays.digis);
+void find_clusters(const cluster_arrays& arrays, step_context& context) {
+    const std::size_t digi_count = arrays.digis.capacity;
     const std::size_t module_slots = arrays.digis.event_count * module_count + 1;
+    const work w{arrays,
+                 context.scratch<std::uint32_t>("cluster labels", digi_count),
+                 context.filled_scratch<std::uint32_t>("column heads", digi_count, 0xFF),
+                 context.scratch<std::uint32_t>("cluster heads", digi_count),
+                 context.scratch<std::uint32_t>("next digi", digi_count),
+                 context.scratch<std::uint32_t>("places in module", digi_count),
+                 context.scratch<bool>("module is active", module_slots),
+                 context.filled_scratch<std::uint32_t>("module starts", module_slots, 0),
+                 context.scratch<std::uint32_t>("cluster roots", arrays.clusters.capacity)};
 
-    fill_bytes(arrays.list_heads, arrays.digis.capacity, 0xFF, stream);
-    list_by_column<<<over_digis, block_size, 0, stream>>>(arrays);
-    join_touching<<<over_digis, block_size, 0, stream>>>(arrays);
-
-    fill_bytes(arrays.list_heads, arrays.digis.capacity, 0xFF, stream);
-    list_by_cluster<<<over_digis, block_size, 0, stream>>>(arrays);
-
-    fill_bytes(arrays.module_is_active, module_slots, 0, stream);
-    fill_bytes(arrays.module_starts, module_slots, 0, stream);
-    count_clusters<<<over_digis, block_size, 0, stream>>>(arrays);
-    exclusive_scan(arrays.module_starts, module_slots, arrays.scan, stream);
-    group_by_module<<<over_digis, block_size, 0, stream>>>(arrays);
-    sum_clusters<<<grid_over(arrays.clusters), block_size, 0, stream>>>(arrays);
+    const dim3 over_digis = grid_over(arrays.digis);
+    cudaStream_t stream = context.stream();
+    list_by_column<<<over_digis, block_size, 0, stream>>>(w);
+    join_touching<<<over_digis, block_size, 0, stream>>>(w);
+    list_by_cluster<<<over_digis, block_size, 0, stream>>>(w);
+    count_clusters<<<over_digis, block_size, 0, stream>>>(w);
+    exclusive_scan(w.module_starts, module_slots, "module scan", context);
+    group_by_module<<<over_digis, block_size, 0, stream>>>(w);
+    sum_clusters<<<grid_over(arrays.clusters), block_size, 0, stream>>>(w);
     memory::check(cudaGetLastError(), "launching the clustering");
 }
 

@@ -2,6 +2,7 @@
 
 #include "pixeltrack/kernels/launch.cuh"
 #include "pixeltrack/kernels/steps.hpp"
+#include "pixeltrack/physics/track_fit.hpp"
 
 namespace pixeltrack::steps {
 namespace {
@@ -18,8 +19,8 @@ __global__ void fit_candidates(fit_arrays a) {
 
 }  // namespace
 
-void fit_tracks(const fit_arrays& arrays, cudaStream_t stream) {
-    fit_candidates<<<grid_over(arrays.tracks), block_size, 0, stream>>>(arrays);
+void fit_tracks(const fit_arrays& arrays, step_context& context) {
+    fit_candidates<<<grid_over(arrays.tracks), block_size, 0, context.stream()>>>(arrays);
     memory::check(cudaGetLastError(), "launching the fit");
 }
 

@@ -14,8 +14,8 @@ __global__ void estimate_positions(hit_arrays a) {
 
 }  // namespace
 
-void make_hits(const hit_arrays& arrays, cudaStream_t stream) {
-    estimate_positions<<<grid_over(arrays.clusters), block_size, 0, stream>>>(arrays);
+void make_hits(const hit_arrays& arrays, step_context& context) {
+    estimate_positions<<<grid_over(arrays.clusters), block_size, 0, context.stream()>>>(arrays);
     memory::check(cudaGetLastError(), "launching the hit positions");
 }
 

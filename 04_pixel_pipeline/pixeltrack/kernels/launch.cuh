@@ -8,7 +8,7 @@
 
 namespace pixeltrack {
 
-constexpr unsigned block_size = 256;
+constexpr unsigned block_size = 128;
 
 // Enough threads for an event of average size, were the array full. Larger events loop.
 template <class T>
@@ -25,7 +25,7 @@ __device__ inline bool leads_event() {
     return blockIdx.x == 0 && threadIdx.x == 0;
 }
 
-// Shares out the indices of a range among the event's threads: `for (auto i : my_share(range))`.
+// Shares out the indices of a range among one row of blocks: `for (auto i : my_share(range))`.
 // Neighbouring threads get neighbouring indices, so that their memory accesses combine.
 class my_share {
 public:
@@ -46,12 +46,5 @@ private:
     std::uint32_t index_;
     std::uint32_t end_;
 };
-
-// Sets every byte of `count` elements. A byte of 0xFF makes each index an end_of_list.
-template <class T>
-void fill_bytes(T* elements, std::size_t count, int byte, cudaStream_t stream) {
-    if (count == 0) return;
-    memory::check(cudaMemsetAsync(elements, byte, count * sizeof(T), stream), "clearing an array");
-}
 
 }  // namespace pixeltrack

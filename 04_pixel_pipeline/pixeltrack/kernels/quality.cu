@@ -1,4 +1,4 @@
-// The quality cuts and the two rounds of duplicate removal, with a thread for each track.
+// The quality cuts and the two rounds of duplicate removal.
 //
 // Each hit has a linked list of its uses by tracks that pass the cuts. Use number
 // track * max_hits_per_track + n is that track's use of its nth hit.
@@ -10,54 +10,63 @@
 namespace pixeltrack::steps {
 namespace {
 
-__device__ std::uint32_t* first_uses_in_event(const quality_arrays& a) {
-    return a.first_use + a.hits.starts[this_event()];
+struct work : quality_arrays {
+    std::uint32_t* first_use;  // by hit
+    std::uint32_t* next_use;   // by use
+    bool* won_doublets;        // by track
+};
+
+__device__ std::uint32_t* first_uses_in_event(const work& w) {
+    return w.first_use + w.hits.starts[this_event()];
 }
 
-__global__ void apply_cuts(quality_arrays a) {
-    for (const auto i : my_share(a.tracks)) {
-        track& candidate = a.tracks.items[i];
+__global__ void apply_cuts(work w) {
+    for (const auto i : my_share(w.tracks)) {
+        track& candidate = w.tracks.items[i];
         if (!candidate.fitted || !passes_quality_cuts(candidate)) continue;
         candidate.quality = track_quality::good;
         for (int n = 0; n < candidate.hit_count; ++n) {
             const std::uint32_t use = i * max_hits_per_track + n;
-            a.next_use[use] = atomicExch(&first_uses_in_event(a)[candidate.hits[n]], use);
+            w.next_use[use] = atomicExch(&first_uses_in_event(w)[candidate.hits[n]], use);
         }
     }
 }
 
-// Whether wins(rival) holds for any listed track that shares a hit with `candidate`.
+// Whether wins(rival) holds for any other listed track that has one of track i's hits, from its
+// nth on.
 template <class function>
-__device__ bool any_rival(const quality_arrays& a, const track& candidate, function wins) {
-    for (int n = 0; n < candidate.hit_count; ++n) {
-        auto use = first_uses_in_event(a)[candidate.hits[n]];
-        for (; use != end_of_list; use = a.next_use[use]) {
-            if (wins(use / max_hits_per_track)) return true;
+__device__ bool any_rival(const work& w, std::uint32_t i, int n, function wins) {
+    const track& candidate = w.tracks.items[i];
+    for (; n < candidate.hit_count; ++n) {
+        auto use = first_uses_in_event(w)[candidate.hits[n]];
+        for (; use != end_of_list; use = w.next_use[use]) {
+            const std::uint32_t rival = use / max_hits_per_track;
+            if (rival != i && wins(rival)) return true;
         }
     }
     return false;
 }
 
-__global__ void compare_by_doublets(quality_arrays a) {
-    for (const auto i : my_share(a.tracks)) {
-        const track& candidate = a.tracks.items[i];
-        if (candidate.quality != track_quality::good) continue;
-        a.won_doublets[i] = !any_rival(a, candidate, [&](std::uint32_t rival) {
-            return shared_doublet_rule::loses(candidate, a.tracks.items[rival]);
+// No doublet ends on a track's first hit, whose list is the longest.
+__global__ void compare_by_doublets(work w) {
+    for (const auto i : my_share(w.tracks)) {
+        if (w.tracks.items[i].quality != track_quality::good) continue;
+        w.won_doublets[i] = !any_rival(w, i, 1, [&](std::uint32_t rival) {
+            return shared_doublet_rule::loses(w.tracks.items[i], w.tracks.items[rival]);
         });
     }
 }
 
 // No thread reads another track's quality, so each may change its own at any time.
-__global__ void compare_by_hits(quality_arrays a) {
-    for (const auto i : my_share(a.tracks)) {
-        track& candidate = a.tracks.items[i];
+__global__ void compare_by_hits(work w) {
+    for (const auto i : my_share(w.tracks)) {
+        track& candidate = w.tracks.items[i];
         if (candidate.quality != track_quality::good) continue;
         const auto wins = [&](std::uint32_t rival) {
-            return a.won_doublets[rival] &&
-                   shared_hit_rule::loses(candidate, a.tracks.items[rival]);
+            return w.won_doublets[rival] &&
+                   shared_hit_rule::loses(candidate, w.tracks.items[rival]);
         };
-        if (!a.won_doublets[i] || any_rival(a, candidate, wins)) {
+        if (!w.won_doublets[i] || any_rival(w, i, 0, wins)) {
             candidate.quality = track_quality::duplicate;
         }
     }
@@ -65,12 +74,18 @@ __global__ void compare_by_hits(quality_arrays a) {
 
 }  // namespace
 
-void judge_quality(const quality_arrays& arrays, cudaStream_t stream) {
+void judge_quality(const quality_arrays& arrays, step_context& context) {
+    const std::size_t track_room = arrays.tracks.capacity;
+    const work w{
+        arrays,
+        context.filled_scratch<std::uint32_t>("first use of hit", arrays.hits.capacity, 0xFF),
+        context.scratch<std::uint32_t>("next use of hit", track_room * max_hits_per_track),
+        context.scratch<bool>("track won its doublets", track_room)};
+
     const dim3 over_tracks = grid_over(arrays.tracks);
-    fill_bytes(arrays.first_use, arrays.hits.capacity, 0xFF, stream);
-    apply_cuts<<<over_tracks, block_size, 0, stream>>>(arrays);
-    compare_by_doublets<<<over_tracks, block_size, 0, stream>>>(arrays);
-    compare_by_hits<<<over_tracks, block_size, 0, stream>>>(arrays);
+    apply_cuts<<<over_tracks, block_size, 0, context.stream()>>>(w);
+    compare_by_doublets<<<over_tracks, block_size, 0, context.stream()>>>(w);
+    compare_by_hits<<<over_tracks, block_size, 0, context.stream()>>>(w);
     memory::check(cudaGetLastError(), "launching the quality cuts");
 }
 

@@ -1,19 +1,16 @@
 // The eight steps, as the modules call them. Each is one function in one .cu file, so that another
 // version of a step can be linked in its place.
 //
-// A step queues kernels on the stream and returns at once. Every pointer is to device memory. The
-// `starts` and counts that a step is to fill in begin at zero; its other outputs, and its scratch
-// arrays, begin with any contents.
+// A step queues kernels on its context's stream and returns at once. Every pointer is to device
+// memory. The `starts` and counts that a step is to fill in begin at zero; its other outputs begin
+// with any contents.
 #pragma once
 
-#include <cuda_runtime.h>
-
+#include "pixeltrack/data/products.hpp"
 #include "pixeltrack/kernels/arrays.hpp"
+#include "pixeltrack/kernels/step_context.hpp"
 #include "pixeltrack/physics/calibration.hpp"
-#include "pixeltrack/physics/doublets.hpp"
 #include "pixeltrack/physics/hit_position.hpp"
-#include "pixeltrack/physics/ntuplets.hpp"
-#include "pixeltrack/physics/vertexing.hpp"
 
 namespace pixeltrack::steps {
 
@@ -34,7 +31,7 @@ struct unpack_arrays {
     digi* digis;                        // by word
     append_list<readout_error> errors;  // their positions count from the batch's first word
 };
-void unpack(const unpack_arrays& arrays, cudaStream_t stream);
+void unpack(const unpack_arrays& arrays, step_context& context);
 
 struct cluster_arrays {
     // in
@@ -43,18 +40,8 @@ struct cluster_arrays {
     per_event<cluster> clusters;          // those that pass the charge cut, in the order of hits
     std::int32_t* hit_of_digi;            // by digi; an index within its event, or no_hit
     std::uint32_t* active_module_counts;  // by event
-    // scratch by digi
-    std::uint32_t* labels;
-    std::uint32_t* list_heads;
-    std::uint32_t* list_links;
-    // scratch by event and module, plus one
-    std::uint32_t* module_is_active;
-    std::uint32_t* module_starts;
-    // scratch by cluster
-    std::uint32_t* first_digis;
-    scan_scratch scan;
 };
-void find_clusters(const cluster_arrays& arrays, cudaStream_t stream);
+void find_clusters(const cluster_arrays& arrays, step_context& context);
 
 struct hit_arrays {
     // in
@@ -64,7 +51,7 @@ struct hit_arrays {
     // out
     hit* hits;  // by cluster
 };
-void make_hits(const hit_arrays& arrays, cudaStream_t stream);
+void make_hits(const hit_arrays& arrays, step_context& context);
 
 struct doublet_arrays {
     // in
@@ -72,14 +59,8 @@ struct doublet_arrays {
     // out
     per_event<doublet> doublets;   // by outer hit; hit indices count through the whole batch
     std::uint32_t* first_doublet;  // by hit, plus one: the first that ends on it
-    // scratch by hit
-    hit_key* keys;
-    std::uint32_t* places_in_bin;
-    // scratch by event and bin, plus one
-    std::uint32_t* bin_starts;
-    scan_scratch scan;
 };
-void find_doublets(const doublet_arrays& arrays, cudaStream_t stream);
+void find_doublets(const doublet_arrays& arrays, step_context& context);
 
 struct ntuplet_arrays {
     // in
@@ -87,20 +68,11 @@ struct ntuplet_arrays {
     per_event<doublet> doublets;
     const std::uint32_t* first_doublet;
     // out
-    per_event<track> tracks;  // in any order within an event; each is `bad` or `duplicate`
-    // scratch
-    append_list<link> links;
-    // scratch by doublet
-    std::uint32_t* first_link;
-    std::uint32_t* longest_chain;
-    bool* linked;
-    bool* dead;
-    bool* continues;
-    // scratch by event
-    std::uint32_t* tracks_stored;
-    scan_scratch scan;
+    per_event<track> tracks;    // in any order within an event; each is `bad` or `duplicate`
+    std::uint32_t* link_count;  // if above link_capacity, the tracks may be incomplete
+    std::uint32_t link_capacity;
 };
-void find_ntuplets(const ntuplet_arrays& arrays, cudaStream_t stream);
+void find_ntuplets(const ntuplet_arrays& arrays, step_context& context);
 
 struct fit_arrays {
     // in
@@ -109,21 +81,15 @@ struct fit_arrays {
     // in and out: each track that is no duplicate is fitted
     per_event<track> tracks;
 };
-void fit_tracks(const fit_arrays& arrays, cudaStream_t stream);
+void fit_tracks(const fit_arrays& arrays, step_context& context);
 
 struct quality_arrays {
     // in
     per_event<hit> hits;
     // in and out: each track gets its final quality
     per_event<track> tracks;
-    // scratch by hit
-    std::uint32_t* first_use;
-    // scratch by track, max_hits_per_track each
-    std::uint32_t* next_use;
-    // scratch by track
-    bool* won_doublets;
 };
-void judge_quality(const quality_arrays& arrays, cudaStream_t stream);
+void judge_quality(const quality_arrays& arrays, step_context& context);
 
 struct vertex_arrays {
     // in and out: each track gets its vertex
@@ -132,15 +98,7 @@ struct vertex_arrays {
     append_list<vertex> vertices;
     std::uint32_t* first_vertex;  // by event: its vertices lie together, in their final order
     std::uint32_t* vertex_counts;
-    // scratch by track
-    beam_crossing* crossings;
-    beam_crossing* sorted_crossings;
-    int* densities;
-    int* parents;
-    int* roots;
-    tree_part* parts;
-    found_vertex* found;
 };
-void find_vertices(const vertex_arrays& arrays, cudaStream_t stream);
+void find_vertices(const vertex_arrays& arrays, step_context& context);
 
 }  // namespace pixeltrack::steps

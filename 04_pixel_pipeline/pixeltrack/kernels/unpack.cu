@@ -24,9 +24,9 @@ __global__ void unpack_words(unpack_arrays a) {
 
 }  // namespace
 
-void unpack(const unpack_arrays& arrays, cudaStream_t stream) {
+void unpack(const unpack_arrays& arrays, step_context& context) {
     if (arrays.segment_count == 0) return;
-    unpack_words<<<arrays.segment_count, 128, 0, stream>>>(arrays);
+    unpack_words<<<arrays.segment_count, 128, 0, context.stream()>>>(arrays);
     memory::check(cudaGetLastError(), "launching the unpacker");
 }
 

@@ -5,15 +5,15 @@
 
 #include "pixeltrack/kernels/launch.cuh"
 #include "pixeltrack/kernels/steps.hpp"
+#include "pixeltrack/physics/vertexing.hpp"
 
 namespace pixeltrack::steps {
 namespace {
 
-constexpr unsigned threads_per_event = 512;
+constexpr unsigned threads_per_event = 1024;
 
-// This event's part of each array.
-struct event_arrays {
-    std::span<track> tracks;
+// Each has an element for every track; only the suitable tracks use theirs.
+struct crossing_arrays {
     beam_crossing* crossings;  // first as found, later by tree
     beam_crossing* sorted;
     int* densities;
@@ -21,14 +21,12 @@ struct event_arrays {
     int* roots;
     tree_part* parts;
     found_vertex* found;
-};
 
-__device__ event_arrays arrays_of_event(const vertex_arrays& a) {
-    const std::uint32_t first = a.tracks.range(this_event()).first;
-    return {a.tracks.of(this_event()), a.crossings + first, a.sorted_crossings + first,
-            a.densities + first,       a.parents + first,   a.roots + first,
-            a.parts + first,           a.found + first};
-}
+    __device__ crossing_arrays from(std::uint32_t first) const {
+        return {crossings + first, sorted + first, densities + first, parents + first,
+                roots + first,     parts + first,  found + first};
+    }
+};
 
 __device__ my_share my_share_of(std::size_t count) {
     return my_share({0, static_cast<std::uint32_t>(count)});
@@ -42,15 +40,16 @@ __device__ std::uint32_t rank_of(const T* items, std::uint32_t count, std::uint3
     return rank;
 }
 
-__device__ void select_tracks(const event_arrays& e, std::uint32_t& crossing_count) {
-    for (const auto i : my_share_of(e.tracks.size())) {
-        if (!suits_vertexing(e.tracks[i])) continue;
-        e.crossings[atomicAdd(&crossing_count, 1U)] = crossing_of(e.tracks[i], i);
-        e.tracks[i].vertex = noise;  // until a vertex claims it
+__device__ void select_tracks(std::span<track> tracks, const crossing_arrays& e,
+                              std::uint32_t& crossing_count) {
+    for (const auto i : my_share_of(tracks.size())) {
+        if (!suits_vertexing(tracks[i])) continue;
+        e.crossings[atomicAdd(&crossing_count, 1U)] = crossing_of(tracks[i], i);
+        tracks[i].vertex = noise;  // until a vertex claims it
     }
 }
 
-__device__ void grow_trees(const event_arrays& e, std::uint32_t count) {
+__device__ void grow_trees(const crossing_arrays& e, std::uint32_t count) {
     const std::span<const beam_crossing> sorted(e.sorted, count);
     for (const auto i : my_share_of(count))
         e.sorted[rank_of(e.crossings, count, i)] = e.crossings[i];
@@ -63,7 +62,7 @@ __device__ void grow_trees(const event_arrays& e, std::uint32_t count) {
 }
 
 // Where the crossings of a tree belong when sorted by tree, counting only those before `end`.
-__device__ index_range stretch_of(const event_arrays& e, std::uint32_t count, int root,
+__device__ index_range stretch_of(const crossing_arrays& e, std::uint32_t count, int root,
                                   std::uint32_t end) {
     std::uint32_t before = 0;
     std::uint32_t within = 0;
@@ -76,7 +75,8 @@ __device__ index_range stretch_of(const event_arrays& e, std::uint32_t count, in
 }
 
 // A root's thread fits its whole tree alone, so that the sums add up in a fixed order.
-__device__ void fit_trees(const event_arrays& e, std::uint32_t count, std::uint32_t& found_count) {
+__device__ void fit_trees(const crossing_arrays& e, std::uint32_t count,
+                          std::uint32_t& found_count) {
     for (const auto i : my_share_of(count)) {
         e.crossings[stretch_of(e, count, e.roots[i], i).end] = e.sorted[i];
     }
@@ -91,14 +91,16 @@ __device__ void fit_trees(const event_arrays& e, std::uint32_t count, std::uint3
     }
 }
 
-__global__ void __launch_bounds__(threads_per_event) cluster_along_beam(vertex_arrays a) {
+__global__ void __launch_bounds__(threads_per_event)
+    cluster_along_beam(vertex_arrays a, crossing_arrays scratch) {
     __shared__ std::uint32_t crossing_count;
     __shared__ std::uint32_t found_count;
-    const event_arrays e = arrays_of_event(a);
+    const std::span<track> tracks = a.tracks.of(this_event());
+    const crossing_arrays e = scratch.from(a.tracks.range(this_event()).first);
 
     if (leads_event()) crossing_count = found_count = 0;
     __syncthreads();
-    select_tracks(e, crossing_count);
+    select_tracks(tracks, e, crossing_count);
     __syncthreads();
     grow_trees(e, crossing_count);
     __syncthreads();
@@ -115,15 +117,23 @@ __global__ void __launch_bounds__(threads_per_event) cluster_along_beam(vertex_a
     for (const auto i : my_share_of(found_count)) {
         const std::uint32_t place = rank_of(e.found, found_count, i);
         a.vertices.items[first + place] = e.found[i].value;
-        label_tracks(e.found[i], place, e.crossings, e.parts, e.tracks.data());
+        label_tracks(e.found[i], place, e.crossings, e.parts, tracks.data());
     }
 }
 
 }  // namespace
 
-void find_vertices(const vertex_arrays& arrays, cudaStream_t stream) {
-    cluster_along_beam<<<dim3(1, arrays.tracks.event_count), threads_per_event, 0, stream>>>(
-        arrays);
+void find_vertices(const vertex_arrays& arrays, step_context& context) {
+    const std::size_t room = arrays.tracks.capacity;
+    const crossing_arrays scratch{context.scratch<beam_crossing>("beam crossings", room),
+                                  context.scratch<beam_crossing>("sorted beam crossings", room),
+                                  context.scratch<int>("track densities", room),
+                                  context.scratch<int>("track parents", room),
+                                  context.scratch<int>("track roots", room),
+                                  context.scratch<tree_part>("tree parts", room),
+                                  context.scratch<found_vertex>("unsorted vertices", room)};
+    const dim3 grid(1, arrays.tracks.event_count);
+    cluster_along_beam<<<grid, threads_per_event, 0, context.stream()>>>(arrays, scratch);
     memory::check(cudaGetLastError(), "launching the vertex finder");
 }
 

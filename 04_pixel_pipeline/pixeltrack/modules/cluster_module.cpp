@@ -50,23 +50,13 @@ per_event<cluster> cluster_module::run(const batch_plan& plan, const device_cond
                    .digis = digis.items,
                    .errors = {errors_.for_kernels(plan.room.errors), plan.room.errors,
                               plan.counts.error_count}},
-                  home_.stream);
+                  context_);
 
     const per_event<cluster> clusters{clusters_.for_kernels(plan.room.hits), plan.room.hits,
                                       plan.counts.hit_starts, plan.event_count};
-    const std::size_t module_slots = plan.event_count * module_count + 1;
-    steps::find_clusters({.digis = digis,
-                          .clusters = clusters,
-                          .hit_of_digi = hit_of_digi_.for_kernels(word_count),
-                          .active_module_counts = plan.counts.active_modules,
-                          .labels = labels_.for_kernels(word_count),
-                          .list_heads = list_heads_.for_kernels(word_count),
-                          .list_links = list_links_.for_kernels(word_count),
-                          .module_is_active = module_is_active_.for_kernels(module_slots),
-                          .module_starts = module_starts_.for_kernels(module_slots),
-                          .first_digis = first_digis_.for_kernels(plan.room.hits),
-                          .scan = scan_.for_scans_up_to(module_slots)},
-                         home_.stream);
+    steps::find_clusters(
+        {digis, clusters, hit_of_digi_.for_kernels(word_count), plan.counts.active_modules},
+        context_);
     return clusters;
 }
 

@@ -7,7 +7,7 @@
 #include "pixeltrack/kernels/steps.hpp"
 #include "pixeltrack/modules/batch_plan.hpp"
 #include "pixeltrack/modules/device_conditions.hpp"
-#include "pixeltrack/modules/scan_buffer.hpp"
+#include "pixeltrack/modules/module_context.hpp"
 
 namespace pixeltrack {
 
@@ -34,6 +34,7 @@ public:
 private:
     buffer_home home_;
     memory::usage results_;
+    module_context context_{home_};
     std::vector<std::uint32_t> word_starts_;
     std::uint32_t segment_count_ = 0;
 
@@ -45,14 +46,6 @@ private:
     lane_buffer<readout_error> errors_{home_, "readout errors", results_};
     lane_buffer<std::int32_t> hit_of_digi_{home_, "hit of digi", results_};
     lane_buffer<cluster> clusters_{home_, "clusters"};
-
-    lane_buffer<std::uint32_t> labels_{home_, "cluster labels"};
-    lane_buffer<std::uint32_t> list_heads_{home_, "digi list heads"};
-    lane_buffer<std::uint32_t> list_links_{home_, "digi list links"};
-    lane_buffer<std::uint32_t> module_is_active_{home_, "active modules"};
-    lane_buffer<std::uint32_t> module_starts_{home_, "module starts"};
-    lane_buffer<std::uint32_t> first_digis_{home_, "first digis"};
-    scan_buffer scan_{home_};
 };
 
 }  // namespace pixeltrack

@@ -3,19 +3,19 @@
 
 #include "pixeltrack/kernels/steps.hpp"
 #include "pixeltrack/modules/device_conditions.hpp"
-#include "pixeltrack/modules/lane_buffer.hpp"
+#include "pixeltrack/modules/module_context.hpp"
 
 namespace pixeltrack {
 
 class hit_module {
 public:
     hit_module(buffer_home home, bool download)
-        : stream_(home.stream), hits_(home, "hits", download_if(download)) {}
+        : context_(home), hits_(home, "hits", download_if(download)) {}
 
     per_event<hit> run(const per_event<cluster>& clusters, const vector3* beam,
                        const device_conditions& setup) {
         hit* hits = hits_.for_kernels(clusters.capacity);
-        steps::make_hits({clusters, setup.geometry(), beam, hits}, stream_);
+        steps::make_hits({clusters, setup.geometry(), beam, hits}, context_);
         return {hits, clusters.capacity, clusters.starts, clusters.event_count};
     }
 
@@ -23,7 +23,7 @@ public:
     const lane_buffer<hit>& output() const { return hits_; }
 
 private:
-    cudaStream_t stream_;
+    module_context context_;
     lane_buffer<hit> hits_;
 };
 

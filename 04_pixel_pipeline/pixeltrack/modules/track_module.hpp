@@ -4,43 +4,43 @@
 #include "pixeltrack/kernels/steps.hpp"
 #include "pixeltrack/modules/batch_plan.hpp"
 #include "pixeltrack/modules/device_conditions.hpp"
-#include "pixeltrack/modules/scan_buffer.hpp"
+#include "pixeltrack/modules/module_context.hpp"
 
 namespace pixeltrack {
 
 class track_module {
 public:
     track_module(buffer_home home, bool download)
-        : home_(home), tracks_(home, "tracks", download_if(download)) {}
+        : context_(home),
+          doublets_(home, "doublets"),
+          first_doublet_(home, "first doublet of hit"),
+          tracks_(home, "tracks", download_if(download)) {}
 
     per_event<track> run(const batch_plan& plan, const per_event<hit>& hits,
-                         const device_conditions& setup);
+                         const device_conditions& setup) {
+        const list_sizes& room = plan.room;
+        const per_event<doublet> doublets{doublets_.for_kernels(room.doublets), room.doublets,
+                                          plan.counts.doublet_starts, plan.event_count};
+        std::uint32_t* first_doublet = first_doublet_.for_kernels(room.hits + 1);
+        const per_event<track> tracks{tracks_.for_kernels(room.tracks), room.tracks,
+                                      plan.counts.track_starts, plan.event_count};
+
+        steps::find_doublets({hits, doublets, first_doublet}, context_);
+        steps::find_ntuplets(
+            {hits, doublets, first_doublet, tracks, plan.counts.link_count, room.links}, context_);
+        steps::fit_tracks({hits, setup.geometry().modules, tracks}, context_);
+        steps::judge_quality({hits, tracks}, context_);
+        return tracks;
+    }
 
     lane_buffer<track>& output() { return tracks_; }
     const lane_buffer<track>& output() const { return tracks_; }
 
 private:
-    buffer_home home_;
+    module_context context_;
+    lane_buffer<doublet> doublets_;
+    lane_buffer<std::uint32_t> first_doublet_;
     lane_buffer<track> tracks_;
-    scan_buffer scan_{home_};
-
-    lane_buffer<doublet> doublets_{home_, "doublets"};
-    lane_buffer<std::uint32_t> first_doublet_{home_, "first doublet of hit"};
-    lane_buffer<hit_key> keys_{home_, "sorted hits"};
-    lane_buffer<std::uint32_t> places_in_bin_{home_, "places in bin"};
-    lane_buffer<std::uint32_t> bin_starts_{home_, "bin starts"};
-
-    lane_buffer<link> links_{home_, "links"};
-    lane_buffer<std::uint32_t> first_link_{home_, "first link of doublet"};
-    lane_buffer<std::uint32_t> longest_chain_{home_, "longest chain of doublet"};
-    lane_buffer<bool> linked_{home_, "doublet is linked"};
-    lane_buffer<bool> dead_{home_, "doublet is dead"};
-    lane_buffer<bool> continues_{home_, "doublet continues"};
-    lane_buffer<std::uint32_t> tracks_stored_{home_, "tracks stored"};
-
-    lane_buffer<std::uint32_t> first_use_{home_, "first use of hit"};
-    lane_buffer<std::uint32_t> next_use_{home_, "next use of hit"};
-    lane_buffer<bool> won_doublets_{home_, "track won its doublets"};
 };
 
 }  // namespace pixeltrack

@@ -1,16 +1,10 @@
-// A particle usually fires several pixels. Those that touch form a cluster.
+// A particle usually fires several pixels. Those that touch, by a side or a corner, form a cluster.
+// Several readings of one pixel all stay, and their charges add.
 #pragma once
-
-#include <cstdlib>
 
 #include "pixeltrack/data/products.hpp"
 
 namespace pixeltrack {
-
-// By a side or a corner. Two readings of the same pixel touch too, so their charges add.
-HOST_DEVICE inline bool touch(digi a, digi b) {
-    return a.module == b.module && abs(a.row - b.row) <= 1 && abs(a.column - b.column) <= 1;
-}
 
 HOST_DEVICE inline void extend(cluster_extent& extent, int place, std::uint32_t charge) {
     if (place < extent.first) {

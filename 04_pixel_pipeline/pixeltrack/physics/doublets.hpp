@@ -80,20 +80,25 @@ HOST_DEVICE inline bool is_doublet(const layer_pair& pair, const hit_key& inner,
     constexpr float largest_z0 = 12;
     constexpr float smallest_radius = 0.5F * 87.78F;  // of a 0.5 GeV track's circle
 
-    // The line through both must meet the beam near the collisions. Most pairs fail here.
+    // Each test fails often and at random, so it is quicker to make them all than to branch.
     const float step = outer.r - inner.r;
-    if (fabsf(inner.z * outer.r - inner.r * outer.z) > largest_z0 * step) return false;
-    if (step < 0 || step > pair.largest_radial_step) return false;
-    if (inner.z < pair.lowest_inner_z || inner.z > pair.highest_inner_z) return false;
+    const bool in_range = (step >= 0) & (step <= pair.largest_radial_step) &
+                          (inner.z >= pair.lowest_inner_z) & (inner.z <= pair.highest_inner_z);
+
+    // The line through both must meet the beam near the collisions.
+    const bool from_beam = fabsf(inner.z * outer.r - inner.r * outer.z) <= largest_z0 * step;
 
     // The slower the particle, the further it turns between the layers.
     const int turn = abs(static_cast<std::int16_t>(outer.phi - inner.phi));
-    if (turn > pair.phi_window) return false;
     const float turn_rad = turn * (std::numbers::pi_v<float> / 32768);
     const float reach = 4 * smallest_radius * smallest_radius - inner.r * outer.r;
-    if (turn_rad * turn_rad * reach > step * step) return false;
+    const bool fast = (turn <= pair.phi_window) & (turn_rad * turn_rad * reach <= step * step);
 
-    return cluster_sizes_agree(pair, inner, outer);
+    return (in_range & from_beam & fast) && cluster_sizes_agree(pair, inner, outer);
+}
+
+HOST_DEVICE inline doublet make_doublet(const hit_key& inner, const hit_key& outer) {
+    return {inner.index, outer.index, {inner.r, inner.z}};
 }
 
 // Sorting each layer's hits into bins of azimuth spares most comparisons, and changes no result.
@@ -109,10 +114,10 @@ HOST_DEVICE inline int bin_of(const hit& source) {
     return layer_of(source.module) * phi_bin_count + phi_bin(source.phi);
 }
 
-// Calls found(inner) for each hit of the pair's inner layer that makes a doublet with `outer`.
+// Calls found(i) for each keys[i] on the pair's inner layer that makes a doublet with `outer`.
 // `keys` is sorted by bin, and bin b of the event starts at keys[bin_starts[b]].
 template <class function>
-HOST_DEVICE void for_each_partner(const layer_pair& pair, const hit_key& outer, const hit_key* keys,
+HOST_DEVICE void for_each_partner(const layer_pair pair, const hit_key& outer, const hit_key* keys,
                                   const std::uint32_t* bin_starts, function&& found) {
     const std::uint32_t* starts = bin_starts + pair.inner * phi_bin_count;
     const int first_bin = phi_bin(outer.phi - pair.phi_window);
@@ -122,8 +127,9 @@ HOST_DEVICE void for_each_partner(const layer_pair& pair, const hit_key& outer, 
     const std::uint32_t layer_size = layer_end - starts[0];
     const std::uint32_t end = starts[last_bin + 1] + (last_bin < first_bin ? layer_size : 0);
     for (std::uint32_t i = starts[first_bin]; i < end; ++i) {
-        const hit_key inner = keys[i < layer_end ? i : i - layer_size];
-        if (is_doublet(pair, inner, outer)) found(inner);
+        const std::uint32_t place = i < layer_end ? i : i - layer_size;
+        const hit_key inner = keys[place];
+        if (is_doublet(pair, inner, outer)) found(place);
     }
 }
 

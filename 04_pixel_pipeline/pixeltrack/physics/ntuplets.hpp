@@ -8,24 +8,31 @@
 
 namespace pixeltrack {
 
-struct rz_point {
-    float r;
-    float z;
-};
-
-HOST_DEVICE inline rz_point rz_of(const hit& source) {
-    return {source.r, source.position.z};
-}
+// Doublet (first, middle) links to doublet (middle, last) if the three hits pass two tests.
 
 // Seen from the side, a helix from the beam line is nearly straight. Scattering may kink it by as
 // much as it would a 0.9 GeV particle.
-HOST_DEVICE inline bool aligned_in_rz(rz_point a, rz_point b, rz_point c, bool b_in_barrel) {
-    const float radial_span = fabsf(a.r - c.r);
-    const float length2 = radial_span * radial_span + (a.z - c.z) * (a.z - c.z);
-    const float twice_area = fabsf(a.z * (b.r - c.r) + b.z * (c.r - a.r) + c.z * (a.r - b.r));
-    const float kink_limit = b_in_barrel ? 0.002F : 0.003F;
-    return twice_area * (0.9F * sqrtf(length2)) <= kink_limit * length2 * radial_span;
-}
+class rz_alignment {
+public:
+    HOST_DEVICE rz_alignment(const hit& middle, const hit& last)
+        : b_{middle.r, middle.position.z},
+          c_{last.r, last.position.z},
+          kink_limit_((middle.module < barrel_module_count ? 0.002F : 0.003F) / 0.9F) {}
+
+    // Both sides of the comparison are squared, to spare a root.
+    HOST_DEVICE bool holds_for(rz_point a) const {
+        const float radial_span = c_.r - a.r;
+        const float length2 = radial_span * radial_span + (c_.z - a.z) * (c_.z - a.z);
+        const float twice_area = (c_.z - a.z) * (c_.r - b_.r) - (c_.z - b_.z) * radial_span;
+        const float allowed = kink_limit_ * radial_span;
+        return twice_area * twice_area <= allowed * allowed * length2;
+    }
+
+private:
+    rz_point b_;
+    rz_point c_;
+    float kink_limit_;
+};
 
 // Seen along the beam, a helix is a circle, which must pass close to the beam.
 HOST_DEVICE inline bool on_circle_from_beam(const hit& first, const hit& middle, const hit& last) {
@@ -51,13 +58,6 @@ HOST_DEVICE inline bool on_circle_from_beam(const hit& first, const hit& middle,
     const float largest_miss = first.module < first_module_of(b2) ? 0.15F : 0.25F;
     return fabsf(sqrtf(centre_x * centre_x + centre_y * centre_y) - 1) <
            largest_miss * fabsf(curvature);
-}
-
-// Whether doublet (first, middle) links to doublet (middle, last).
-HOST_DEVICE inline bool is_link(const hit& first, const hit& middle, const hit& last) {
-    return aligned_in_rz(rz_of(first), rz_of(middle), rz_of(last),
-                         middle.module < barrel_module_count) &&
-           on_circle_from_beam(first, middle, last);
 }
 
 // The fishbone. Where modules overlap, one particle leaves two hits on a layer, and so two doublets
@@ -86,8 +86,6 @@ HOST_DEVICE inline bool may_start_track(const hit& innermost) {
 }
 
 // Each doublet has a list of the doublets that lead into it.
-constexpr std::uint32_t end_of_list = 0xFFFFFFFF;
-
 struct alignas(8) link {
     std::uint32_t inner_doublet;
     std::uint32_t next;  // the following link in the same list

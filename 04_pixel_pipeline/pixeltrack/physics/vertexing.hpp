@@ -19,22 +19,24 @@ HOST_DEVICE inline bool suits_vertexing(const track& candidate) {
 }
 
 // A track at the beam line.
-struct alignas(16) beam_crossing {
+struct beam_crossing {
     float z;
     float variance;
+    float weight;  // its inverse
     float pt2;
     std::uint32_t track;  // its index in the event
 };
 
 HOST_DEVICE inline beam_crossing crossing_of(const track& source, std::uint32_t index) {
     const float pt = pt_of(source.fit);
-    return {source.fit.zip, source.fit.line_covariance[2], pt * pt, index};
+    const float variance = source.fit.line_covariance[2];
+    return {source.fit.zip, variance, 1 / variance, pt * pt, index};
 }
 
 // The sort order. Crossings that only the index tells apart give the same sums either way round.
 HOST_DEVICE inline bool comes_before(const beam_crossing& a, const beam_crossing& b) {
     if (a.z != b.z) return a.z < b.z;
-    if (a.variance < b.variance || b.variance < a.variance) return a.variance < b.variance;
+    if (a.variance != b.variance) return a.variance < b.variance;
     return a.pt2 != b.pt2 ? a.pt2 < b.pt2 : a.track < b.track;
 }
 
@@ -105,8 +107,7 @@ HOST_DEVICE inline weighted_mean mean_of(const tree& tracks, tree_part part) {
     float sum = 0;
     float weight = 0;
     for (std::size_t i = 0; i < tracks.crossings.size(); ++i) {
-        if (tracks.parts[i] != part) continue;
-        const float own_weight = 1 / tracks.crossings[i].variance;
+        const float own_weight = tracks.crossings[i].weight * (tracks.parts[i] == part ? 1 : 0);
         sum += tracks.crossings[i].z * own_weight;
         weight += own_weight;
     }
@@ -121,7 +122,7 @@ HOST_DEVICE inline vertex fit_vertex(const tree& tracks, tree_part part, float c
     for (std::size_t i = 0; i < tracks.crossings.size(); ++i) {
         if (tracks.parts[i] != part) continue;
         const beam_crossing crossing = tracks.crossings[i];
-        const float chi2 = (crossing.z - mean.z) * (crossing.z - mean.z) / crossing.variance;
+        const float chi2 = (crossing.z - mean.z) * (crossing.z - mean.z) * crossing.weight;
         if (chi2 > chi2_limit) {
             tracks.parts[i] = tree_part::dropped;
             continue;

@@ -38,7 +38,8 @@ hit on_circle(float radius, float r) {
 
 std::vector<vertex> vertices_of(const std::vector<float>& zs, float error) {
     std::vector<beam_crossing> crossings(zs.size());
-    for (std::size_t i = 0; i < zs.size(); ++i) crossings[i] = {zs[i], error * error, 1, 0};
+    for (std::size_t i = 0; i < zs.size(); ++i)
+        crossings[i] = {zs[i], error * error, 1 / (error * error), 1, 0};
     std::vector<tree_part> parts(zs.size());
     std::vector<vertex> found;
     fit_tree({crossings, parts.data()}, [&](vertex value, tree_part) { found.push_back(value); });
