@@ -37,3 +37,21 @@ $(SIM_RUNTIME): $(runtime_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_H
 .PHONY: simcc
 simcc: $(SIMCC) $(SIM_RUNTIME) ## build simcc, which compiles any CUDA file for the simulator
 	@echo "Built $(SIMCC). Try: $(SIMCC) mine.cu && ./a.out"
+
+# --- make sim FILE=mine.cu ---
+
+#: FILE=mine.cu | for make sim: the sources to build and run; ARGS are the program's arguments
+
+$(BUILD)/bin/show-trace: $(call host_objects,support/simulator/show_trace/main.cpp) \
+    $$(TRACE_OBJECTS) $(LINK_HOST)
+	$(link_host)
+
+ifneq ($(filter sim,$(MAKECMDGOALS)),)
+$(if $(FILE),,$(error make sim needs a file, as in: make sim FILE=mine.cu))
+endif
+
+.PHONY: sim
+sim: $(SIMCC) $(SIM_RUNTIME) $(BUILD)/bin/show-trace ## run FILE= in the simulator, and show what moved
+	@support/simulator/run-file.sh '$(BUILD)' '$(FILE)' '$(NVCCFLAGS)' $(ARGS)
+
+include $(wildcard support/simulator/*/build.mk)

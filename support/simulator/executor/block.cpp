@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <boost/context/fiber.hpp>
-#include <cstring>
 
 #include "simulator/executor/races.hpp"
 #include "simulator/executor/stacks.hpp"
@@ -35,8 +34,12 @@ void reserve_stacks() {
 }
 
 context::preallocated stack_for(unsigned fiber) {
-    std::byte* slot = stacks::base + (1 + fiber) * stacks::slot_bytes;
-    mprotect(slot, stacks::guard_bytes, PROT_NONE);
+    std::byte* slot = stacks::base + fiber * stacks::slot_bytes;
+    static unsigned guarded_count = 0;
+    if (fiber == guarded_count) {
+        mprotect(slot, stacks::guard_bytes, PROT_NONE);
+        ++guarded_count;
+    }
     // Staggered, or the tips of all the stacks would compete for the same few cache lines.
     const std::size_t stagger_bytes = fiber * 768 % (32 << 10);
     context::stack_context stack;
@@ -55,7 +58,6 @@ unsigned first_lane(unsigned lanes) {
 
 void block_runner::begin_launch(const kernel_launch& launch) {
     if (stacks::base == nullptr) reserve_stacks();
-    std::memcpy(stacks::base, launch.arguments.data(), launch.arguments.size());
 
     launch_ = &launch;
     const dim3 size = launch.block;
@@ -64,10 +66,11 @@ void block_runner::begin_launch(const kernel_launch& launch) {
     for (unsigned i = 0; i < thread_count_; ++i) {
         threads_[i].index = {i % size.x, i / size.x % size.y, i / size.x / size.y};
     }
+    // Fibers are forgotten where they stand and their stacks used afresh. Resuming one on another
+    // host thread would leave it with the addresses of the last thread's thread-local data.
+    std::uninitialized_default_construct_n(fibers, fiber_count_);
+    fiber_count_ = idle_count_ = 0;
     if (std::exchange(is_abandoned_, false)) {
-        // Forget the fibers where they stand, and use their stacks afresh.
-        std::uninitialized_default_construct_n(fibers, fiber_count_);
-        fiber_count_ = idle_count_ = 0;
         warps_ = {};
         barrier_needs_all_ = false;
         barrier_votes_ = 0;
@@ -108,6 +111,7 @@ void block_runner::run_warp(unsigned number) {
 }
 
 void block_runner::resume(unsigned fiber) {
+    current_fiber_ = fiber;
     fibers[fiber] = std::move(fibers[fiber]).resume();
 }
 
@@ -188,13 +192,14 @@ void block_runner::release_barrier() {
 
 void block_runner::work(unsigned fiber) {
     while (true) {
-        while (warps_[current_warp_].unstarted != 0) {
-            warp& lanes = warps_[current_warp_];
+        // A thread that pauses is resumed in its own warp's turn, so these two stay right.
+        warp& lanes = warps_[current_warp_];
+        const unsigned first_thread = current_warp_ * warp_size;
+        while (lanes.unstarted != 0) {
             const unsigned lane = first_lane(lanes.unstarted);
             lanes.unstarted &= lanes.unstarted - 1;
-            switch_to(current_warp_ * warp_size + lane);
-            threads_[current_].fiber = fiber;
-            launch_->run_thread(stacks::base);
+            switch_to(first_thread + lane);
+            launch_->run_thread();
             the_races.end_turn();
             lanes.live &= ~(1U << lane);
         }
@@ -210,6 +215,7 @@ void block_runner::switch_to(unsigned next) {
 }
 
 void block_runner::pause() {
+    threads_[current_].fiber = current_fiber_;
     the_races.end_turn();
     *scheduler = std::move(*scheduler).resume();
 }

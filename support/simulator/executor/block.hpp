@@ -82,6 +82,7 @@ private:
     unsigned warp_count_ = 0;
     unsigned current_ = 0;
     unsigned current_warp_ = 0;
+    unsigned current_fiber_ = 0;
     bool is_abandoned_ = false;
 
     bool barrier_needs_all_ = false;

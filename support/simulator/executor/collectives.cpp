@@ -13,15 +13,8 @@ namespace {
 using sim::for_each_lane;
 using sim::warp_size;
 
-// nvcc would have refused the call, but the host compiler cannot tell the two sides apart.
 sim::block_runner& running_block() {
-    if (!on_device()) {
-        const sim::machine_access access;
-        sim::diagnose({"device_function_on_host",
-                       sim::the_machine().sites.here(),
-                       {"Host code calls a function that only a kernel's threads can."},
-                       "call it from a kernel."});
-    }
+    sim::require_device_code();
     return sim::the_block;
 }
 

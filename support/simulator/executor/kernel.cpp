@@ -4,11 +4,13 @@
 #include "simulator/executor/races.hpp"
 #include "simulator/executor/watchdog.hpp"
 #include "simulator/machine/costs.hpp"
+#include "simulator/watch/page_cache.hpp"
 
 uint3 threadIdx;
 uint3 blockIdx;
-dim3 blockDim;
-dim3 gridDim;
+uint3 blockDim;
+uint3 gridDim;
+alignas(64) std::byte cudasim_arguments[cudasim::max_argument_bytes];
 
 namespace sim {
 namespace {
@@ -66,11 +68,13 @@ void run_kernel(const kernel_launch& launch, stream& target) {
     const std::uint64_t upload_ns = work.bill().cost_ns;
 
     running = {&launch, &work};
+    std::ranges::copy(launch.arguments, cudasim_arguments);
     gridDim = launch.grid;
     blockDim = launch.block;
     size_dynamic_shared(launch);
     the_races.begin_launch();
     run_blocks(launch);
+    clear_page_caches();
     running = {};
 
     const operation::traffic used = work.settle_accesses(true);
@@ -85,6 +89,14 @@ void run_kernel(const kernel_launch& launch, stream& target) {
                                           target.device,
                                           {launch.grid.x, launch.grid.y, launch.grid.z},
                                           {launch.block.x, launch.block.y, launch.block.z}});
+}
+
+void diagnose_device_function_on_host() {
+    const machine_access locked;
+    diagnose({"device_function_on_host",
+              the_machine().sites.here(),
+              {"Host code calls a function that only a kernel's threads can."},
+              "call it from a kernel."});
 }
 
 std::string current_thread_name() {

@@ -14,8 +14,9 @@
 // The program sees these as constants. Only one kernel runs at a time, so they can be globals.
 extern uint3 threadIdx;
 extern uint3 blockIdx;
-extern dim3 blockDim;
-extern dim3 gridDim;
+extern uint3 blockDim;
+extern uint3 gridDim;
+extern std::byte cudasim_arguments[cudasim::max_argument_bytes];
 
 namespace sim {
 
@@ -25,7 +26,7 @@ struct kernel_launch {
     dim3 grid;
     dim3 block;
     std::uint64_t shared_bytes;
-    void (*run_thread)(const void* arguments);
+    void (*run_thread)();
     std::vector<std::byte> arguments;
     site_id site;
 };
@@ -43,6 +44,12 @@ inline constinit running_kernel running;
 
 // Counts blocks over the whole run. The watchdog looks at it for signs of life.
 inline constinit std::atomic<std::uint64_t> blocks_started = 0;
+
+// nvcc refuses host code that calls a device function. The host compiler cannot tell.
+[[noreturn]] void diagnose_device_function_on_host();
+inline void require_device_code() {
+    if (current_mode != mode::device) diagnose_device_function_on_host();
+}
 
 // "Thread 5 of block (1, 2) of kernel fill"
 std::string current_thread_name();

@@ -97,15 +97,9 @@ public:
     void check_global(footprint& used, const access& made);
     void check_shared(page& used, const access& made);
 
-    // The common case of check_global for a plain write. Returns false if it was not that case.
-    bool try_stamp(footprint& used, std::uintptr_t address, std::uint64_t size_bytes) const {
-        writer_table* table = used.writers;
-        if (table == nullptr || table->element_bytes() != size_bytes || suspect_count_ != 0) {
-            return false;
-        }
-        table->at(address) = own_stamp_;
-        return true;
-    }
+    // While this is false, all that check_global does for a plain write is to leave own_stamp().
+    bool has_suspects() const { return suspect_count_ != 0; }
+    stamp own_stamp() const { return own_stamp_; }
 
 private:
     static constexpr int time_shift = 11;

@@ -1,5 +1,5 @@
-// The memory that is private to a kernel's threads: their stacks, and the kernel's arguments.
-// It is one range, so that one comparison can excuse an access from every check.
+// The stacks of a kernel's threads.
+// They are one range, so that one comparison can excuse an access from every check.
 #pragma once
 
 #include <cstddef>
@@ -13,8 +13,7 @@ inline constexpr std::size_t stack_bytes = 640 << 10;  // CUDA allows 512 KiB of
 inline constexpr std::size_t guard_bytes = 64 << 10;
 inline constexpr std::size_t slot_bytes = stack_bytes + guard_bytes;
 
-// The arguments have the first slot, and each thread of a block can have one of the others.
-inline constexpr std::size_t total_bytes = (1 + max_block_size) * slot_bytes;
+inline constexpr std::size_t total_bytes = max_block_size * slot_bytes;
 
 inline constinit std::byte* base = nullptr;
 

@@ -54,7 +54,7 @@ struct footprint {
     std::shared_ptr<const work> owner = {};
 
     bool has_changed(std::size_t word, std::uint64_t bytes) const {
-        return written_by != nullptr && ((written.words[word] | updated.words[word]) & bytes) != 0;
+        return ((written.words[word] | updated.words[word]) & bytes) != 0;
     }
 
     // An atomic read marks no byte: it is allowed to meet any write.

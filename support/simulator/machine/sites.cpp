@@ -142,8 +142,8 @@ void site_table::look_up(const stack& addresses) {
             const std::string file = place.substr(0, colon);
             const int number = std::atoi(place.c_str() + colon + 1);
             if (number == 0 || is_library(file)) continue;
-            // Without its parameters, which can run to pages.
-            const std::string function = line.substr(0, line.find('(', 1));
+            // Without its parameters and template arguments, which can run to pages.
+            const std::string function = line.substr(0, line.find_first_of("(<", 1));
             lines_[address].push_back({relative_to_here(file), number, function});
         }
     }

@@ -5,11 +5,14 @@
 #include <cstdlib>
 
 #include "simulator/executor/kernel.hpp"
+#include "simulator/watch/page_cache.hpp"
+#include "simulator/watch/watch.hpp"
 
 extern "C" {
 void __libc_free(void* pointer);
 void* __libc_realloc(void* pointer, std::size_t size_bytes);
 void* __real_malloc(std::size_t size_bytes);
+void* __real_calloc(std::size_t count, std::size_t size);
 void* __real__Znwm(std::size_t size_bytes);
 void* __real__Znam(std::size_t size_bytes);
 [[noreturn]] void __real___assert_fail(const char* condition, const char* file, unsigned line,
@@ -63,6 +66,7 @@ bool release_or_refuse(const char* function, void* pointer) {
         diagnose_in_kernel(wrong_deallocator(function, *memory, current_device_site()));
     }
     if (memory->is_freed) diagnose_in_kernel(double_free(*memory, current_device_site()));
+    clear_page_caches();
     kernel_heap_used_bytes -= memory->size_bytes;
     the_machine().heap.release(*memory, current_device_site());
     return true;
@@ -72,7 +76,39 @@ bool is_in_kernel() {
     return current_mode == mode::device;
 }
 
+// The host's latest allocations, in a ring, only so that a diagnosis can say where one was made.
+struct host_block {
+    std::atomic<std::uintptr_t> address;
+    std::atomic<std::size_t> size_bytes;
+    std::atomic<const void*> code;
+};
+constinit std::array<host_block, 1 << 14> host_blocks = {};
+constinit std::atomic<std::size_t> host_block_count = 0;
+
+void* remember(void* pointer, std::size_t size_bytes, const void* code) {
+    if (current_mode != mode::host) return pointer;
+    host_block& block = host_blocks[host_block_count++ % host_blocks.size()];
+    block.address.store(address_of(pointer), std::memory_order_relaxed);
+    block.size_bytes.store(size_bytes, std::memory_order_relaxed);
+    block.code.store(code, std::memory_order_relaxed);
+    return pointer;
+}
+
+void* allocate(void* (*on_host)(std::size_t), std::size_t size_bytes, const void* code) {
+    if (is_in_kernel()) return allocate_in_kernel(size_bytes);
+    return remember(on_host(size_bytes), size_bytes, code);
+}
+
 }  // namespace
+
+const void* allocator_of_host_memory(std::uintptr_t address) {
+    for (std::size_t age = 1; age <= host_blocks.size(); ++age) {
+        const host_block& block = host_blocks[(host_block_count - age) % host_blocks.size()];
+        if (address - block.address < block.size_bytes) return block.code;
+    }
+    return nullptr;
+}
+
 }  // namespace sim
 
 extern "C" {
@@ -89,17 +125,21 @@ void* realloc(void* pointer, std::size_t size_bytes) noexcept {
 }
 
 void* __wrap_malloc(std::size_t size_bytes) {
-    return sim::is_in_kernel() ? sim::allocate_in_kernel(size_bytes) : __real_malloc(size_bytes);
+    return sim::allocate(__real_malloc, size_bytes, __builtin_return_address(0));
+}
+
+void* __wrap_calloc(std::size_t count, std::size_t size) {
+    return sim::remember(__real_calloc(count, size), count * size, __builtin_return_address(0));
 }
 
 // operator new
 void* __wrap__Znwm(std::size_t size_bytes) {
-    return sim::is_in_kernel() ? sim::allocate_in_kernel(size_bytes) : __real__Znwm(size_bytes);
+    return sim::allocate(__real__Znwm, size_bytes, __builtin_return_address(0));
 }
 
 // operator new[]
 void* __wrap__Znam(std::size_t size_bytes) {
-    return sim::is_in_kernel() ? sim::allocate_in_kernel(size_bytes) : __real__Znam(size_bytes);
+    return sim::allocate(__real__Znam, size_bytes, __builtin_return_address(0));
 }
 
 void __wrap___assert_fail(const char* condition, const char* file, unsigned line,

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "simulator/executor/kernel.hpp"
+#include "simulator/watch/page_cache.hpp"
 #include "simulator/watch/watch.hpp"
 
 namespace sim {
@@ -47,8 +48,16 @@ bool is_built_in(const access& made) {
         return made.address - address_of(&variable) < sizeof variable;
     };
     const bool is_static_guard = is_atomic(made.kind) && made.size_bytes == 1;
-    return is_read_only(made.address) || (is_static_guard && is_in_program(made.address)) ||
-           is_in(threadIdx) || is_in(blockIdx) || is_in(blockDim) || is_in(gridDim);
+    return is_in(threadIdx) || is_in(blockIdx) || is_in(blockDim) || is_in(gridDim) ||
+           is_in(cudasim_arguments) || is_read_only(made.address) ||
+           (is_static_guard && is_in_program(made.address));
+}
+
+std::string origin_of(std::uintptr_t address) {
+    if (is_in_program(address)) return "a global or static variable";
+    const site_id site = the_machine().sites.at(allocator_of_host_memory(address), 0);
+    if (site == 0) return "a local variable, or from malloc, new or a container";
+    return "from malloc, new or a container, at " + where(site);
 }
 
 [[noreturn]] void diagnose_foreign(const access& made) {
@@ -64,12 +73,10 @@ bool is_built_in(const access& made) {
                             "check that the pointer was set, that its allocation succeeded, and "
                             "that the index is in range."});
     }
-    const char* origin = is_in_program(made.address) ? "a global or static variable"
-                                                     : "from malloc, new, a container or the stack";
     diagnose_in_kernel(
         {"kernel_uses_host_memory",
          current_device_site(),
-         {text(deed, " of ordinary host memory: ", origin, "."),
+         {text(deed, " of ordinary host memory: ", origin_of(made.address), "."),
           text("On ", the_machine().settings.platform.name,
                ", pageableMemoryAccess is 0, so a kernel cannot reach it.")},
          "allocate it with cudaMallocManaged, or copy it to memory from cudaMalloc. Pointers "
@@ -109,6 +116,7 @@ void check_in_page(const access& made) {
         check_first_use(memory, made);
         running.work->start_using(*place, running.work->target().device);
     }
+    if (is_write(made.kind)) for_each_page_cache([&](auto& cache) { cache.forget(made.address); });
     the_races.check_global(*place->current, made);
     place->current->mark(made);
 }
@@ -120,17 +128,10 @@ void check_device_access(const access& made) {
     address_space::for_each_part(made, check_in_page);
 }
 
-void check_aligned_device_access(std::uintptr_t address, std::uint64_t size_bytes, access_kind kind,
-                                 const void* code) {
-    const access made = {address, size_bytes, kind, code};
-    check_device_access(made);
-    // The compiler reports 16 bytes this way even for a type that asks for only 8.
-    if (address % std::min<std::uint64_t>(size_bytes, 8) == 0) return;
-    if (const page* place = address_space::find(address)) {
-        current_mode = mode::simulator;
-        refuse("misaligned_address", made, *place->owner,
-               "a GPU needs each value at a multiple of its size. Round the offset up.");
-    }
+void diagnose_misaligned(const access& made) {
+    current_mode = mode::simulator;
+    refuse("misaligned_address", made, *address_space::find(made.address)->owner,
+           "a GPU needs each value at a multiple of its size. Round the offset up.");
 }
 
 }  // namespace sim

@@ -135,9 +135,4 @@ void check_host_access_locked(const access& made) {
     });
 }
 
-void check_host_access(std::uintptr_t address, std::uint64_t size_bytes, access_kind kind,
-                       const void* code) {
-    check_host_access({address, size_bytes, kind, code});
-}
-
 }  // namespace sim

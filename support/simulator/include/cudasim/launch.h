@@ -27,11 +27,13 @@ public:
     configuration* outer;  // an argument of one launch may itself make another
 };
 
+constexpr size_t max_argument_bytes = 32764;
+
 // A kernel with its arguments. As on a GPU, they reach each thread as a copy of their bytes.
 struct kernel_call {
     const char* name;
     unsigned block_size_limit;
-    void (*run_thread)(const void* arguments);
+    void (*run_thread)();
     const void* arguments;
     size_t argument_bytes;
 };

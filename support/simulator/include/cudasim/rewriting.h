@@ -7,18 +7,21 @@
 #include "device_calls.h"
 #include "launch.h"
 
+// Those of the running kernel. Constant to its threads, like threadIdx.
+alignas(64) extern const char cudasim_arguments[cudasim::max_argument_bytes];
+
 namespace cudasim {
 
 template <typename Body>
-void run_thread(const void* arguments) {
+void run_thread() {
     if constexpr (std::is_trivially_copy_constructible_v<Body>) {
         // In this form the arguments can stay in registers, where nothing has to watch them.
-        Body copy = *static_cast<const Body*>(arguments);
+        Body copy = *reinterpret_cast<const Body*>(cudasim_arguments);
         copy();
     } else {
         // A GPU runs no constructor or destructor for a kernel's parameters.
         alignas(Body) char copy[sizeof(Body)];
-        __builtin_memcpy(copy, arguments, sizeof(Body));
+        __builtin_memcpy(copy, cudasim_arguments, sizeof(Body));
         (*reinterpret_cast<Body*>(copy))();
     }
 }
@@ -26,7 +29,8 @@ void run_thread(const void* arguments) {
 // `body` is the kernel's own, as a lambda that has captured its parameters.
 template <typename Body>
 void launch(const char* name, unsigned block_size_limit, const Body& body) {
-    static_assert(sizeof(Body) <= 32764, "a kernel's parameters may take 32,764 bytes at most");
+    static_assert(sizeof(Body) <= max_argument_bytes,
+                  "a kernel's parameters may take 32,764 bytes at most");
     launch({name, block_size_limit, run_thread<Body>, &body, sizeof(Body)});
 }
 

@@ -5,10 +5,11 @@
 #include "vectors.h"
 
 // Constant as far as any one thread can tell: the executor sets them whenever it switches.
+// Reading a constant calls no hook, unless its type has a constructor, as dim3 does.
 extern const uint3 threadIdx;
 extern const uint3 blockIdx;
-extern const dim3 blockDim;
-extern const dim3 gridDim;
+extern const uint3 blockDim;
+extern const uint3 gridDim;
 constexpr int warpSize = 32;
 
 // --- Barriers. The line tells one barrier from another, however the compiler copies them. ---

@@ -1,0 +1,4 @@
+// Reductions here are made from scans, so one header has both.
+#pragma once
+
+#include "reduce.h"

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# run-file.sh BUILD FILES FLAGS ARGUMENT...: builds and runs a program in the simulator, then shows
+# what its trace says. Exits with the program's status.
+set -euo pipefail
+build=$1
+# One file with spaces in its name, or several files.
+if [[ -f $2 ]]; then files=("$2"); else read -ra files <<<"$2"; fi
+read -ra flags <<<"$3"
+shift 3
+
+name=$(basename "${files[0]}")
+program=$build/sim/files/${name%.*}
+export SIM_TRACE=${SIM_TRACE:-$program.trace}
+mkdir -p "$build/sim/files"
+"$build/bin/simcc" "${flags[@]}" "${files[@]}" -o "$program"
+
+status=0
+"$program" "$@" || status=$?
+# A diagnosis or a refused setting has said all that there is to say.
+if ((status != 70 && status != 64)); then
+    echo
+    "$build/bin/show-trace" "$SIM_TRACE" || true
+fi
+exit "$status"

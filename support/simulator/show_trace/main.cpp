@@ -1,0 +1,140 @@
+// show-trace FILE: prints a trace's totals, and the source lines behind its traffic.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "trace/file.hpp"
+#include "trace/schema.hpp"
+#include "trace/summary.hpp"
+
+namespace {
+
+constexpr std::size_t max_rows = 20;
+
+std::string size_text(std::uint64_t bytes) {
+    if (bytes >= 1 << 20) return fmt::format("{:.2f} MiB", bytes / 1048576.0);
+    return bytes >= 1 << 10 ? fmt::format("{:.1f} KiB", bytes / 1024.0)
+                            : fmt::format("{} B", bytes);
+}
+
+std::string processor_name(int processor) {
+    return processor == trace::cpu ? "host" : fmt::format("GPU {}", processor);
+}
+
+struct flow {
+    std::uint32_t allocation;
+    std::uint32_t site;
+    std::string how;
+
+    auto operator<=>(const flow&) const = default;
+};
+
+class digest {
+public:
+    void add(const trace::record& next);
+    void print() const;
+
+private:
+    void add_flow(std::uint32_t allocation, std::uint32_t site, const char* cause, int from, int to,
+                  std::uint64_t size_bytes);
+    void print_flows() const;
+
+    trace::summary totals_;
+    std::string platform_;
+    std::map<std::uint32_t, std::string> names_;
+    std::map<std::uint32_t, std::string> places_;
+    std::map<flow, std::uint64_t> flow_bytes_;
+};
+
+void digest::add(const trace::record& next) {
+    totals_.add(next);
+    if (const auto* first = std::get_if<trace::header>(&next)) {
+        platform_ = first->platform;
+    } else if (const auto* made = std::get_if<trace::allocation>(&next)) {
+        names_[made->id] = made->name.empty() ? fmt::format("allocation {}", made->id) : made->name;
+    } else if (const auto* site = std::get_if<trace::site>(&next)) {
+        if (site->frames.empty()) return;
+        places_[site->id] = fmt::format("{}:{}", site->frames[0].file, site->frames[0].line);
+    } else if (const auto* copied = std::get_if<trace::copy>(&next)) {
+        const trace::span& on_device =
+            copied->to == trace::cpu ? copied->source : copied->destination;
+        add_flow(on_device.allocation, copied->call.site, "copy", copied->from, copied->to,
+                 copied->size_bytes);
+    } else if (const auto* paged = std::get_if<trace::paging>(&next)) {
+        if (!trace::is_transfer(paged->effect)) return;
+        add_flow(paged->allocation, paged->site, trace::name_of(paged->cause), paged->from,
+                 paged->to, paged->size_bytes);
+    }
+}
+
+void digest::add_flow(std::uint32_t allocation, std::uint32_t site, const char* cause, int from,
+                      int to, std::uint64_t size_bytes) {
+    if (from == to) return;
+    const std::string how =
+        fmt::format("{} to {}, by {}", processor_name(from), processor_name(to), cause);
+    flow_bytes_[{allocation, site, how}] += size_bytes;
+}
+
+void digest::print() const {
+    const bool is_simulated = totals_.source == trace::origin::simulated;
+    fmt::print("{} on {}\n", is_simulated ? "Simulated" : "Measured", platform_);
+    fmt::print("  kernels      {}\n", totals_.kernel_count);
+    const auto print_traffic = [](const char* label, const trace::traffic& moved) {
+        fmt::print("  {:<12} {} to the GPU in {}, {} to the host in {}\n", label,
+                   size_text(moved.h2d_bytes), moved.h2d_transfers, size_text(moved.d2h_bytes),
+                   moved.d2h_transfers);
+    };
+    print_traffic("copies", totals_.copies);
+    if (totals_.has_paging) {
+        print_traffic("migrations", totals_.migrations);
+        fmt::print("  faults       {} on the CPU, {} on the GPU\n", totals_.cpu_faults,
+                   totals_.gpu_faults);
+    } else {
+        fmt::print("  migrations and faults could not be counted\n");
+    }
+    if (totals_.modelled_seconds) {
+        fmt::print("  time         {:.3f} ms (modelled)\n", 1e3 * *totals_.modelled_seconds);
+    }
+    print_flows();
+}
+
+void digest::print_flows() const {
+    const auto text_for = [](const auto& texts, std::uint32_t id, const char* otherwise) {
+        return texts.contains(id) ? texts.at(id) : otherwise;
+    };
+    // Several sites can be one line, reached by different calls.
+    std::map<std::tuple<std::string, std::string, std::string>, std::uint64_t> merged;
+    for (const auto& [each, size_bytes] : flow_bytes_) {
+        merged[{text_for(names_, each.allocation, "(other)"), each.how,
+                text_for(places_, each.site, "")}] += size_bytes;
+    }
+    std::multimap<std::uint64_t, std::string, std::greater<>> rows;
+    for (const auto& [key, size_bytes] : merged) {
+        const auto& [name, how, place] = key;
+        rows.emplace(size_bytes, fmt::format("{:<16} {:<28} {}", name, how, place));
+    }
+    if (!rows.empty()) fmt::print("\nWhat moved, most first\n");
+    std::size_t count = 0;
+    for (const auto& [size_bytes, row] : rows) {
+        if (count++ < max_rows) fmt::print("  {:>11}  {}\n", size_text(size_bytes), row);
+    }
+    if (count > max_rows) fmt::print("  and {} smaller flows\n", count - max_rows);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        if (argc != 2) throw std::runtime_error("give one trace file, such as SIM_TRACE names");
+        digest whole;
+        trace::for_each_record(argv[1], [&](const trace::record& next) { whole.add(next); });
+        whole.print();
+        return 0;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "show-trace: {}\n", error.what());
+        return 1;
+    }
+}
