@@ -1,0 +1,91 @@
+// calibrate CSV SIMULATED_PROGRAM [GPU_PROGRAM]: prints published figures beside ours, and saves
+// them. Fails if a simulated count misses for no known reason.
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <stdexcept>
+
+#include "simulator/calibration/experiments.hpp"
+#include "system/files.hpp"
+
+namespace calibration {
+namespace {
+
+constexpr auto row_format = "  {:<10}{:>10}{:>9}{:>11}{:>9}{:>9}{:>8}{:>12}\n";
+
+class table {
+public:
+    // A count that differs from the published one gets a star.
+    void add(const experiment& chosen, const char* source, const result& row);
+    const std::string& csv() const { return csv_; }
+
+private:
+    std::string csv_ =
+        "experiment,source,machine,h2d_transfers,h2d_kib,d2h_transfers,d2h_kib,cpu_faults,"
+        "gpu_faults,kernel_us\n";
+};
+
+void table::add(const experiment& chosen, const char* source, const result& row) {
+    csv_ += fmt::format("{},{},\"{}\"", chosen.id, source, row.machine);
+    std::array<std::string, metric_count> cells;
+    for (int i = 0; i < metric_count; ++i) {
+        const std::optional<double>& value = row.found.at(i);
+        const std::string number =
+            value ? fmt::format("{:.{}f}", *value, i == kernel_us ? 1 : 0) : "";
+        const bool differs = value && chosen.published.at(i) && value != chosen.published.at(i);
+        cells.at(i) = (value ? number : "-") + (differs && i != kernel_us ? "*" : " ");
+        csv_ += "," + number;
+    }
+    csv_ += '\n';
+    fmt::print(row_format, source, cells[0], cells[1], cells[2], cells[3], cells[4], cells[5],
+               cells[6]);
+}
+
+int calibrate(const std::string& csv_path, const char* simulated_program, const char* gpu_program) {
+    fmt::print("{:12}{:>19}{:>20}{:>17}{:>12}\n", "", "to the GPU ", "to the host ", "faults ",
+               "kernel ");
+    fmt::print(row_format, "", "transfers ", "KiB ", "transfers ", "KiB ", "CPU ", "GPU ", "us ");
+    table rows;
+    int miss_count = 0;
+    for (const experiment& each : experiments()) {
+        fmt::print("{}  {}\n", each.id, each.description);
+        rows.add(each, "published", {"", each.published});
+        const result simulated = run(simulated_program, each);
+        rows.add(each, "simulated", simulated);
+        try {
+            if (gpu_program != nullptr && each.platform == "linux") {
+                rows.add(each, "measured", run(gpu_program, each));
+            }
+        } catch (const std::exception& error) {
+            fmt::print("  not measured: {}\n", error.what());
+        }
+        for (const known_miss& known : each.misses) fmt::print("  * {}\n", known.reason);
+        if (!unexplained_misses(each, simulated.found).empty()) {
+            fmt::print("  * UNEXPLAINED: the simulator should match here\n");
+            ++miss_count;
+        }
+        std::fflush(stdout);
+    }
+    os::write_file(csv_path, rows.csv());
+    fmt::print(
+        "\nThe simulator's kernel times are modelled. {} of {} experiments have an unexplained "
+        "miss.\n",
+        miss_count, experiments().size());
+    fmt::print("Saved in {}.{}\n", csv_path,
+               gpu_program != nullptr ? " Please send it to the workbook's maintainers." : "");
+    return miss_count == 0 ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace calibration
+
+int main(int argc, char** argv) {
+    try {
+        if (argc != 3 && argc != 4) throw std::runtime_error("run it with make calibrate");
+        return calibration::calibrate(argv[1], argv[2], argc == 4 ? argv[3] : nullptr);
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "calibrate: {}\n", error.what());
+        return 1;
+    }
+}

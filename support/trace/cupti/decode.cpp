@@ -1,0 +1,143 @@
+#include "trace/cupti/decode.hpp"
+
+#include <cxxabi.h>
+
+#include <cstdlib>
+#include <memory>
+
+namespace trace {
+namespace {
+
+// CUDA 12.0's forms. Later releases, 13 included, only add fields at the end.
+using kernel_activity = CUpti_ActivityKernel9;
+using copy_activity = CUpti_ActivityMemcpy5;
+using paging_activity = CUpti_ActivityUnifiedMemoryCounter2;
+
+std::uint64_t since(std::uint64_t start_ns, std::uint64_t time_ns) {
+    return time_ns > start_ns ? time_ns - start_ns : 0;
+}
+
+template <typename Activity>
+call call_of(const Activity& activity, std::uint64_t start_ns) {
+    return {.id = activity.correlationId,
+            .stream = activity.streamId,
+            .start_ns = since(start_ns, activity.start),
+            .end_ns = since(start_ns, activity.end)};
+}
+
+// The bare name, as the simulator has it: "scale" for void ns::scale<int>(int*).
+std::string kernel_name(const char* mangled) {
+    if (mangled == nullptr) return "";
+    const std::unique_ptr<char, void (*)(void*)> full(
+        abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
+    if (!full || mangled[0] != '_') return mangled;
+
+    std::string name;
+    int depth = 0;
+    for (const char* next = full.get(); *next != '\0'; ++next) {
+        if (*next == '<' || *next == '(') ++depth;
+        if (depth == 0 && (*next == ' ' || *next == ':')) {
+            name.clear();
+        } else if (depth == 0) {
+            name += *next;
+        }
+        if (*next == '>' || *next == ')') --depth;
+    }
+    return name;
+}
+
+record decode_kernel(const kernel_activity& activity, std::uint64_t start_ns) {
+    const auto size = [](std::int32_t x, std::int32_t y, std::int32_t z) {
+        return std::array{std::uint32_t(x), std::uint32_t(y), std::uint32_t(z)};
+    };
+    return kernel{call_of(activity, start_ns), kernel_name(activity.name), int(activity.deviceId),
+                  size(activity.gridX, activity.gridY, activity.gridZ),
+                  size(activity.blockX, activity.blockY, activity.blockZ)};
+}
+
+memory_kind kind_of(int kind) {
+    switch (kind) {
+        case CUPTI_ACTIVITY_MEMORY_KIND_UNKNOWN:
+        case CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE:
+            return memory_kind::pageable;
+        case CUPTI_ACTIVITY_MEMORY_KIND_PINNED:
+            return memory_kind::pinned;
+        case CUPTI_ACTIVITY_MEMORY_KIND_MANAGED:
+        case CUPTI_ACTIVITY_MEMORY_KIND_MANAGED_STATIC:
+            return memory_kind::managed;
+        default:
+            return memory_kind::device;
+    }
+}
+
+record decode_copy(const copy_activity& activity, std::uint64_t start_ns) {
+    const int kind = activity.copyKind;
+    const bool is_on_host = kind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOH;
+    const bool is_upload =
+        kind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD || kind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOA;
+    const bool is_download =
+        kind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH || kind == CUPTI_ACTIVITY_MEMCPY_KIND_ATOH;
+    const int device = int(activity.deviceId);
+    return copy{.call = call_of(activity, start_ns),
+                .from = is_on_host || is_upload ? cpu : device,
+                .to = is_on_host || is_download ? cpu : device,
+                .size_bytes = activity.bytes,
+                .source_kind = kind_of(activity.srcKind),
+                .destination_kind = kind_of(activity.dstKind)};
+}
+
+// What the driver prefetches by itself counts with the fault that set it off.
+paging_cause cause_of(std::uint32_t flags) {
+    if (flags == CUPTI_ACTIVITY_UNIFIED_MEMORY_MIGRATION_CAUSE_USER) return paging_cause::prefetch;
+    if (flags == CUPTI_ACTIVITY_UNIFIED_MEMORY_MIGRATION_CAUSE_EVICTION)
+        return paging_cause::eviction;
+    return paging_cause::fault;
+}
+
+std::optional<record> decode_paging(const paging_activity& activity, std::uint64_t start_ns) {
+    const std::uint64_t time_ns = since(start_ns, activity.start);
+    const auto transfer = [&](int from, int to) {
+        return paging{.time_ns = time_ns,
+                      .cause = cause_of(activity.flags),
+                      .effect = paging_effect::migrate,
+                      .from = from,
+                      .to = to,
+                      .size_bytes = activity.value,
+                      .transfers = 1};
+    };
+    const int source = int(activity.srcId);
+    const int destination = int(activity.dstId);
+    switch (activity.counterKind) {
+        case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD:
+            return transfer(cpu, destination);
+        case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH:
+            return transfer(source, cpu);
+        case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOD:
+            return transfer(source, destination);
+        case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_CPU_PAGE_FAULT_COUNT:
+            // Despite the name, its value is a program counter. Each record is one fault.
+            return faults{.time_ns = time_ns, .processor = cpu, .count = 1};
+        case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT:
+            return faults{.time_ns = time_ns, .processor = source, .count = activity.value};
+        default:
+            return std::nullopt;
+    }
+}
+
+}  // namespace
+
+std::optional<record> decode_activity(const CUpti_Activity& activity, std::uint64_t start_ns) {
+    switch (activity.kind) {
+        case CUPTI_ACTIVITY_KIND_KERNEL:
+        case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
+            return decode_kernel(reinterpret_cast<const kernel_activity&>(activity), start_ns);
+        case CUPTI_ACTIVITY_KIND_MEMCPY:
+            return decode_copy(reinterpret_cast<const copy_activity&>(activity), start_ns);
+        case CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER:
+            return decode_paging(reinterpret_cast<const paging_activity&>(activity), start_ns);
+        default:
+            return std::nullopt;
+    }
+}
+
+}  // namespace trace

@@ -1,0 +1,16 @@
+// From CUPTI's activity records to the trace's.
+#pragma once
+
+#include <cupti.h>
+
+#include <cstdint>
+#include <optional>
+
+#include "trace/record.hpp"
+
+namespace trace {
+
+// Times become relative to `start_ns`. Gives nothing for a record that the trace has no place for.
+std::optional<record> decode_activity(const CUpti_Activity& activity, std::uint64_t start_ns);
+
+}  // namespace trace

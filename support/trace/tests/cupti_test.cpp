@@ -1,0 +1,115 @@
+// No GPU is involved: the records are built from the structures of the CUPTI that is installed.
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "trace/cupti/decode.hpp"
+#include "trace/summary.hpp"
+
+using namespace trace;
+
+namespace {
+
+// What this release really sends, which is not always what the decoder casts to.
+#if CUPTI_API_VERSION >= 130000
+using newest_kernel = CUpti_ActivityKernel10;
+#else
+using newest_kernel = CUpti_ActivityKernel9;
+#endif
+#if CUPTI_API_VERSION >= 26
+using newest_copy = CUpti_ActivityMemcpy6;
+using newest_counter = CUpti_ActivityUnifiedMemoryCounter3;
+#else
+using newest_copy = CUpti_ActivityMemcpy5;
+using newest_counter = CUpti_ActivityUnifiedMemoryCounter2;
+#endif
+
+constexpr std::uint64_t start_ns = 1000;
+
+template <typename Activity>
+std::optional<record> decoded(const Activity& activity) {
+    return decode_activity(reinterpret_cast<const CUpti_Activity&>(activity), start_ns);
+}
+
+template <typename Counter>
+std::optional<record> counter(CUpti_ActivityUnifiedMemoryCounterKind kind, std::uint64_t value,
+                              std::uint32_t flags = 0) {
+    Counter activity = {};
+    activity.kind = CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER;
+    activity.counterKind = kind;
+    activity.value = value;
+    activity.start = start_ns + 50;
+    activity.srcId = 2;
+    activity.dstId = 3;
+    activity.flags = flags;
+    return decoded(activity);
+}
+
+template <typename Counter>
+void check_counters() {
+    const record upload =
+        *counter<Counter>(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD, 4096,
+                          CUPTI_ACTIVITY_UNIFIED_MEMORY_MIGRATION_CAUSE_USER);
+    const record download =
+        *counter<Counter>(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH, 8192,
+                          CUPTI_ACTIVITY_UNIFIED_MEMORY_MIGRATION_CAUSE_EVICTION);
+    CHECK(std::get<paging>(upload).cause == paging_cause::prefetch);
+    CHECK(std::get<paging>(upload).to == 3);
+    CHECK(std::get<paging>(upload).time_ns == 50);
+    CHECK(std::get<paging>(download).cause == paging_cause::eviction);
+    CHECK(std::get<paging>(download).from == 2);
+    CHECK_FALSE(counter<Counter>(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_THRASHING, 1));
+
+    const std::uint64_t program_counter = 0x55aa00001234;
+    summary totals;
+    totals.add(upload);
+    totals.add(download);
+    totals.add(*counter<Counter>(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_CPU_PAGE_FAULT_COUNT,
+                                 program_counter));
+    totals.add(*counter<Counter>(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT, 5));
+    CHECK(totals.migrations == traffic{4096, 1, 8192, 1, 0});
+    CHECK(totals.cpu_faults == 1);
+    CHECK(totals.gpu_faults == 5);
+}
+
+}  // namespace
+
+TEST_CASE("unified-memory counters decode in their old form and their newest") {
+    check_counters<CUpti_ActivityUnifiedMemoryCounter2>();
+    check_counters<newest_counter>();
+}
+
+TEST_CASE("a kernel keeps its bare name, its shape and its times") {
+    newest_kernel activity = {};
+    activity.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
+    activity.name = "_ZN12_GLOBAL__N_15scaleIiEEvPT_";
+    activity.gridX = 40;
+    activity.blockY = 8;
+    activity.streamId = 7;
+    activity.start = start_ns + 10;
+    activity.end = start_ns + 30;
+    const auto launch = std::get<kernel>(*decoded(activity));
+    CHECK(launch.name == "scale");
+    CHECK(launch.grid[0] == 40);
+    CHECK(launch.block[1] == 8);
+    CHECK(launch.call.stream == 7);
+    CHECK(launch.call.end_ns - launch.call.start_ns == 20);
+
+    activity.name = "f";  // extern "C", and not the type float
+    CHECK(std::get<kernel>(*decoded(activity)).name == "f");
+}
+
+TEST_CASE("a copy keeps its direction and its kinds of memory") {
+    newest_copy activity = {};
+    activity.kind = CUPTI_ACTIVITY_KIND_MEMCPY;
+    activity.copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_DTOH;
+    activity.srcKind = CUPTI_ACTIVITY_MEMORY_KIND_DEVICE_STATIC;
+    activity.dstKind = CUPTI_ACTIVITY_MEMORY_KIND_PINNED;
+    activity.deviceId = 1;
+    activity.bytes = 100;
+    const auto copied = std::get<copy>(*decoded(activity));
+    CHECK(copied.from == 1);
+    CHECK(copied.to == cpu);
+    CHECK(copied.size_bytes == 100);
+    CHECK(copied.source_kind == memory_kind::device);
+    CHECK(copied.destination_kind == memory_kind::pinned);
+}
