@@ -1,6 +1,6 @@
 # How `make profile` runs pixeltrack, which pixeltrack/build.mk builds.
 
-#: DATA=dir | the events that stage 04 profiles; by default a generated set
+#: DATA=dir | the events for stage 04 of profile, and for bench; by default a generated set
 DATA ?=
 
 # A path is text, whatever it holds. Only a leading ~/ is expanded, since not every shell does it.
@@ -11,17 +11,18 @@ data_word := '$(subst ','\'',$(data_path))'
 WORKLOADS += pixeltrack
 pixeltrack.stage := 04
 pixeltrack.inputs = $(if $(value DATA),,$(BUILTIN_DATA)/raw.bin)
-pixeltrack_arguments = --data $(if $(value DATA),$(data_word),$(BUILTIN_DATA)) --transfer --validation
+data_folder = $(if $(value DATA),$(data_word),$(BUILTIN_DATA))
+pixeltrack_arguments = --data $(data_folder) --transfer --validation
 
 # With one thread and one stream the counts repeat exactly. The second event shows that the
 # conditions move only once; a file with a single event repeats it.
 pixeltrack.sim_arguments = $(pixeltrack_arguments) \
     --numberOfThreads 1 --numberOfStreams 1 --batchSize 1 --maxEvents 2
 pixeltrack.gpu_arguments = $(pixeltrack_arguments) \
-    --numberOfThreads 4 --warmupEvents 500 --maxEvents 5000
+    --numberOfThreads 4 --warmupEvents 1000 --maxEvents 10000
 
 # Refuse a wrong DATA now, and not after minutes of building.
-ifneq ($(and $(filter profile,$(MAKECMDGOALS)),$(value DATA)),)
+ifneq ($(and $(filter profile bench,$(MAKECMDGOALS)),$(value DATA)),)
 ifneq ($(filter-out 04,$(STAGE)),)
 ifeq ($(origin DATA),command line)
 $(error Only stage 04 reads DATA, so it would do nothing with STAGE=$(STAGE). Use STAGE=04 or an empty DATA=)

@@ -1,11 +1,16 @@
 pixeltrack := 04_pixel_pipeline/pixeltrack
-pixel_objects = $(call host_objects,$(filter-out $(addprefix %/,$2),$(wildcard $(pixeltrack)/$1/*.cpp)))
 
 # Plain C++, shared by all three back ends.
-PIXEL_IO_OBJECTS := $(call pixel_objects,io)
-PIXEL_CPU_OBJECTS := $(call pixel_objects,cpu,lane.cpp)
-PIXEL_SCHEDULER_OBJECTS := $(call pixel_objects,scheduler)
-pixel_app_objects := $(call pixel_objects,app)
+pixel_cpu_sources := $(filter-out %/lane.cpp,$(wildcard $(pixeltrack)/cpu/*.cpp))
+PIXEL_CPU_OBJECTS := $(call host_objects,$(pixel_cpu_sources))
+PIXEL_IO_OBJECTS := $(call host_objects,$(wildcard $(pixeltrack)/io/*.cpp))
+PIXEL_SCHEDULER_OBJECTS := $(call host_objects,$(wildcard $(pixeltrack)/scheduler/*.cpp))
+pixel_app_objects := $(call host_objects,$(wildcard $(pixeltrack)/app/*.cpp))
+
+# The fit's loops over small matrices are unrolled only at -O3.
+$(PIXEL_CPU_OBJECTS): private EXTRA_FLAGS += -O3
+# Parsing flags needs no speed, and CLI11 compiles much faster unoptimised.
+$(call host_objects,$(pixeltrack)/app/options.cpp): private EXTRA_FLAGS += -O0
 
 # What sets the back ends apart.
 PIXEL_CPU_LANE := $(call host_objects,$(pixeltrack)/cpu/lane.cpp)

@@ -14,6 +14,10 @@ host_objects = $(patsubst %,$(BUILD)/objects/host/%.o,$1)
 sim_objects = $(patsubst %,$(BUILD)/objects/sim/%.o,$1)
 gpu_objects = $(patsubst %,$(BUILD)/objects/gpu/%.o,$1)
 
+# For fuzzing: host objects that stop at a memory error or undefined behaviour. Add SANITIZERS to LIBS.
+sanitized_objects = $(patsubst %,$(BUILD)/objects/sanitized/%.o,$1)
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+
 # --- Flags ---
 
 comma := ,
@@ -71,6 +75,9 @@ depfile_flags = -MMD -MP -MF $(@:.o=.d) -MT $@
 
 $(BUILD)/objects/host/%.o: % $(BUILD)/settings/host
 	$(call step,c++,$<) $(CCACHE) $(CXX) $(host_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
+
+$(BUILD)/objects/sanitized/%.o: % $(BUILD)/settings/host
+	$(call step,asan,$<) $(CCACHE) $(CXX) $(host_flags) -O1 $(SANITIZERS) $(depfile_flags) -c $< -o $@
 
 $(BUILD)/objects/sim/%.o: % $(BUILD)/settings/sim $(SIMCC)
 	$(call step,simcc,$<) $(SIMCC) $(sim_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@

@@ -4,9 +4,10 @@
 
 namespace memory {
 
-stream::stream() {
+stream::stream(int priority) {
     cudaStream_t handle = nullptr;
-    check(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking), "creating a stream");
+    check(cudaStreamCreateWithPriority(&handle, cudaStreamNonBlocking, priority),
+          "creating a stream");
     handle_.reset(handle);
 }
 

@@ -11,7 +11,10 @@ namespace memory {
 // A queue of GPU work, done in order. It is non-blocking: it never waits for the default stream.
 class stream {
 public:
-    stream();
+    stream() : stream(0) {}
+
+    // Where streams compete for the GPU, the smaller number goes first. 0 is the lowest priority.
+    explicit stream(int priority);
 
     cudaStream_t get() const { return handle_.get(); }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sys/resource.h>
+
 #include <cstdio>
 
 #include "pixeltrack/app/results.hpp"
@@ -23,6 +25,29 @@ job timed_job(const options& chosen, std::span<const raw_event> events) {
     return work;
 }
 
+step_times take_step_times(std::span<const std::unique_ptr<lane>> lanes) {
+    step_times sum;
+    for (const auto& each : lanes) {
+        for (const auto& [step, seconds] : each->take_step_times()) add_time(sum, step, seconds);
+    }
+    return sum;
+}
+
+void print_statistics(const step_times& times, std::uint64_t event_count) {
+    fmt::print("Time per event, in microseconds ({}):\n", backend::kind_of_time());
+    double total = 0;
+    for (const auto& [step, seconds] : times) {
+        fmt::print("  {:<9}{:9.1f}\n", step, 1e6 * seconds / event_count);
+        total += 1e6 * seconds / event_count;
+    }
+    fmt::print("  {:<9}{:9.1f}\n", "total", total);
+
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    fmt::print("Peak memory: {} MiB on the host, {} MiB on the device\n", usage.ru_maxrss >> 10,
+               backend::device_memory_bytes() >> 20);
+}
+
 bool run(const options& chosen) {
     // As in the CMS benchmark, the whole file is in memory before the clock starts.
     const conditions setup = read_conditions(chosen.data);
@@ -41,11 +66,13 @@ bool run(const options& chosen) {
     warmup.time_limit = std::nullopt;
     run_job(warmup, lanes, sink);
     sink.end_warmup();
+    take_step_times(lanes);
 
     const auto started = std::chrono::steady_clock::now();
     const std::uint64_t count = run_job(work, lanes, sink);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
 
+    if (chosen.lanes.time_steps) print_statistics(take_step_times(lanes), count);
     const bool all_well = sink.conclude();
     fmt::print("Processed {} events in {:.6f} seconds, throughput {:.2f} events/s\n", count,
                elapsed.count(), count / elapsed.count());

@@ -58,6 +58,8 @@ void declare_flags(CLI::App& app, flags& typed, options& chosen) {
             ->type_name("DIR");
     app.add_flag("--empty", chosen.empty, "Run no modules, to time the scheduler alone")
         ->excludes(validation, histogram, dump);
+    app.add_flag("--statistics", chosen.lanes.time_steps,
+                 "Print the time in each step, and the peak memory");
     app.add_option("--memory", typed.memory,
                    "explicit, managed, prefetch, advise or prefetch_advise")
         ->type_name("VARIANT");

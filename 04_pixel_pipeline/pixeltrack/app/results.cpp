@@ -9,7 +9,7 @@
 namespace pixeltrack {
 namespace {
 
-static_assert(sizeof(track) == sizeof(track::hits) + 8 + sizeof(track_fit),
+static_assert(sizeof(track) == sizeof(track::hits) + 12 + sizeof(track_fit),
               "the digest reads a track's bytes, so none may be padding");
 
 // A sum, so that the order of events and of tracks does not matter.
@@ -67,10 +67,8 @@ void results::note_problem(std::size_t event_in_file, const std::string& problem
 
 bool results::conclude() {
     if (!chosen_.empty) {
-        const bool have_tracks = chosen_.lanes.transfer != transfer_level::nothing;
-        fmt::print("Found {} track candidates{} and {} vertices\n", track_count_.load(),
-                   have_tracks ? fmt::format(", {} good tracks", good_track_count_.load()) : "",
-                   vertex_count_.load());
+        fmt::print("Found {} track candidates, {} good tracks and {} vertices\n",
+                   track_count_.load(), good_track_count_.load(), vertex_count_.load());
     }
     if (dump_) {
         dump_->commit();

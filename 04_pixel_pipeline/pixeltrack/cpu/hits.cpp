@@ -81,8 +81,13 @@ void cluster_module(std::span<const std::uint32_t> members, module_image& image,
 void unpack(const conditions& setup, const raw_event& event, event_products& products) {
     const gain_view gains{setup.gains.encoding, setup.gains.ranges.data(),
                           setup.gains.cells.data()};
-    for (const auto& [fed, words] : words_by_fed(setup.feds, event)) {
-        enforce(limits::words, products.digis.size() + words.size());
+    const std::vector<fed_words> sources = words_by_fed(setup.feds, event);
+    std::size_t word_count = 0;
+    for (const fed_words& source : sources) word_count += source.words.size();
+    enforce(limits::words, word_count);
+
+    products.digis.reserve(word_count);
+    for (const auto& [fed, words] : sources) {
         for (const std::uint32_t word : words) {
             const decoded_word decoded = decode(word, fed, setup.cabling.data());
             if (decoded.error != error_type::none) {

@@ -2,7 +2,9 @@
 
 #include "pixeltrack/scheduler/lane.hpp"
 
+#include <chrono>
 #include <stdexcept>
+#include <utility>
 
 #include "pixeltrack/cpu/reconstruct.hpp"
 
@@ -26,7 +28,7 @@ public:
 
     void when_done(std::function<void()> wake) override { wake(); }
 
-    void confirm_done() override {}
+    void wait() override {}
 
     event_summary summary(std::size_t event) const override {
         const event_products& made = events_[event].products;
@@ -35,6 +37,8 @@ public:
 
     event_products products(std::size_t event) const override { return events_[event].products; }
 
+    step_times take_step_times() override { return std::exchange(times_, {}); }
+
 private:
     struct event_state {
         const raw_event* raw;
@@ -42,27 +46,40 @@ private:
         event_products products;
     };
 
-    void run(module_id module, event_state& event) const {
+    template <class function>
+    void step(std::string_view name, function action) {
+        using clock = std::chrono::steady_clock;
+        const clock::time_point started = clock::now();
+        action();
+        add_time(times_, name, std::chrono::duration<double>(clock::now() - started).count());
+    }
+
+    void run(module_id module, event_state& event) {
         event_products& made = event.products;
+        cpu::doublet_list pairs;
         switch (module) {
             case module_id::beam_spot:
                 break;  // it is in host memory already
             case module_id::clusters:
-                cpu::unpack(setup_, *event.raw, made);
-                event.clusters = cpu::find_clusters(made);
+                step("unpack", [&] { cpu::unpack(setup_, *event.raw, made); });
+                step("clusters", [&] { event.clusters = cpu::find_clusters(made); });
                 break;
             case module_id::hits:
-                made.hits = cpu::make_hits(setup_, event.clusters);
+                step("hits", [&] { made.hits = cpu::make_hits(setup_, event.clusters); });
                 break;
             case module_id::tracks:
-                made.tracks = cpu::find_tracks(setup_, made.hits);
+                step("doublets", [&] { pairs = cpu::find_doublets(made.hits); });
+                step("ntuplets", [&] { made.tracks = cpu::find_ntuplets(made.hits, pairs); });
+                step("fit", [&] { cpu::fit_tracks(setup_, made.hits, made.tracks); });
+                step("quality", [&] { cpu::judge_quality(made.hits.size(), made.tracks); });
                 break;
             case module_id::vertices:
-                made.vertices = cpu::find_vertices(made.tracks);
+                step("vertices", [&] { made.vertices = cpu::find_vertices(made.tracks); });
                 break;
         }
     }
 
+    step_times times_;
     const conditions& setup_;
     std::vector<event_state> events_;
 };
@@ -73,8 +90,16 @@ std::string backend::description(const lane_settings& /*settings*/) {
     return "the CPU";
 }
 
+std::string_view backend::kind_of_time() {
+    return "measured";
+}
+
 std::size_t backend::default_batch_size() {
     return 1;
+}
+
+std::size_t backend::device_memory_bytes() {
+    return 0;
 }
 
 std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,

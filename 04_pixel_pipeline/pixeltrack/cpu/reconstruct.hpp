@@ -38,9 +38,6 @@ void fit_tracks(const conditions& setup, std::span<const hit> hits, std::span<tr
 
 void judge_quality(std::size_t hit_count, std::span<track> tracks);
 
-// The four steps above, in turn.
-std::vector<track> find_tracks(const conditions& setup, std::span<const hit> hits);
-
 // Also tells each track its vertex.
 std::vector<vertex> find_vertices(std::span<track> tracks);
 

@@ -107,17 +107,12 @@ doublet_list find_doublets(std::span<const hit> hits) {
     std::transform(bins.members.begin(), bins.members.end(), keys.begin(),
                    [&](std::uint32_t i) { return key_of(hits[i], i); });
 
-    static constexpr layer_pair_table pairs = layer_pairs();
     doublet_list found{{}, {0}};
     for (std::uint32_t outer = 0; outer < hits.size(); ++outer) {
         const hit_key key = key_of(hits[outer], outer);
-        const int layer = layer_of(hits[outer].module);
-        for (const layer_pair& pair : pairs) {
-            if (pair.outer != layer) continue;
-            for_each_partner(pair, key, keys.data(), bins.starts.data(), [&](std::uint32_t inner) {
-                found.doublets.push_back(make_doublet(keys[inner], key));
-            });
-        }
+        for_each_partner(
+            key, layer_of(hits[outer].module), {keys.data(), bins.starts.data()}, {},
+            [&](std::uint32_t inner) { found.doublets.push_back(make_doublet(keys[inner], key)); });
         enforce(limits::doublets, found.doublets.size());
         found.starts.push_back(found.doublets.size());
     }
@@ -160,13 +155,6 @@ void judge_quality(std::size_t hit_count, std::span<track> tracks) {
     }
     remove_duplicates<shared_doublet_rule>(hit_count, tracks);
     remove_duplicates<shared_hit_rule>(hit_count, tracks);
-}
-
-std::vector<track> find_tracks(const conditions& setup, std::span<const hit> hits) {
-    std::vector<track> tracks = find_ntuplets(hits, find_doublets(hits));
-    fit_tracks(setup, hits, tracks);
-    judge_quality(hits.size(), tracks);
-    return tracks;
 }
 
 }  // namespace pixeltrack::cpu

@@ -2,7 +2,8 @@
 //
 //   words -> digis -> clusters -> hits -> doublets -> tracks -> vertices
 //
-// These are plain values with no pointers in them, the same on the host and on the device.
+// These are plain values with no pointers in them, the same on the host and on the device. Padding
+// is a named member, so that equal values have equal bytes.
 #pragma once
 
 #include <array>
@@ -36,18 +37,18 @@ struct readout_error {
 
 // A cluster as seen along one axis: its two end rows (or columns) and the charge in each.
 struct cluster_extent {
-    std::int32_t first = INT32_MAX;
-    std::int32_t last = -1;
+    std::int16_t first = INT16_MAX;
+    std::int16_t last = -1;
     std::uint32_t first_charge = 0;
     std::uint32_t last_charge = 0;
 };
 
 // Pixels of one module that touch, reduced to what the position estimate needs.
-struct cluster {
+struct alignas(16) cluster {
     cluster_extent rows;
     cluster_extent columns;
     std::uint32_t charge = 0;
-    std::uint16_t module = no_module;
+    std::uint32_t module = no_module;
 };
 
 // Stands in for the hit index of a digi that is part of none.
@@ -67,6 +68,7 @@ struct alignas(16) hit {
     std::int16_t phi = 0;     // azimuth, in units of pi / 32768
     std::int16_t x_size = 0;  // in eighths of a pitch; negative at the module's edge
     std::int16_t y_size = 0;
+    std::uint32_t padding = 0;
 };
 
 // A point as seen from the side.
@@ -108,11 +110,12 @@ constexpr std::int32_t noise = -2;         // too far from other tracks
 constexpr std::int32_t outlier = -3;       // dropped by its vertex's fit
 
 // A chain of three or more hits (an n-tuplet), and what became of it.
-struct track {
+struct alignas(16) track {
     std::array<std::uint32_t, max_hits_per_track> hits{};  // in its event, innermost first; then 0
-    std::uint16_t hit_count = 0;
+    std::int32_t hit_count = 0;
     track_quality quality = track_quality::bad;
     bool fitted = false;  // false for a duplicate that was recognised before the fit
+    std::uint16_t padding = 0;
     std::int32_t vertex = not_selected;
     track_fit fit;
 };

@@ -8,11 +8,11 @@
 #include <cstdint>
 #include <span>
 
-#include "pixeltrack/data/host_device.hpp"
+#include "pixeltrack/data/bisection.hpp"
 
 namespace pixeltrack {
 
-struct index_range {
+struct alignas(8) index_range {
     std::uint32_t first = 0;
     std::uint32_t end = 0;
 
@@ -38,24 +38,21 @@ struct per_event {
         return {items + own.first, own.size()};
     }
 
-    // The event that holds an item, by bisection.
+    // The event that holds an item.
     HOST_DEVICE std::uint32_t event_of(std::uint32_t item) const {
-        index_range events{0, event_count};
-        while (events.size() > 1) {
-            const std::uint32_t middle = events.first + events.size() / 2;
-            events = starts[middle] <= item ? index_range{middle, events.end}
-                                            : index_range{events.first, middle};
-        }
-        return events.first;
+        return first_where(0, event_count, [&](int event) { return item < starts[event + 1]; });
     }
 };
 
-// Items in no particular order. A thread claims a place with atomicAdd(count, 1).
+// Items in no particular order. Threads claim places with an atomicAdd on the count.
 template <class T>
 struct append_list {
     T* items = nullptr;
     std::uint32_t capacity = 0;
     std::uint32_t* count = nullptr;
+
+    // Once it is complete. If the items did not fit, it looks empty.
+    HOST_DEVICE index_range range() const { return {0, *count <= capacity ? *count : 0}; }
 };
 
 }  // namespace pixeltrack

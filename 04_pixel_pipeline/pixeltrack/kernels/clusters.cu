@@ -64,35 +64,44 @@ __global__ void list_by_column(work w) {
 // Those that touch one another see to that themselves. So x need join only b or, failing that, c
 // and one of a and d. Choosing first and joining afterwards keeps a warp's threads in step.
 struct partners {
-    std::uint32_t first = end_of_list;
-    std::uint32_t second = end_of_list;
+    std::uint32_t first;
+    std::uint32_t second;
 };
+
+// The digis of one column in the rows around a pixel's, or end_of_list.
+struct column_view {
+    std::uint32_t below = end_of_list;
+    std::uint32_t level = end_of_list;
+    std::uint32_t above = end_of_list;
+};
+
+// Stops at a digi level with the pixel, other than `self`, since the others then do not matter.
+__device__ column_view look_along(const work& w, index_range digis, digi pixel, int column,
+                                  std::uint32_t self) {
+    column_view seen;
+    if (column < 0) return seen;
+    auto j = w.column_heads[list_of_column(digis, pixel.module, column)];
+    for (; j != end_of_list && (seen.level == end_of_list || seen.level == self);
+         j = w.next_in_list[j]) {
+        const digi other = w.digis.items[j];
+        const bool in_column = other.module == pixel.module && other.column == column;
+        const int offset = in_column ? other.row - pixel.row : rows_per_module;
+        if (offset == -1) seen.below = j;
+        if (offset == 0 && seen.level == end_of_list) seen.level = j;
+        if (offset == 1) seen.above = j;
+    }
+    return seen;
+}
 
 __device__ partners choose_partners(const work& w, index_range digis, std::uint32_t i) {
     const digi x = w.digis.items[i];
-    partners chosen;
-
+    const column_view own = look_along(w, digis, x, x.column, i);
+    const column_view left = look_along(w, digis, x, x.column - 1, i);
     // Of several readings of one pixel, the first in the list stands for all.
-    bool is_first_reading = false;
-    auto j = w.column_heads[list_of_column(digis, x.module, x.column)];
-    for (; j != end_of_list; j = w.next_in_list[j]) {
-        const digi other = w.digis.items[j];
-        if (other.module != x.module || other.column != x.column) continue;
-        if (other.row == x.row - 1) chosen.first = j;
-        if (other.row == x.row && j != i && !is_first_reading) return {j};
-        is_first_reading = is_first_reading || j == i;
-    }
-
-    if (x.column == 0) return chosen;
-    j = w.column_heads[list_of_column(digis, x.module, x.column - 1)];
-    for (; j != end_of_list; j = w.next_in_list[j]) {
-        const digi other = w.digis.items[j];
-        if (other.module != x.module || other.column != x.column - 1) continue;
-        if (other.row == x.row) return {j};
-        if (other.row == x.row - 1) chosen.first = j;
-        if (other.row == x.row + 1) chosen.second = j;
-    }
-    return chosen;
+    if (own.level != i) return {own.level, end_of_list};
+    if (left.level != end_of_list) return {left.level, end_of_list};
+    const std::uint32_t below = min(own.below, left.below);
+    return {min(below, left.above), max(below, left.above)};
 }
 
 __global__ void join_touching(work w) {
@@ -100,9 +109,8 @@ __global__ void join_touching(work w) {
     for (const auto i : my_share(digis)) {
         if (!w.digis.items[i].usable()) continue;
         const auto [first, second] = choose_partners(w, digis, i);
-        const bool has_first = first != end_of_list;
-        if (has_first || second != end_of_list) unite(w.labels, i, has_first ? first : second);
-        if (has_first && second != end_of_list) unite(w.labels, i, second);
+        if (first != end_of_list) unite(w.labels, i, first);
+        if (second != end_of_list) unite(w.labels, i, second);
     }
 }
 

@@ -1,6 +1,7 @@
-// Hits to doublets. It is "count, scan, fill" twice: to sort the hits into bins of azimuth, and
-// then to store each hit's doublets side by side.
+// Hits to doublets. The hits are sorted into bins of azimuth by "count, scan, fill". Then each
+// block searches for the partners of a few hits, and stores what it found in one piece.
 
+#include "pixeltrack/data/limits.hpp"
 #include "pixeltrack/kernels/launch.cuh"
 #include "pixeltrack/kernels/scan.hpp"
 #include "pixeltrack/kernels/steps.hpp"
@@ -9,18 +10,11 @@
 namespace pixeltrack::steps {
 namespace {
 
-// The search is the costly part, so the pass that counts also notes this many partners of each hit.
-// Only a hit with more is searched for again.
-constexpr std::uint32_t notes_per_hit = 48;
-
 struct work : doublet_arrays {
     std::uint32_t* bin_starts;     // by event and bin
     std::uint32_t* places_in_bin;  // by hit
     hit_key* keys;                 // sorted by bin
-    std::uint32_t* notes;          // every key's first, then every key's second, and so on
 };
-
-__constant__ layer_pair_table pairs = layer_pairs();
 
 __device__ std::uint32_t* bins_of_event(const work& w) {
     return w.bin_starts + this_event() * bins_per_event;
@@ -39,67 +33,92 @@ __global__ void fill_bins(work w) {
     }
 }
 
-template <class function>
-__device__ void for_each_inner_key(const work& w, const hit_key& outer, function found) {
-    const int layer = layer_of(w.hits.items[outer.index].module);
-    for (const layer_pair& pair : pairs) {
-        if (pair.outer == layer) for_each_partner(pair, outer, w.keys, bins_of_event(w), found);
-    }
-}
+// One event has too few hits to fill a GPU, so a team of threads shares each hit's search.
+constexpr std::uint32_t team_size = 4;
+constexpr std::uint32_t teams_per_block = block_size / team_size;
 
-// Threads take the hits in sorted order, so that those of a warp search nearly the same bins.
-__global__ void count_doublets(work w) {
-    for (const auto i : my_share(w.hits)) {
-        const hit_key outer = w.keys[i];
-        std::uint32_t count = 0;
-        for_each_inner_key(w, outer, [&](std::uint32_t inner) {
-            if (count < notes_per_hit) w.notes[count * w.hits.capacity + i] = inner;
-            ++count;
+// A team notes this many partners in shared memory while it counts them. Only if it finds more
+// does it have to search again.
+constexpr std::uint32_t note_count = 63;
+
+struct team_notes {
+    std::uint32_t found;
+    std::uint32_t first;  // where its doublets go within the block's
+    std::uint32_t partners[note_count];
+};
+
+constexpr std::uint32_t most_doublets = limits::doublets.most;
+
+// Pairs up the first few of `hits`, a range of keys. Neighbouring keys search nearly the same bins.
+__device__ void pair_up(const work& w, index_range hits) {
+    __shared__ team_notes all_notes[teams_per_block];
+    __shared__ std::uint32_t block_count;
+    __shared__ std::uint32_t block_first;
+
+    const std::uint32_t team = threadIdx.x / team_size;
+    const std::uint32_t member = threadIdx.x % team_size;
+    const bool has_hit = team < hits.size();
+    const hit_key outer = w.keys[hits.first + (has_hit ? team : 0)];
+    team_notes& notes = all_notes[team];
+    const auto search = [&](auto store) {
+        for_each_partner(outer, layer_of(w.hits.items[outer.index].module),
+                         {w.keys, bins_of_event(w)}, {member, team_size},
+                         [&](std::uint32_t inner) { store(atomicAdd(&notes.found, 1U), inner); });
+    };
+
+    if (member == 0) notes.found = 0;
+    if (threadIdx.x == 0) block_count = 0;
+    __syncthreads();
+    if (has_hit) {
+        search([&](std::uint32_t n, std::uint32_t inner) {
+            if (n < note_count) notes.partners[n] = inner;
         });
-        w.first_doublet[outer.index] = count;
+    }
+    __syncthreads();
+
+    // Claim room: each team within the block, and then the block with one atomic in global memory.
+    const std::uint32_t count = notes.found;
+    if (member == 0) notes.first = atomicAdd(&block_count, count);
+    __syncthreads();
+    if (member == 0) notes.found = 0;
+    if (threadIdx.x == 0) block_first = add_up_to(w.doublets.count, block_count, most_doublets);
+    __syncthreads();
+    if (!has_hit || block_first + block_count > w.doublets.capacity) return;
+
+    const std::uint32_t first = block_first + notes.first;
+    if (member == 0) w.ending_on[outer.index] = {first, first + count};
+    const auto store = [&](std::uint32_t n, std::uint32_t inner) {
+        w.doublets.items[first + n] = make_doublet(w.keys[inner], outer);
+    };
+    if (count > note_count) {
+        search(store);
+    } else {
+        for (std::uint32_t n = member; n < count; n += team_size) store(n, notes.partners[n]);
     }
 }
 
-__global__ void fill_doublets(work w) {
+__global__ void __launch_bounds__(block_size) pair_hits(work w) {
     const index_range hits = w.hits.range(this_event());
-    if (leads_event()) w.doublets.starts[this_event() + 1] = w.first_doublet[hits.end];
-    if (w.first_doublet[w.hits.capacity] > w.doublets.capacity) return;
-
-    for (const auto i : my_share(hits)) {
-        const hit_key outer = w.keys[i];
-        const index_range own{w.first_doublet[outer.index], w.first_doublet[outer.index + 1]};
-        doublet* next = w.doublets.items + own.first;
-        const auto store = [&](std::uint32_t inner) {
-            *next++ = make_doublet(w.keys[inner], outer);
-        };
-        if (own.size() > notes_per_hit) {
-            for_each_inner_key(w, outer, store);
-        } else {
-            for (std::uint32_t n = 0; n < own.size(); ++n) store(w.notes[n * w.hits.capacity + i]);
-        }
+    for (const auto first : block_share(hits, teams_per_block)) {
+        pair_up(w, {first, hits.end});
+        __syncthreads();  // before the shared memory is used again
     }
 }
 
 }  // namespace
 
 void find_doublets(const doublet_arrays& arrays, step_context& context) {
-    // The host does not know how many hits there are, so it scans all the room for them.
-    const std::size_t hit_room = arrays.hits.capacity;
     const std::size_t bin_slots = arrays.hits.event_count * bins_per_event + 1;
     const work w{arrays, context.filled_scratch<std::uint32_t>("bin starts", bin_slots, 0),
-                 context.scratch<std::uint32_t>("places in bin", hit_room),
-                 context.scratch<hit_key>("sorted hits", hit_room),
-                 context.scratch<std::uint32_t>("noted partners", hit_room * notes_per_hit)};
-    context.fill(w.first_doublet, hit_room + 1, 0);
+                 context.scratch<std::uint32_t>("places in bin", arrays.hits.capacity),
+                 context.scratch<hit_key>("sorted hits", arrays.hits.capacity)};
 
     const dim3 over_hits = grid_over(arrays.hits);
     cudaStream_t stream = context.stream();
     count_bins<<<over_hits, block_size, 0, stream>>>(w);
     exclusive_scan(w.bin_starts, bin_slots, "bin scan", context);
     fill_bins<<<over_hits, block_size, 0, stream>>>(w);
-    count_doublets<<<over_hits, block_size, 0, stream>>>(w);
-    exclusive_scan(w.first_doublet, hit_room + 1, "doublet scan", context);
-    fill_doublets<<<over_hits, block_size, 0, stream>>>(w);
+    pair_hits<<<dim3(over_hits.x * team_size, over_hits.y), block_size, 0, stream>>>(w);
     memory::check(cudaGetLastError(), "launching the doublet search");
 }
 

@@ -1,4 +1,4 @@
-// The launch shape that most kernels share: a row of blocks for each event of the batch.
+// What most kernels share: a row of blocks for each event of the batch, and loops to go with it.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -25,26 +25,45 @@ __device__ inline bool leads_event() {
     return blockIdx.x == 0 && threadIdx.x == 0;
 }
 
-// Shares out the indices of a range among one row of blocks: `for (auto i : my_share(range))`.
-// Neighbouring threads get neighbouring indices, so that their memory accesses combine.
-class my_share {
-public:
-    __device__ explicit my_share(index_range range)
-        : index_(range.first + blockIdx.x * blockDim.x + threadIdx.x), end_(range.end) {}
+// The indices first, first + step, ... below `end`, for a range-based for loop.
+struct strided_range {
+    std::uint32_t first;
+    std::uint32_t limit;
+    std::uint32_t step;
 
-    // The share of this event's items.
-    template <class T>
-    __device__ explicit my_share(const per_event<T>& array) : my_share(array.range(this_event())) {}
-
-    __device__ my_share begin() const { return *this; }
-    __device__ std::uint32_t end() const { return end_; }
-    __device__ bool operator!=(std::uint32_t end) const { return index_ < end; }
-    __device__ std::uint32_t operator*() const { return index_; }
-    __device__ void operator++() { index_ += gridDim.x * blockDim.x; }
-
-private:
-    std::uint32_t index_;
-    std::uint32_t end_;
+    __device__ strided_range begin() const { return *this; }
+    __device__ std::uint32_t end() const { return limit; }
+    __device__ bool operator!=(std::uint32_t end) const { return first < end; }
+    __device__ std::uint32_t operator*() const { return first; }
+    __device__ void operator++() { first += step; }
 };
+
+// This thread's share of a range, which one row of blocks goes through together. Neighbouring
+// threads get neighbouring indices, so that their memory accesses combine.
+__device__ inline strided_range my_share(index_range range) {
+    return {range.first + blockIdx.x * blockDim.x + threadIdx.x, range.end, gridDim.x * blockDim.x};
+}
+
+// The same for this event's items.
+template <class T>
+__device__ strided_range my_share(const per_event<T>& array) {
+    return my_share(array.range(this_event()));
+}
+
+// Cuts a range into pieces, and gives where this block's begin. All its threads make the same
+// number of rounds, so the loop may hold a barrier.
+__device__ inline strided_range block_share(index_range range, std::uint32_t piece_size) {
+    return {range.first + blockIdx.x * piece_size, range.end, gridDim.x * piece_size};
+}
+
+// atomicAdd for a count that is only of interest up to `most`. One that passes it ends up just
+// above, and never wraps round to look small.
+__device__ inline std::uint32_t add_up_to(std::uint32_t* count, std::uint32_t amount,
+                                          std::uint32_t most) {
+    const std::uint32_t before = atomicAdd(count, amount);
+    if (before <= most && amount <= most - before) return before;
+    atomicExch(count, most + 1);
+    return most + 1;
+}
 
 }  // namespace pixeltrack

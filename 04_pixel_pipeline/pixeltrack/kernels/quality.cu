@@ -68,6 +68,8 @@ __global__ void compare_by_hits(work w) {
         };
         if (!w.won_doublets[i] || any_rival(w, i, 0, wins)) {
             candidate.quality = track_quality::duplicate;
+        } else {
+            atomicAdd(&w.good_counts[this_event()], 1U);
         }
     }
 }

@@ -18,6 +18,7 @@ namespace pixeltrack::steps {
 struct fed_segment {
     index_range words;
     std::uint32_t fed = 0;
+    std::uint32_t padding = 0;  // named, so that every byte that is uploaded has been written
 };
 
 struct unpack_arrays {
@@ -57,16 +58,16 @@ struct doublet_arrays {
     // in
     per_event<hit> hits;
     // out
-    per_event<doublet> doublets;   // by outer hit; hit indices count through the whole batch
-    std::uint32_t* first_doublet;  // by hit, plus one: the first that ends on it
+    append_list<doublet> doublets;  // their hit indices count through the whole batch
+    index_range* ending_on;         // by hit: the doublets that end on it, which lie together
 };
 void find_doublets(const doublet_arrays& arrays, step_context& context);
 
 struct ntuplet_arrays {
     // in
     per_event<hit> hits;
-    per_event<doublet> doublets;
-    const std::uint32_t* first_doublet;
+    append_list<doublet> doublets;
+    const index_range* ending_on;
     // out
     per_event<track> tracks;    // in any order within an event; each is `bad` or `duplicate`
     std::uint32_t* link_count;  // if above link_capacity, the tracks may be incomplete
@@ -88,6 +89,8 @@ struct quality_arrays {
     per_event<hit> hits;
     // in and out: each track gets its final quality
     per_event<track> tracks;
+    // out
+    std::uint32_t* good_counts;  // by event
 };
 void judge_quality(const quality_arrays& arrays, step_context& context);
 

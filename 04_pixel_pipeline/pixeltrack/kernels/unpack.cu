@@ -26,7 +26,7 @@ __global__ void unpack_words(unpack_arrays a) {
 
 void unpack(const unpack_arrays& arrays, step_context& context) {
     if (arrays.segment_count == 0) return;
-    unpack_words<<<arrays.segment_count, 128, 0, context.stream()>>>(arrays);
+    unpack_words<<<arrays.segment_count, 256, 0, context.stream()>>>(arrays);
     memory::check(cudaGetLastError(), "launching the unpacker");
 }
 

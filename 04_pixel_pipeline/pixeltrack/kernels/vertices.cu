@@ -28,7 +28,7 @@ struct crossing_arrays {
     }
 };
 
-__device__ my_share my_share_of(std::size_t count) {
+__device__ strided_range my_share_of(std::size_t count) {
     return my_share({0, static_cast<std::uint32_t>(count)});
 }
 
@@ -38,6 +38,19 @@ __device__ std::uint32_t rank_of(const T* items, std::uint32_t count, std::uint3
     std::uint32_t rank = 0;
     for (std::uint32_t j = 0; j < count; ++j) rank += comes_before(items[j], own) ? 1 : 0;
     return rank;
+}
+
+// The same for crossings, which z alone nearly always tells apart.
+__device__ std::uint32_t rank_by_z(const beam_crossing* items, std::uint32_t count,
+                                   std::uint32_t i) {
+    const float z = items[i].z;
+    std::uint32_t lower = 0;
+    std::uint32_t equal = 0;
+    for (std::uint32_t j = 0; j < count; ++j) {
+        lower += items[j].z < z ? 1 : 0;
+        equal += items[j].z == z ? 1 : 0;
+    }
+    return equal == 1 ? lower : rank_of(items, count, i);
 }
 
 __device__ void select_tracks(std::span<track> tracks, const crossing_arrays& e,
@@ -52,7 +65,7 @@ __device__ void select_tracks(std::span<track> tracks, const crossing_arrays& e,
 __device__ void grow_trees(const crossing_arrays& e, std::uint32_t count) {
     const std::span<const beam_crossing> sorted(e.sorted, count);
     for (const auto i : my_share_of(count))
-        e.sorted[rank_of(e.crossings, count, i)] = e.crossings[i];
+        e.sorted[rank_by_z(e.crossings, count, i)] = e.crossings[i];
     __syncthreads();
     for (const auto i : my_share_of(count)) e.densities[i] = density_at(sorted, i);
     __syncthreads();
@@ -61,29 +74,41 @@ __device__ void grow_trees(const crossing_arrays& e, std::uint32_t count) {
     for (const auto i : my_share_of(count)) e.roots[i] = root_of(e.parents, e.densities, i);
 }
 
-// Where the crossings of a tree belong when sorted by tree, counting only those before `end`.
-__device__ index_range stretch_of(const crossing_arrays& e, std::uint32_t count, int root,
+// No tree spans a gap wider than a neighbour's reach. This is the run between two such gaps that
+// holds crossing i.
+__device__ index_range run_around(const crossing_arrays& e, std::uint32_t count, std::uint32_t i) {
+    const auto joined = [&](auto j) {
+        return e.sorted[j].z - e.sorted[j - 1].z <= neighbour_reach;
+    };
+    index_range run{i, i + 1};
+    while (run.first > 0 && joined(run.first)) --run.first;
+    while (run.end < count && joined(run.end)) ++run.end;
+    return run;
+}
+
+// Where the crossings of a tree belong when a run is sorted by tree, counting those before `end`.
+__device__ index_range stretch_of(const crossing_arrays& e, index_range run, int root,
                                   std::uint32_t end) {
-    std::uint32_t before = 0;
-    std::uint32_t within = 0;
-    for (std::uint32_t j = 0; j < count; ++j) {
+    std::uint32_t first = run.first;
+    std::uint32_t size = 0;
+    for (std::uint32_t j = run.first; j < run.end; ++j) {
         const int other = e.roots[j];
-        before += other < root ? 1 : 0;
-        within += other == root && j < end ? 1 : 0;
+        first += other < root ? 1 : 0;
+        size += other == root && j < end ? 1 : 0;
     }
-    return {before, before + within};
+    return {first, first + size};
 }
 
 // A root's thread fits its whole tree alone, so that the sums add up in a fixed order.
 __device__ void fit_trees(const crossing_arrays& e, std::uint32_t count,
                           std::uint32_t& found_count) {
     for (const auto i : my_share_of(count)) {
-        e.crossings[stretch_of(e, count, e.roots[i], i).end] = e.sorted[i];
+        e.crossings[stretch_of(e, run_around(e, count, i), e.roots[i], i).end] = e.sorted[i];
     }
     __syncthreads();
     for (const auto i : my_share_of(count)) {
         if (e.roots[i] != static_cast<int>(i)) continue;
-        const index_range own = stretch_of(e, count, i, count);
+        const index_range own = stretch_of(e, run_around(e, count, i), i, count);
         fit_tree({{e.crossings + own.first, own.size()}, e.parts + own.first},
                  [&](vertex value, tree_part part) {
                      e.found[atomicAdd(&found_count, 1U)] = {value, own.first, own.size(), part};

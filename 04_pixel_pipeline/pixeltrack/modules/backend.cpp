@@ -1,15 +1,32 @@
 // The gpu and sim back ends, which are the same code. Lanes take the visible GPUs in turn.
 
+#include <algorithm>
+
 #include "memory/check.hpp"
 #include "pixeltrack/modules/device_lane.hpp"
 
 namespace pixeltrack {
 namespace {
 
+#ifdef __NVCC__
+constexpr bool simulated = false;
+#else
+constexpr bool simulated = true;
+#endif
+
 int device_count() {
     int count = 0;
     memory::check(cudaGetDeviceCount(&count), "looking for a GPU");
     return count;
+}
+
+// Lanes of equal priority share the GPU evenly, so they all finish together, and it then stands
+// idle while they all pack their next batches. Unequal priorities keep them out of step.
+int priority_of(std::size_t lane_on_device) {
+    int lowest = 0;
+    int highest = 0;  // the smaller number
+    memory::check(cudaDeviceGetStreamPriorityRange(&lowest, &highest), "asking for priorities");
+    return lowest - static_cast<int>(lane_on_device % (lowest - highest + 1));
 }
 
 }  // namespace
@@ -22,12 +39,25 @@ std::string backend::description(const lane_settings& settings) {
            std::string(memory::name(settings.variant)) + " memory";
 }
 
+std::string_view backend::kind_of_time() {
+    return simulated ? "modelled" : "measured";
+}
+
+// The simulator gains nothing from a batch, and would need the memory for it.
 std::size_t backend::default_batch_size() {
-#ifdef __NVCC__
-    return 32;
-#else
-    return 1;  // the simulator gains nothing from a batch, and would need the memory for it
-#endif
+    return simulated ? 1 : 32;
+}
+
+std::size_t backend::device_memory_bytes() {
+    std::size_t most = 0;
+    for (int device = 0; device < device_count(); ++device) {
+        std::size_t free_bytes = 0;
+        std::size_t total_bytes = 0;
+        memory::check(cudaSetDevice(device), "choosing a GPU");
+        memory::check(cudaMemGetInfo(&free_bytes, &total_bytes), "asking for the free memory");
+        most = std::max(most, total_bytes - free_bytes);
+    }
+    return most;
 }
 
 std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,
@@ -41,7 +71,8 @@ std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,
         if (!on_device[device]) {
             on_device[device] = std::make_shared<device_conditions>(setup, settings.variant);
         }
-        lanes.push_back(std::make_unique<device_lane>(device, on_device[device], settings));
+        lanes.push_back(std::make_unique<device_lane>(device, priority_of(i / on_device.size()),
+                                                      on_device[device], settings));
     }
     return lanes;
 }

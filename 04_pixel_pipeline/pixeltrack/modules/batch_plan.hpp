@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "pixeltrack/kernels/arrays.hpp"
+#include "pixeltrack/modules/step_timer.hpp"
 
 namespace pixeltrack {
 
@@ -22,28 +23,30 @@ struct list_sizes {
 // them. T is const on the host.
 template <class T>
 struct batch_counts {
-    static std::size_t length(std::size_t event_count) { return 3 + 6 * (event_count + 1); }
+    static std::size_t length(std::size_t event_count) { return 4 + 6 * (event_count + 1); }
 
     batch_counts() = default;
     batch_counts(T* array, std::size_t event_count)
         : error_count(array),
-          link_count(array + 1),
-          vertex_count(array + 2),
-          hit_starts(array + 3),
-          doublet_starts(hit_starts + event_count + 1),
-          track_starts(doublet_starts + event_count + 1),
+          doublet_count(array + 1),
+          link_count(array + 2),
+          vertex_count(array + 3),
+          hit_starts(array + 4),
+          track_starts(hit_starts + event_count + 1),
           active_modules(track_starts + event_count + 1),
-          first_vertex(active_modules + event_count + 1),
+          good_tracks(active_modules + event_count + 1),
+          first_vertex(good_tracks + event_count + 1),
           vertex_counts(first_vertex + event_count + 1) {}
 
     T* error_count = nullptr;
+    T* doublet_count = nullptr;
     T* link_count = nullptr;
     T* vertex_count = nullptr;
     // by event
     T* hit_starts = nullptr;
-    T* doublet_starts = nullptr;
     T* track_starts = nullptr;
     T* active_modules = nullptr;
+    T* good_tracks = nullptr;
     T* first_vertex = nullptr;
     T* vertex_counts = nullptr;
 };
@@ -52,6 +55,7 @@ struct batch_plan {
     std::uint32_t event_count = 0;
     list_sizes room;
     batch_counts<std::uint32_t> counts;  // on the device
+    step_timer* timer = nullptr;
 };
 
 // Decides the room for each list. It guesses from the number of words, and learns from misses.

@@ -16,6 +16,8 @@ public:
 
     const vector3* run() { return position_.upload(); }
 
+    void release() { position_.take_back(); }
+
 private:
     lane_buffer<vector3> position_;
 };

@@ -26,6 +26,9 @@ public:
         return {word_starts_[event], word_starts_[event + 1]};
     }
 
+    // Once the kernels are done with the uploads.
+    void release();
+
     void download(const list_sizes& sizes);
 
     // Fills in digis, hit_of_digi and errors, once the download is done.

@@ -9,13 +9,19 @@ index_range range_of(const std::uint32_t* starts, std::size_t event) {
     return {starts[event], starts[event + 1]};
 }
 
+index_range vertices_of(const batch_counts<const std::uint32_t>& counts, std::size_t event) {
+    return {counts.first_vertex[event], counts.first_vertex[event] + counts.vertex_counts[event]};
+}
+
 }  // namespace
 
-device_lane::device_lane(int device, std::shared_ptr<const device_conditions> setup,
+device_lane::device_lane(int device, int priority, std::shared_ptr<const device_conditions> setup,
                          const lane_settings& settings)
     : device_(device),
       setup_(std::move(setup)),
       settings_(settings),
+      stream_(priority),
+      timer_(settings.time_steps, stream_.get()),
       counts_(home_within(managed_scope::all), "counts", memory::usage::download),
       beam_spot_(home_within(managed_scope::hits)),
       clusters_(home_within(managed_scope::hits), transfers(transfer_level::everything)),
@@ -46,6 +52,7 @@ void device_lane::start(std::span<const raw_event* const> events) {
     beam_spot_.prepare(setup_->host().beam);
     const std::uint32_t word_count = clusters_.prepare(setup_->host().feds, events);
 
+    plan_.timer = &timer_;
     plan_.event_count = events.size();
     plan_.room = planner_.plan(word_count, plan_.event_count);
     const std::size_t length = batch_counts<std::uint32_t>::length(events.size());
@@ -65,6 +72,7 @@ void device_lane::run(module_id module) {
             cluster_arrays_ = clusters_.run(plan_, *setup_);
             break;
         case module_id::hits:
+            timer_.begin("hits");
             hit_arrays_ = hits_.run(cluster_arrays_, beam_, *setup_);
             break;
         case module_id::tracks:
@@ -72,6 +80,9 @@ void device_lane::run(module_id module) {
             break;
         case module_id::vertices:
             vertices_.run(plan_, track_arrays_);
+            timer_.end();
+            beam_spot_.release();
+            clusters_.release();
             counts_.download(batch_counts<std::uint32_t>::length(plan_.event_count));
             break;
     }
@@ -80,7 +91,7 @@ void device_lane::run(module_id module) {
 void device_lane::when_done(std::function<void()> wake) {
     select_device();
     // Unlike cudaLaunchHostFunc, this calls back even after a kernel has failed, so the scheduler
-    // is never left waiting. confirm_done() then reports the error.
+    // is never left waiting. wait() then reports the error.
     const auto call = [](cudaStream_t, cudaError_t, void* function) {
         (*std::unique_ptr<std::function<void()>>(static_cast<std::function<void()>*>(function)))();
     };
@@ -90,9 +101,10 @@ void device_lane::when_done(std::function<void()> wake) {
     static_cast<void>(function.release());  // the callback owns it now
 }
 
-void device_lane::confirm_done() {
+void device_lane::wait() {
     select_device();
-    stream_.wait();  // returns at once
+    stream_.wait();
+    timer_.collect();
 }
 
 bool device_lane::fetch_results() {
@@ -101,6 +113,7 @@ bool device_lane::fetch_results() {
     if (!planner_.check(plan_.room, sizes)) return false;
 
     // The counts came first, so that only what was filled need cross the link.
+    timer_.begin("download");
     if (transfers(transfer_level::tracks_and_vertices)) {
         tracks_.output().download(sizes.tracks);
         vertices_.output().download(sizes.vertices);
@@ -109,6 +122,7 @@ bool device_lane::fetch_results() {
         clusters_.download(sizes);
         hits_.output().download(sizes.hits);
     }
+    timer_.end();
     return true;
 }
 
@@ -120,7 +134,7 @@ list_sizes device_lane::totals() const {
     const auto all = counts();
     return {.errors = *all.error_count,
             .hits = all.hit_starts[plan_.event_count],
-            .doublets = all.doublet_starts[plan_.event_count],
+            .doublets = *all.doublet_count,
             .links = *all.link_count,
             .tracks = all.track_starts[plan_.event_count],
             .vertices = *all.vertex_count};
@@ -129,16 +143,16 @@ list_sizes device_lane::totals() const {
 event_summary device_lane::summary(std::size_t event) const {
     const auto all = counts();
     const index_range tracks = range_of(all.track_starts, event);
-    event_summary made{{.modules = all.active_modules[event],
-                        .digis = clusters_.words_of(event).size(),
-                        .clusters = range_of(all.hit_starts, event).size(),
-                        .tracks = tracks.size(),
-                        .vertices = all.vertex_counts[event]}};
-    // Managed results come back only if they are read, so every variant reads them.
     if (transfers(transfer_level::tracks_and_vertices)) {
-        made.good_tracks = count_good(tracks_.output().host().subspan(tracks.first, tracks.size()));
+        tracks_.output().touch(tracks);
+        vertices_.output().touch(vertices_of(all, event));
     }
-    return made;
+    return {{.modules = all.active_modules[event],
+             .digis = clusters_.words_of(event).size(),
+             .clusters = range_of(all.hit_starts, event).size(),
+             .tracks = tracks.size(),
+             .vertices = all.vertex_counts[event]},
+            all.good_tracks[event]};
 }
 
 event_products device_lane::products(std::size_t event) const {
@@ -146,9 +160,8 @@ event_products device_lane::products(std::size_t event) const {
     event_products made;
     made.active_module_count = all.active_modules[event];
     if (transfers(transfer_level::tracks_and_vertices)) {
-        const std::uint32_t first = all.first_vertex[event];
         made.tracks = tracks_.output().copy_of(range_of(all.track_starts, event));
-        made.vertices = vertices_.output().copy_of({first, first + all.vertex_counts[event]});
+        made.vertices = vertices_.output().copy_of(vertices_of(all, event));
     }
     if (transfers(transfer_level::everything)) {
         clusters_.read(event, totals(), made);

@@ -14,7 +14,7 @@ namespace pixeltrack {
 class device_lane final : public lane {
 public:
     // `device` must be the current device, and the one that holds `setup`.
-    device_lane(int device, std::shared_ptr<const device_conditions> setup,
+    device_lane(int device, int priority, std::shared_ptr<const device_conditions> setup,
                 const lane_settings& settings);
     ~device_lane() override;
 
@@ -22,9 +22,10 @@ public:
     void run(module_id module) override;
     bool fetch_results() override;
     void when_done(std::function<void()> wake) override;
-    void confirm_done() override;
+    void wait() override;
     event_summary summary(std::size_t event) const override;
     event_products products(std::size_t event) const override;
+    step_times take_step_times() override { return timer_.take_totals(); }
 
 private:
     void select_device() const;
@@ -38,6 +39,7 @@ private:
     std::shared_ptr<const device_conditions> setup_;
     lane_settings settings_;
     memory::stream stream_;
+    step_timer timer_;
     room_planner planner_;
 
     lane_buffer<std::uint32_t> counts_;

@@ -41,6 +41,9 @@ public:
         return buffer_.device();
     }
 
+    // Once the kernels have read an upload, this gets it ready for the host to fill again.
+    void take_back() { buffer_.to_host(home_.stream, 0, used_); }
+
     // Room for kernels to fill.
     T* for_kernels(std::size_t count) {
         // Pages that the host never touches stay on the device, and need sending there only once.
@@ -54,6 +57,16 @@ public:
 
     // Once the download is done.
     std::span<const T> host() const { return buffer_.host(); }
+
+    // Reads a byte of each page. A managed result reaches the host only when it is read, and
+    // without this the managed variants would be spared a transfer that the explicit one pays for.
+    void touch(index_range range) const {
+        constexpr std::size_t page_bytes = 4096;
+        const auto bytes = std::as_bytes(host().subspan(range.first, range.size()));
+        const volatile std::byte* data = bytes.data();
+        for (std::size_t i = 0; i < bytes.size(); i += page_bytes) static_cast<void>(data[i]);
+        if (!bytes.empty()) static_cast<void>(data[bytes.size() - 1]);
+    }
 
     std::vector<T> copy_of(index_range range) const {
         return {host().data() + range.first, host().data() + range.end};

@@ -13,23 +13,27 @@ public:
     track_module(buffer_home home, bool download)
         : context_(home),
           doublets_(home, "doublets"),
-          first_doublet_(home, "first doublet of hit"),
+          ending_on_(home, "doublets ending on hit"),
           tracks_(home, "tracks", download_if(download)) {}
 
     per_event<track> run(const batch_plan& plan, const per_event<hit>& hits,
                          const device_conditions& setup) {
         const list_sizes& room = plan.room;
-        const per_event<doublet> doublets{doublets_.for_kernels(room.doublets), room.doublets,
-                                          plan.counts.doublet_starts, plan.event_count};
-        std::uint32_t* first_doublet = first_doublet_.for_kernels(room.hits + 1);
+        const append_list<doublet> doublets{doublets_.for_kernels(room.doublets), room.doublets,
+                                            plan.counts.doublet_count};
+        index_range* ending_on = ending_on_.for_kernels(room.hits);
         const per_event<track> tracks{tracks_.for_kernels(room.tracks), room.tracks,
                                       plan.counts.track_starts, plan.event_count};
 
-        steps::find_doublets({hits, doublets, first_doublet}, context_);
+        plan.timer->begin("doublets");
+        steps::find_doublets({hits, doublets, ending_on}, context_);
+        plan.timer->begin("ntuplets");
         steps::find_ntuplets(
-            {hits, doublets, first_doublet, tracks, plan.counts.link_count, room.links}, context_);
+            {hits, doublets, ending_on, tracks, plan.counts.link_count, room.links}, context_);
+        plan.timer->begin("fit");
         steps::fit_tracks({hits, setup.geometry().modules, tracks}, context_);
-        steps::judge_quality({hits, tracks}, context_);
+        plan.timer->begin("quality");
+        steps::judge_quality({hits, tracks, plan.counts.good_tracks}, context_);
         return tracks;
     }
 
@@ -39,7 +43,7 @@ public:
 private:
     module_context context_;
     lane_buffer<doublet> doublets_;
-    lane_buffer<std::uint32_t> first_doublet_;
+    lane_buffer<index_range> ending_on_;
     lane_buffer<track> tracks_;
 };
 

@@ -15,6 +15,7 @@ public:
     void run(const batch_plan& plan, const per_event<track>& tracks) {
         const append_list<vertex> vertices{vertices_.for_kernels(plan.room.vertices),
                                            plan.room.vertices, plan.counts.vertex_count};
+        plan.timer->begin("vertices");
         steps::find_vertices(
             {tracks, vertices, plan.counts.first_vertex, plan.counts.vertex_counts}, context_);
     }

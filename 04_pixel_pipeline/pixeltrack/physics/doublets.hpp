@@ -20,10 +20,9 @@ struct layer_pair {
 };
 
 constexpr int layer_pair_count = 19;
-using layer_pair_table = std::array<layer_pair, layer_pair_count>;
 
-// Ordered by outer layer. The pairs that skip a layer find particles that left no hit on it.
-HOST_DEVICE constexpr layer_pair_table layer_pairs() {
+// The pairs that skip a layer find particles that left no hit on it.
+HOST_DEVICE constexpr std::array<layer_pair, layer_pair_count> layer_pairs() {
     // clang-format off
     return {{{b1,     b2,     522, -20,  20, 20},
              {b1,     b3,     522, -20,  20, 20},
@@ -80,10 +79,12 @@ HOST_DEVICE inline bool is_doublet(const layer_pair& pair, const hit_key& inner,
     constexpr float largest_z0 = 12;
     constexpr float smallest_radius = 0.5F * 87.78F;  // of a 0.5 GeV track's circle
 
-    // Each test fails often and at random, so it is quicker to make them all than to branch.
+    // Most hits of the barrel cannot lead to a disk at all.
+    if (inner.z < pair.lowest_inner_z || inner.z > pair.highest_inner_z) return false;
+
+    // The next tests fail often and at random, so it is quicker to make them all than to branch.
     const float step = outer.r - inner.r;
-    const bool in_range = (step >= 0) & (step <= pair.largest_radial_step) &
-                          (inner.z >= pair.lowest_inner_z) & (inner.z <= pair.highest_inner_z);
+    const bool in_range = (step >= 0) & (step <= pair.largest_radial_step);
 
     // The line through both must meet the beam near the collisions.
     const bool from_beam = fabsf(inner.z * outer.r - inner.r * outer.z) <= largest_z0 * step;
@@ -114,22 +115,44 @@ HOST_DEVICE inline int bin_of(const hit& source) {
     return layer_of(source.module) * phi_bin_count + phi_bin(source.phi);
 }
 
-// Calls found(i) for each keys[i] on the pair's inner layer that makes a doublet with `outer`.
-// `keys` is sorted by bin, and bin b of the event starts at keys[bin_starts[b]].
+// An event's hits, sorted by bin. Bin b starts at keys[starts[b]].
+struct binned_keys {
+    const hit_key* keys;
+    const std::uint32_t* starts;
+};
+
+// Part of a search: every `stride`th candidate, from the `first`.
+struct search_share {
+    std::uint32_t first = 0;
+    std::uint32_t stride = 1;
+};
+
 template <class function>
-HOST_DEVICE void for_each_partner(const layer_pair pair, const hit_key& outer, const hit_key* keys,
-                                  const std::uint32_t* bin_starts, function&& found) {
-    const std::uint32_t* starts = bin_starts + pair.inner * phi_bin_count;
+HOST_DEVICE void search_window(const layer_pair& pair, const hit_key& outer, binned_keys bins,
+                               search_share share, function& found) {
+    const std::uint32_t* starts = bins.starts + pair.inner * phi_bin_count;
     const int first_bin = phi_bin(outer.phi - pair.phi_window);
     const int last_bin = phi_bin(outer.phi + pair.phi_window);
     // A window that wraps round the circle runs off the layer's end and goes on from its start.
     const std::uint32_t layer_end = starts[phi_bin_count];
     const std::uint32_t layer_size = layer_end - starts[0];
     const std::uint32_t end = starts[last_bin + 1] + (last_bin < first_bin ? layer_size : 0);
-    for (std::uint32_t i = starts[first_bin]; i < end; ++i) {
+    for (std::uint32_t i = starts[first_bin] + share.first; i < end; i += share.stride) {
         const std::uint32_t place = i < layer_end ? i : i - layer_size;
-        const hit_key inner = keys[place];
+        const hit_key inner = bins.keys[place];
         if (is_doublet(pair, inner, outer)) found(place);
+    }
+}
+
+// Calls found(i) for each bins.keys[i] that makes a doublet with `outer`, on any inner layer.
+// The loop over pairs is a recursion of templates, so that each pair's cuts compile to constants.
+template <int pair_index = 0, class function>
+HOST_DEVICE void for_each_partner(const hit_key& outer, int outer_layer, binned_keys bins,
+                                  search_share share, function&& found) {
+    if constexpr (pair_index < layer_pair_count) {
+        constexpr layer_pair pair = layer_pairs()[pair_index];
+        if (pair.outer == outer_layer) search_window(pair, outer, bins, share, found);
+        for_each_partner<pair_index + 1>(outer, outer_layer, bins, share, found);
     }
 }
 

@@ -140,8 +140,11 @@ HOST_DEVICE inline track make_track(const doublet_graph& graph, const chain& pat
                                     const std::uint32_t* longest, std::uint32_t first_hit) {
     track made;
     made.hit_count = path.doublet_count + 1;
-    made.hits[path.doublet_count] = graph.doublets[path.doublets[0]].outer - first_hit;
-    for (int i = 0; i < path.doublet_count; ++i) {
+    // Counting up to a constant lets the compiler unroll the loop and keep the track in registers.
+    for (int i = 0; i < max_hits_per_track; ++i) {
+        if (i == path.doublet_count)
+            made.hits[i] = graph.doublets[path.doublets[0]].outer - first_hit;
+        if (i >= path.doublet_count) continue;
         const std::uint32_t index = path.doublets[path.doublet_count - 1 - i];
         made.hits[i] = graph.doublets[index].inner - first_hit;
         if (longest[index] > static_cast<std::uint32_t>(path.doublet_count)) {

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <span>
 
+#include "pixeltrack/data/bisection.hpp"
 #include "pixeltrack/physics/track_fit.hpp"
 
 namespace pixeltrack {
@@ -48,9 +49,11 @@ constexpr float neighbour_reach = 0.07F;
 template <class function>
 HOST_DEVICE void for_each_neighbour(std::span<const beam_crossing> sorted, int i, function found) {
     const beam_crossing self = sorted[i];
-    int j = i;
-    while (j > 0 && self.z - sorted[j - 1].z <= neighbour_reach) --j;
-    for (; j < std::ssize(sorted) && sorted[j].z - self.z <= neighbour_reach; ++j) {
+    const int first =
+        first_where(0, i, [&](int j) { return self.z - sorted[j].z <= neighbour_reach; });
+    const int end = first_where(i, std::ssize(sorted),
+                                [&](int j) { return sorted[j].z - self.z > neighbour_reach; });
+    for (int j = first; j < end; ++j) {
         const float distance = sorted[j].z - self.z;
         if (j != i && distance * distance <= 9 * (self.variance + sorted[j].variance)) found(j);
     }

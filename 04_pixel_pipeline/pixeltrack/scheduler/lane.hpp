@@ -12,6 +12,7 @@
 #include "memory/variant.hpp"
 #include "pixeltrack/data/products.hpp"
 #include "pixeltrack/data/raw_event.hpp"
+#include "pixeltrack/scheduler/step_times.hpp"
 
 namespace pixeltrack {
 
@@ -31,11 +32,12 @@ struct lane_settings {
     memory::variant variant = memory::variant::explicit_copies;
     managed_scope scope = managed_scope::all;
     transfer_level transfer = transfer_level::nothing;
+    bool time_steps = false;
 };
 
 struct event_summary {
     expected_counts counts;
-    std::uint32_t good_tracks = 0;  // 0 if the tracks did not come back
+    std::uint32_t good_tracks = 0;
 };
 
 // One thread at a time calls a lane, except that the beam spot may run beside the clusters.
@@ -55,16 +57,20 @@ public:
     // storage was too small; it has then grown, and the batch must start again.
     virtual bool fetch_results() = 0;
 
-    // Calls `wake`, from any thread, when everything queued so far is done. It does not block.
-    virtual void when_done(std::function<void()> wake) = 0;
+    // Blocks until everything queued so far is done, and throws if it failed.
+    virtual void wait() = 0;
 
-    // The first call after each wake. Throws if that work failed.
-    virtual void confirm_done() = 0;
+    // Calls `wake`, from any thread, once wait() would no longer block.
+    virtual void when_done(std::function<void()> wake) = 0;
 
     // Once the transfer is done, for an event's place in the batch. Products that the transfer
     // level leaves out may be empty. Tracks come in any order.
     virtual event_summary summary(std::size_t event) const = 0;
     virtual event_products products(std::size_t event) const = 0;
+
+    // Between jobs: where the time has gone since the last call, if the settings asked to time
+    // steps.
+    virtual step_times take_step_times() = 0;
 };
 
 // A program links one of the two definitions of these: cpu/lane.cpp or modules/backend.cpp.
@@ -73,7 +79,14 @@ namespace backend {
 // Where the work will run, in words.
 std::string description(const lane_settings& settings);
 
+// "measured", or "modelled" for the simulator's step times.
+std::string_view kind_of_time();
+
 std::size_t default_batch_size();
+
+// All that is in use on the fullest GPU, by any program. Lanes never shrink, so after a job this is
+// its peak.
+std::size_t device_memory_bytes();
 
 // `setup` must outlive the lanes. Throws if the back end cannot run, or not with these settings.
 std::vector<std::unique_ptr<lane>> make_lanes(const conditions& setup,

@@ -7,7 +7,8 @@
 //     +------------------------ report <-- (wait) <---------------------------+
 //
 // A module only queues work. At a (wait) the token leaves the graph until the GPU sends it back,
-// and the thread is free to serve another lane.
+// and the thread is free to serve another lane. But being woken takes over 100 microseconds, so if
+// every lane has a thread to itself, that thread simply waits.
 
 #include "pixeltrack/scheduler/scheduler.hpp"
 
@@ -57,8 +58,13 @@ private:
 class lane_graph {
 public:
     lane_graph(flow::graph& graph, lane& worker, const job& work, event_source& source,
-               result_sink& sink)
-        : graph_(graph), lane_(worker), work_(work), source_(source), sink_(sink) {
+               result_sink& sink, bool has_own_thread)
+        : graph_(graph),
+          lane_(worker),
+          work_(work),
+          source_(source),
+          sink_(sink),
+          has_own_thread_(has_own_thread) {
         flow::make_edge(beam_spot_, hits_);
         flow::make_edge(clusters_, hits_);
         flow::make_edge(hits_, tracks_);
@@ -94,7 +100,7 @@ private:
     }
 
     void fetch() {
-        lane_.confirm_done();
+        lane_.wait();
         bool fetching = false;
         unless_too_busy([&] { fetching = lane_.fetch_results(); });
         if (fetching) {
@@ -107,7 +113,7 @@ private:
     }
 
     void report() {
-        lane_.confirm_done();
+        lane_.wait();
         const event_range batch = pending_.back();
         for (std::size_t i = 0; i < batch.count; ++i) sink_.finished(batch.first + i, lane_, i);
         finish_batch();
@@ -152,6 +158,10 @@ private:
 
     wait_node waiting() {
         return {graph_, flow::unlimited, [this](token, wait_node::gateway_type& gateway) {
+                    if (has_own_thread_) {
+                        gateway.try_put({});
+                        return;
+                    }
                     gateway.reserve_wait();  // the graph is not idle while the token is away
                     try {
                         lane_.when_done([&gateway] {
@@ -170,6 +180,7 @@ private:
     const job& work_;
     event_source& source_;
     result_sink& sink_;
+    bool has_own_thread_;
 
     std::vector<event_range> pending_;  // the last is the batch in the lane
     std::vector<const raw_event*> events_;
@@ -200,7 +211,8 @@ std::uint64_t run_job(const job& work, std::span<const std::unique_ptr<lane>> la
         flow::graph graph;
         std::list<lane_graph> lane_graphs;  // a list, since nodes must never move
         for (const auto& worker : lanes)
-            lane_graphs.emplace_back(graph, *worker, work, source, sink);
+            lane_graphs.emplace_back(graph, *worker, work, source, sink,
+                                     lanes.size() <= work.thread_count);
         for (lane_graph& each : lane_graphs) each.begin();
         graph.wait_for_all();
     });

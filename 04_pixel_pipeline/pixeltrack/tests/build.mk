@@ -7,7 +7,8 @@ $(pixel_test_programs): private LIBS += -ltbb
 $(pixel_test_programs): $$(pixel_test_inputs)
 
 TESTS += $(BUILD)/tests/04_pixeltrack_host
-$(BUILD)/tests/04_pixeltrack_host: $(call pixel_tests,physics_test serial_test scheduler_test program_test) \
+$(BUILD)/tests/04_pixeltrack_host: $(call pixel_tests,physics_test serial_test scheduler_test program_test machines_test) \
+    $$(TRACE_OBJECTS) \
     $(call host_objects,$(pixeltrack)/app/validation.cpp) $(LINK_HOST) \
     | $(BUILD)/cpu/pixeltrack $(BUILD)/sim/pixeltrack
 	$(link_host)
@@ -22,3 +23,10 @@ GPU_TESTS += $(BUILD)/tests/04_pixeltrack_kernels_gpu
 $(BUILD)/tests/04_pixeltrack_kernels_gpu: $(call pixel_tests,kernels_test) \
     $$(call gpu_objects,$$(PIXEL_DEVICE_SOURCES)) $(LINK_GPU)
 	$(link_gpu)
+
+FULL_TESTS += $(BUILD)/tests/04_pixeltrack_fuzz
+$(BUILD)/tests/04_pixeltrack_fuzz: private LIBS += $(SANITIZERS)
+$(BUILD)/tests/04_pixeltrack_fuzz: $(call sanitized_objects,$(pixel_cpu_sources)) \
+    $(call pixel_tests,fuzz_test odd_events) $$(PIXEL_GENERATOR_OBJECTS) $(PIXEL_IO_OBJECTS) \
+    $$(SYSTEM_OBJECTS) $(LINK_HOST)
+	$(link_host)

@@ -50,25 +50,23 @@ collector run_kernels(const conditions& setup, const std::vector<raw_event>& eve
     return results;
 }
 
-// The index of the first element whose first `size_bytes` differ, or -1.
+// The index of the first element whose bytes differ, or -1.
 template <class T>
-int first_difference(const std::vector<T>& a, const std::vector<T>& b,
-                     std::size_t size_bytes = sizeof(T)) {
+int first_difference(const std::vector<T>& a, const std::vector<T>& b) {
     const auto [in_a, in_b] =
         std::mismatch(a.begin(), a.end(), b.begin(), b.end(), [&](const T& x, const T& y) {
-            return std::memcmp(std::as_bytes(std::span(&x, 1)).data(), &y, size_bytes) == 0;
+            return std::memcmp(std::as_bytes(std::span(&x, 1)).data(), &y, sizeof x) == 0;
         });
     return in_a == a.end() && in_b == b.end() ? -1 : static_cast<int>(in_a - a.begin());
 }
 
 void check_same(event_products got, event_products wanted) {
-    constexpr std::size_t hit_bytes_before_padding = offsetof(hit, y_size) + sizeof(hit::y_size);
     std::sort(got.tracks.begin(), got.tracks.end(), has_earlier_hits);
     std::sort(wanted.tracks.begin(), wanted.tracks.end(), has_earlier_hits);
     CHECK(first_difference(got.digis, wanted.digis) == -1);
     CHECK(first_difference(got.errors, wanted.errors) == -1);
     CHECK(first_difference(got.hit_of_digi, wanted.hit_of_digi) == -1);
-    CHECK(first_difference(got.hits, wanted.hits, hit_bytes_before_padding) == -1);
+    CHECK(first_difference(got.hits, wanted.hits) == -1);
     CHECK(first_difference(got.tracks, wanted.tracks) == -1);
     CHECK(first_difference(got.vertices, wanted.vertices) == -1);
 }
@@ -108,6 +106,7 @@ TEST_CASE("managed and explicit modules work together", "[managed]") {
 TEST_CASE("the kernels match on odd events, alone and in one batch") {
     std::vector<raw_event> events;
     for (odd_event& event : odd_events()) events.push_back(std::move(event.raw));
+    events.push_back(dense_jet(9));
     events.push_back(scattered(generated(5), 2));
     events.push_back(corrupted(generated(5), 3));
     check_against_serial(detector(), events, {GENERATE(1U, 64U)});

@@ -120,6 +120,26 @@ raw_event corrupted(raw_event event, unsigned seed) {
     });
 }
 
+raw_event dense_jet(int side) {
+    const event_products made = reconstruct(detector(), generated(0));
+    const auto core = std::find_if(made.tracks.begin(), made.tracks.end(), [&](const track& each) {
+        return each.quality == track_quality::good &&
+               made.hits[each.hits[2]].module < barrel_module_count;
+    });
+    std::vector<fired_pixel> pixels;
+    for (const std::int32_t index : std::span(core->hits).first(3)) {
+        const auto found = std::find(made.hit_of_digi.begin(), made.hit_of_digi.end(), index);
+        const digi centre = made.digis.at(found - made.hit_of_digi.begin());
+        const int row = std::clamp(centre.row - side, 0, rows_per_module - 2 * side);
+        const int column = std::clamp(centre.column - side, 0, columns_per_module - 2 * side);
+        for (int i = 0; i < side * side; ++i) {
+            pixels.push_back(
+                {centre.module, row + 2 * (i / side), column + 2 * (i % side), bright});
+        }
+    }
+    return event_of(pixels);
+}
+
 raw_event too_many_doublets() {
     // The middle modules of the first few ladders of two layers, which face one another.
     std::vector<fired_pixel> pixels;

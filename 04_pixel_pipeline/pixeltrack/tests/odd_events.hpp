@@ -36,6 +36,10 @@ raw_event scattered(raw_event event, unsigned seed);
 // The event with one word in ten replaced by random bits.
 raw_event corrupted(raw_event event, unsigned seed);
 
+// Three hits of one good track, each replaced by a square of side x side hits. The doublets and
+// links overflow the kernels' shared memory.
+raw_event dense_jet(int side);
+
 // More doublets than the limit, from few words.
 raw_event too_many_doublets();
 

@@ -121,7 +121,7 @@ TEST_CASE("a hit's local position: the worked example") {
 }
 
 TEST_CASE("a hit's error follows its cluster's extent") {
-    const auto estimate = [](int first, int last) {
+    const auto estimate = [](std::int16_t first, std::int16_t last) {
         return estimate_axis<row_axis>({first, last, 1, 1}, {0, 0, 1, 2, 3}, {1, 1, 1, 1});
     };
     CHECK(estimate(5, 6).error == 1);

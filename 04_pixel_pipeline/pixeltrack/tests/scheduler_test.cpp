@@ -55,13 +55,15 @@ public:
         });
     }
 
-    void confirm_done() override {}
+    void wait() override {}
 
     event_summary summary(std::size_t event) const override {
         return {{.modules = static_cast<std::uint32_t>(events_.at(event)->blocks.size())}};
     }
 
     event_products products(std::size_t /*event*/) const override { return {}; }
+
+    step_times take_step_times() override { return {}; }
 
 private:
     bool holds(event_kind kind) const {

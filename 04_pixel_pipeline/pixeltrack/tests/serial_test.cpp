@@ -102,6 +102,18 @@ TEST_CASE("tracks and vertices agree about who belongs to whom") {
     }
 }
 
+TEST_CASE("a dense jet gives thousands of candidates, but no two good triplets share a hit") {
+    const event_products made = reconstruct(detector(), dense_jet(9));
+    CHECK(made.tracks.size() > 5000);
+    std::set<std::uint32_t> used;
+    for (const track& each : made.tracks) {
+        if (each.quality == track_quality::good)
+            used.insert(each.hits.begin(), each.hits.begin() + 3);
+    }
+    CHECK(used.size() == 3 * count_good(made.tracks));
+    CHECK_FALSE(used.empty());
+}
+
 TEST_CASE("an absurd event is refused by its limit") {
     CHECK_THROWS_WITH(reconstruct(detector(), too_many_doublets()),
                       "it has more than 33554432 doublets");

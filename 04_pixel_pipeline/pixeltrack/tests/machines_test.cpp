@@ -1,0 +1,99 @@
+// pixeltrack on the simulator's machines: where its bytes go, and how it fails.
+
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <set>
+
+#include "pixeltrack/tests/program.hpp"
+#include "trace/file.hpp"
+#include "trace/summary.hpp"
+
+using namespace pixeltrack;
+using namespace pixeltrack::tests;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+trace::summary traffic_of(const small_data& data, const arguments& flags) {
+    output_of(run("sim", data.path(), flags, {{{"SIM_TRACE", data / "trace"}}}));
+    return trace::summarise(data / "trace");
+}
+
+}  // namespace
+
+TEST_CASE("the conditions go to the device once, and the raw words once a batch") {
+    const small_data data;
+    const auto uploaded = [&](const char* event_count) {
+        return traffic_of(data, {"--maxEvents", event_count}).total.h2d_bytes;
+    };
+    std::uint64_t word_bytes = 0;
+    for (const expected_counts& counts : data.counts) word_bytes += 4 * counts.digis;
+    const std::uint64_t second_pass = uploaded("6") - uploaded("3");
+    CHECK(second_pass >= word_bytes);
+    CHECK(second_pass < word_bytes + 3 * 2048);  // the list of segments
+}
+
+TEST_CASE("only --transfer brings the tracks back, and it does so in every variant") {
+    const small_data data;
+    std::uint64_t track_bytes = 0;
+    for (const expected_counts& counts : data.counts) track_bytes += sizeof(track) * counts.tracks;
+    CHECK(traffic_of(data, {}).total.d2h_bytes < 3 * 100);
+    CHECK(traffic_of(data, {"--transfer"}).total.d2h_bytes >= track_bytes);
+    CHECK(traffic_of(data, {"--transfer", "--memory", "managed"}).total.d2h_bytes >= track_bytes);
+}
+
+TEST_CASE("--managed decides how much is copied and how much migrates") {
+    const small_data data;
+    const auto copies = [&](const char* scope) {
+        return traffic_of(data, {"--transfer", "--managed", scope}).copies;
+    };
+    CHECK(copies("conditions").h2d_bytes > 0);
+    CHECK(copies("conditions").h2d_bytes < detector().cabling.size() * sizeof(cabling_slot));
+    CHECK(copies("hits").h2d_bytes == 0);
+    CHECK(copies("hits").d2h_bytes > 0);
+    CHECK(copies("all") == trace::traffic{});
+}
+
+TEST_CASE("batches are spread over all the GPUs") {
+    const small_data data;
+    const arguments flags{"--validation",
+                          "--numberOfStreams",
+                          "3",
+                          "--maxEvents",
+                          "9",
+                          "--memory",
+                          GENERATE("explicit", "prefetch_advise")};
+    const std::string on_three = output_of(
+        run("sim", data.path(), flags, {{{"SIM_DEVICES", "3"}, {"SIM_TRACE", data / "trace"}}}));
+    CHECK(digest_in(on_three) == digest_in(output_of(run("cpu", data.path(), {"--validation"}))));
+
+    const auto records = trace::read(data / "trace");
+    std::set<int> devices;
+    for (const auto& launch : trace::all_of<trace::kernel>(records)) devices.insert(launch.device);
+    CHECK(devices == std::set{0, 1, 2});
+}
+
+TEST_CASE("managed events are legal where the host may not work beside a kernel") {
+    const small_data data;
+    const auto result =
+        run("sim", data.path(),
+            {"--validation", "--memory", "prefetch_advise", "--numberOfStreams", "2"},
+            {{{"SIM_PLATFORM", GENERATE("kepler", "wsl", "jetson")}}});
+    CHECK_THAT(output_of(result), ContainsSubstring("All 3 events passed"));
+}
+
+TEST_CASE("a machine that cannot run the job says why") {
+    const small_data data;
+    const auto complaint = [&](const std::string& setting, const std::string& value) {
+        const auto result =
+            run("sim", data.path(), {"--numberOfStreams", "2"}, {{{setting, value}}});
+        CHECK(result.status == 1);
+        return result.errors;
+    };
+    CHECK_THAT(complaint("SIM_PLATFORM", "none"), ContainsSubstring("looking for a GPU"));
+    CHECK_THAT(complaint("SIM_FAIL", "cudaMalloc:20"), ContainsSubstring("allocating"));
+    CHECK_THAT(complaint("SIM_FAIL", "cudaStreamAddCallback:2"),
+               ContainsSubstring("pixel kernels"));
+}
