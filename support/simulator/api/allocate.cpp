@@ -66,12 +66,13 @@ std::uint64_t& threshold_of(cudaMemPool_t pool, cudaMemPoolAttr attribute, const
 
 allocation& allocate(memory_kind kind, allocator made_by, std::uint64_t size_bytes) {
     if (made_by != allocator::cuda_malloc_async) forbid_during_capture();
-    allocation* made = the_machine().heap.allocate({.kind = kind,
-                                                    .made_by = made_by,
-                                                    .size_bytes = size_bytes,
-                                                    .name = this_thread.allocation_name,
-                                                    .site = call_site(),
-                                                    .device = this_thread.device});
+    allocation* made =
+        the_machine().heap.allocate({.kind = kind,
+                                     .made_by = made_by,
+                                     .size_bytes = size_bytes,
+                                     .name = std::exchange(this_thread.allocation_name, ""),
+                                     .site = call_site(),
+                                     .device = this_thread.device});
     require(made != nullptr, cudaErrorMemoryAllocation);
     return *made;
 }
@@ -202,7 +203,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t size_bytes, unsigned flags) {
         the_machine().heap.adopt({.kind = memory_kind::pinned,
                                   .made_by = allocator::cuda_host_register,
                                   .size_bytes = size_bytes,
-                                  .name = this_thread.allocation_name,
+                                  .name = std::exchange(this_thread.allocation_name, ""),
                                   .site = call_site(),
                                   .device = this_thread.device,
                                   .address = address});

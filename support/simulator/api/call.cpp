@@ -65,8 +65,7 @@ void note_failure(const char* function, api_error error) {
         std::erase_if(failed, [](const failed_call& old) { return old.is_noticed; });
     }
     if (failed.size() == max_failed_calls) return;
-    failed.push_back({function, error.code, site, gettid(), !this_thread.is_result_ignored,
-                      std::move(error.explanation)});
+    failed.push_back({function, error.code, site, gettid(), true, std::move(error.explanation)});
 }
 
 cudaError_t read_last_error(const char* function) {
@@ -103,8 +102,7 @@ cudaError_t run_api_call(const char* function, void (*run)(const void* body), co
         // "Not ready" is an answer, and is not remembered as an error.
         if (result != cudaErrorNotReady) note_failure(function, error);
     }
-    this_thread.allocation_name = "";
-    this_thread.is_result_ignored = false;
+
     this_thread.launch_site = 0;
     return result;
 }
@@ -195,8 +193,14 @@ void cudasim::name_next_allocation(const char* name) {
     sim::this_thread.allocation_name = name;
 }
 
-void cudasim::ignore_next_result() {
-    sim::this_thread.is_result_ignored = true;
+cudaError_t cudasim::result_is_ignored(cudaError_t result) {
+    if (result == cudaSuccess) return result;
+    const sim::machine_access locked;
+    std::vector<sim::failed_call>& failed = sim::the_machine().failed_calls;
+    const auto latest =
+        std::ranges::find(failed.rbegin(), failed.rend(), gettid(), &sim::failed_call::thread);
+    if (latest != failed.rend()) latest->is_noticed = false;
+    return result;
 }
 
 cudaError_t cudaPeekAtLastError() {

@@ -33,10 +33,8 @@ struct thread_state {
     bool is_in_host_function = false;
     std::array<std::uint32_t, paging::max_devices> own_streams = {};
 
-    // What simcc could tell about the next call from its source.
-    const char* allocation_name = "";
-    bool is_result_ignored = false;
-    site_id launch_site = 0;  // by the time a launch is made, the stack ends in the kernel
+    const char* allocation_name = "";  // for the next one
+    site_id launch_site = 0;           // by the time a launch is made, the stack ends in the kernel
 };
 inline constinit thread_local thread_state this_thread;
 

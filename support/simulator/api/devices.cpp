@@ -18,7 +18,7 @@ cudaDeviceProp properties_of(int device) {
                                  .major = gpu.major,
                                  .minor = gpu.minor,
                                  .multiProcessorCount = multiprocessor_count,
-                                 .warpSize = 32,
+                                 .warpSize = warp_size,
                                  .maxThreadsPerBlock = max_block_size,
                                  .maxThreadsDim = {max_block_size, max_block_size, max_block_depth},
                                  .maxGridSize = {max_grid_width, max_grid_height, max_grid_height},
@@ -82,7 +82,7 @@ int blocks_per_multiprocessor(int block_size, std::size_t shared_bytes) {
     require(block_size > 0);
     if (block_size > int{max_block_size} || shared_bytes > the_machine().shared_limit_bytes)
         return 0;
-    const int by_threads = threads_per_multiprocessor / round_up(block_size, 32);
+    const int by_threads = threads_per_multiprocessor / round_up(block_size, warp_size);
     const int by_memory = max_shared_bytes / std::max<std::size_t>(shared_bytes, 1);
     return std::min({max_blocks_per_multiprocessor, by_threads, by_memory});
 }

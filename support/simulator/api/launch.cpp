@@ -88,7 +88,7 @@ void cudasim::launch(const kernel_call& call) {
 
     shape->is_taken = true;
     this_thread.launch_site = shape->site;
-    this_thread.is_result_ignored = !shape->returns_status;
+
     shape->status = api_call("launch", [&] {
         stream& target = stream_of(shape->stream);
         if (target.device != this_thread.device) {
@@ -105,4 +105,5 @@ void cudasim::launch(const kernel_call& call) {
                                     call_site()};
         submit(target, [made](stream& in) { run_kernel(made, in); });
     });
+    if (!shape->returns_status) result_is_ignored(shape->status);
 }

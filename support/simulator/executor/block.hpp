@@ -13,8 +13,6 @@
 
 namespace sim {
 
-inline constexpr unsigned warp_size = 32;
-
 // What the lanes of a warp operation brought to it.
 struct warp_meeting {
     unsigned lanes;  // those that took part

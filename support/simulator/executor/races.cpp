@@ -15,10 +15,6 @@ constexpr std::uint64_t max_table_bytes = 256 << 20;
 // What a block finds in shared memory. Zeros would hide a forgotten initialisation.
 constexpr int garbage_byte = 0xcd;
 
-unsigned thread_of(stamp made) {
-    return (made >> 1) % max_block_size;
-}
-
 bool was_atomic(stamp made) {
     return (made & 1) != 0;
 }
@@ -33,7 +29,7 @@ struct race_checker::storage {
     std::deque<writer_table> tables;
     std::size_t used_count = 0;
     std::uint64_t used_bytes = 0;
-    std::vector<shared_page> shared_pages = std::vector<shared_page>(1);  // index 0 means none
+    std::deque<shared_shadow> shared_shadows;
 };
 
 // --- Time ---
@@ -58,15 +54,6 @@ void race_checker::pass_warp_barrier(unsigned first_thread, unsigned lanes) {
 void race_checker::publish() {
     published_time_ = ++time_;
     begin_turn(thread_);
-}
-
-bool race_checker::is_ordered_in_block(stamp earlier) const {
-    const std::uint64_t time = earlier >> time_shift;
-    const unsigned other = thread_of(earlier);
-    if (time < barrier_time_ || time < published_time_ || other == thread_) return true;
-    // Both lanes having met somebody since is taken for their having met each other.
-    return other / warp_size == thread_ / warp_size && time < warp_barrier_times_[other] &&
-           time < warp_barrier_times_[thread_];
 }
 
 bool race_checker::is_ordered(stamp earlier) const {
@@ -106,12 +93,9 @@ writer_table* race_checker::table_for(const access& first) {
 
 // --- Shared memory ---
 
-race_checker::shared_page& race_checker::shadow_of(page& used) {
-    if (used.shadow_index == 0) {
-        used.shadow_index = storage_->shared_pages.size();
-        storage_->shared_pages.emplace_back();
-    }
-    shared_page& shadow = storage_->shared_pages[used.shadow_index];
+shared_shadow& race_checker::shadow_of(page& used) {
+    if (used.shadow == nullptr) used.shadow = &storage_->shared_shadows.emplace_back();
+    shared_shadow& shadow = *used.shadow;
     if (std::exchange(shadow.block_time, block_time_) != block_time_) {
         std::memset(reinterpret_cast<void*>(used.begin), garbage_byte, used.end - used.begin);
     }
@@ -120,10 +104,10 @@ race_checker::shared_page& race_checker::shadow_of(page& used) {
 
 void race_checker::check_shared(page& used, const access& made) {
     shadow_page<shared_cell>& cells = shadow_of(used).cells;
+    cells.fit(made);
     if (made.kind == access_kind::atomic_read) return;
     if (is_write(made.kind)) note_write(made);
 
-    cells.fit(made);
     cells.for_each(made, [&](std::uintptr_t element, shared_cell& cell) {
         const bool meets_plain_write = !was_atomic(cell.write) && !is_ordered_in_block(cell.write);
         if (made.kind == access_kind::read) {
@@ -132,9 +116,7 @@ void race_checker::check_shared(page& used, const access& made) {
                 add_suspect(
                     {{element, cells.element_bytes(), made.kind, made.code}, cell.write, true});
             }
-            // Another thread's read matters more: this one's own cannot race with its write.
-            if (is_ordered_in_block(cell.read)) cell.read = own_stamp_;
-            return;
+            return note_read(cell);
         }
         if (made.kind == access_kind::write && !is_ordered_in_block(cell.read)) {
             diagnose_missing_barrier(made, cell.read, "reads");

@@ -66,8 +66,22 @@ private:
 // Time, then the thread's number in its block, then whether the access was atomic.
 using stamp = std::uint64_t;
 
+constexpr unsigned thread_of(stamp made) {
+    return (made >> 1) % max_block_size;
+}
+
 // A cell means something only where the footprint has the byte as written or updated.
 class writer_table : public shadow_page<stamp> {};
+
+struct shared_cell {
+    stamp write = 0;
+    stamp read = 0;
+};
+
+struct shared_shadow {
+    shadow_page<shared_cell> cells;
+    std::uint64_t block_time = 0;  // of the last block to use the page
+};
 
 class race_checker {
 public:
@@ -97,6 +111,17 @@ public:
     void check_global(footprint& used, const access& made);
     void check_shared(page& used, const access& made);
 
+    // The common case of check_shared for a plain read. Returns false if it was not that case.
+    bool try_shared_read(shared_shadow& shadow, std::uintptr_t address,
+                         std::uint64_t size_bytes) const {
+        if (shadow.block_time != block_time_ || shadow.cells.element_bytes() != size_bytes)
+            return false;
+        shared_cell& cell = shadow.cells.at(address);
+        if (!is_ordered_in_block(cell.write)) return false;
+        note_read(cell);
+        return true;
+    }
+
     // While this is false, all that check_global does for a plain write is to leave own_stamp().
     bool has_suspects() const { return suspect_count_ != 0; }
     stamp own_stamp() const { return own_stamp_; }
@@ -111,23 +136,26 @@ private:
         bool is_shared;
     };
 
-    struct shared_cell {
-        stamp write = 0;
-        stamp read = 0;
-    };
+    bool is_ordered_in_block(stamp earlier) const {
+        const std::uint64_t time = earlier >> time_shift;
+        const unsigned other = thread_of(earlier);
+        if (time < barrier_time_ || time < published_time_ || other == thread_) return true;
+        // Both lanes having met somebody since is taken for their having met each other.
+        return other / warp_size == thread_ / warp_size && time < warp_barrier_times_[other] &&
+               time < warp_barrier_times_[thread_];
+    }
 
-    struct shared_page {
-        shadow_page<shared_cell> cells;
-        std::uint64_t block_time = 0;
-    };
+    // Another thread's read matters more: this one's own cannot race with its write.
+    void note_read(shared_cell& cell) const {
+        if (is_ordered_in_block(cell.read)) cell.read = own_stamp_;
+    }
 
-    bool is_ordered_in_block(stamp earlier) const;
     bool is_ordered(stamp earlier) const;
     void note_write(const access& made);
     void add_suspect(const suspect& added);
     void drop_suspects();
     writer_table* table_for(const access& first);
-    shared_page& shadow_of(page& used);
+    shared_shadow& shadow_of(page& used);
     std::string other_thread(stamp earlier) const;
     [[noreturn]] void diagnose_missing_barrier(const access& made, stamp earlier,
                                                const char* other_use) const;

@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "simulator/executor/kernel.hpp"
+#include "simulator/executor/stacks.hpp"
 
 namespace sim {
 namespace {
@@ -29,7 +30,11 @@ std::uint64_t thread_time_s() {
 }
 
 // A diagnosis allocates and prints, which is unsafe if the signal has interrupted the C library.
+// Between two turns the stack is the scheduler's, and would not show the thread's line.
 bool has_interrupted_program() {
+    if (current_mode == mode::device && !stacks::contains(address_of(__builtin_frame_address(0)))) {
+        return false;
+    }
     bool is_program = false;
     _Unwind_Backtrace(
         [](_Unwind_Context* context, void* result) {

@@ -34,6 +34,7 @@ enum class allocator {
 };
 
 struct allocation;
+struct shared_shadow;
 
 // One allocation's part of one 4 KiB page. Variables can share a page, so these form a chain.
 struct page {
@@ -49,7 +50,7 @@ struct page {
 
     allocation* owner = nullptr;
     std::atomic<page*> next = nullptr;
-    std::uint32_t shadow_index = 0;  // for shared memory, which the race checker keeps track of
+    shared_shadow* shadow = nullptr;  // for shared memory, once a kernel has used it
 
     // When the host's use of this page was last counted in the trace.
     std::uint64_t counted_read_epoch = 0;

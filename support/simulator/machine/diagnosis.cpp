@@ -31,6 +31,26 @@ const char* kind_name(const allocation& memory) {
     return "ordinary host memory";
 }
 
+// A helper that allocates has one line for all its allocations, so its caller is named too.
+std::string origin_of(const allocation& memory) {
+    if (memory.made_by == allocator::declaration) return "declared at " + where(memory.site);
+    const std::vector<std::string> lines = the_machine().sites.lines_of(memory.site);
+    return text("allocated at ", where(memory.site),
+                lines.size() > 1 ? " (from " + lines[1] + ")" : "");
+}
+
+// The calls that led to `site`, as far as one that `message` has named already.
+std::string callers_of(site_id site, const std::string& message) {
+    constexpr std::size_t max_depth = 3;
+    const std::vector<std::string> lines = the_machine().sites.lines_of(site);
+    std::string callers;
+    for (std::size_t i = 1; i < lines.size() && i <= max_depth; ++i) {
+        if (message.find(lines[i] + ".") != message.npos) break;
+        callers += text(i == 1 ? "" : ", from ", lines[i]);
+    }
+    return callers.empty() ? "" : text("  That line was reached from ", callers, ".\n");
+}
+
 }  // namespace
 
 void diagnose(const mistake& found) {
@@ -41,6 +61,7 @@ void diagnose(const mistake& found) {
     std::ranges::replace(headline, '_', ' ');
     std::string message = text(headline, " at ", where(found.site), "\n");
     for (const std::string& fact : found.facts) message += text("  ", fact, "\n");
+    message += callers_of(found.site, message);
     for (const failed_call& failed : computer.failed_calls) {
         if (failed.site == found.site || failed.is_noticed) continue;
         message += text("  Earlier, ", failed.function, " at ", where(failed.site), " failed with ",
@@ -65,7 +86,8 @@ void give_up(const std::string& reason) {
 }
 
 std::string where(site_id site) {
-    return the_machine().sites.describe(site);
+    const std::vector<std::string> lines = the_machine().sites.lines_of(site);
+    return lines.empty() ? "an unknown line" : lines[0];
 }
 
 std::string name_of(const allocation& memory) {
@@ -75,9 +97,7 @@ std::string name_of(const allocation& memory) {
 std::string describe(const allocation& memory) {
     if (memory.kind == memory_kind::pageable) return "It is ordinary host memory.";
     return text(memory.name.empty() ? "It" : name_of(memory), " is ", bytes_text(memory.size_bytes),
-                " of ", kind_name(memory),
-                memory.made_by == allocator::declaration ? ", declared at " : ", allocated at ",
-                where(memory.site),
+                " of ", kind_name(memory), ", ", origin_of(memory),
                 memory.is_freed ? " and freed at " + where(memory.freed_at) : "", ".");
 }
 

@@ -50,6 +50,7 @@ struct settings {
 settings read_settings();
 
 // What is the same on every platform.
+inline constexpr unsigned warp_size = 32;
 inline constexpr unsigned max_block_size = 1024;
 inline constexpr unsigned max_block_depth = 64;
 inline constexpr unsigned max_grid_width = 0x7fffffff;

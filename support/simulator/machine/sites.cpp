@@ -77,10 +77,22 @@ bool is_library(std::string_view file) {
     return std::ranges::any_of(folders, [&](auto name) { return file.find(name) != file.npos; });
 }
 
+// The compiler writes most of these itself, and gives them the line of their class.
+bool copies_an_object(std::string_view function) {
+    const std::string_view path = function.substr(0, function.rfind('('));
+    const std::string name(path.substr(path.rfind(':') + 1));
+    const bool is_constructor =
+        path.find(name + "::") != path.npos || path.find(name + "<") != path.npos;
+    const bool takes_own_type =
+        function.find(name, path.size()) != function.npos && function.ends_with("&)");
+    return name == "operator=" || (is_constructor && takes_own_type);
+}
+
 std::string relative_to_here(const std::string& file) {
     std::error_code ignored;
     const std::string folder = std::filesystem::current_path(ignored).string() + "/";
-    return file.starts_with(folder) ? file.substr(folder.size()) : file;
+    const std::string path = std::filesystem::path(file).lexically_normal();
+    return path.starts_with(folder) ? path.substr(folder.size()) : path;
 }
 
 }  // namespace
@@ -141,7 +153,7 @@ void site_table::look_up(const stack& addresses) {
             const std::size_t colon = place.rfind(':');
             const std::string file = place.substr(0, colon);
             const int number = std::atoi(place.c_str() + colon + 1);
-            if (number == 0 || is_library(file)) continue;
+            if (number == 0 || is_library(file) || copies_an_object(line)) continue;
             // Without its parameters and template arguments, which can run to pages.
             const std::string function = line.substr(0, line.find_first_of("(<", 1));
             lines_[address].push_back({relative_to_here(file), number, function});
@@ -160,10 +172,13 @@ trace::site site_table::resolve(site_id site) {
     return resolved;
 }
 
-std::string site_table::describe(site_id site) {
-    const trace::site resolved = site == 0 ? trace::site{} : resolve(site);
-    if (resolved.frames.empty()) return "an unknown line";
-    return resolved.frames[0].file + ":" + std::to_string(resolved.frames[0].line);
+std::vector<std::string> site_table::lines_of(site_id site) {
+    std::vector<std::string> lines;
+    if (site == 0) return lines;
+    for (const trace::frame& each : resolve(site).frames) {
+        lines.push_back(each.file + ":" + std::to_string(each.line));
+    }
+    return lines;
 }
 
 std::vector<trace::site> site_table::resolve_all() {

@@ -21,8 +21,8 @@ public:
     // The call that returns to `code`, somewhere inside `outer`.
     site_id at(const void* code, site_id outer);
 
-    // "file:line" of the innermost frame that is the program's own.
-    std::string describe(site_id site);
+    // "file:line" for each frame that is the program's own, innermost first.
+    std::vector<std::string> lines_of(site_id site);
 
     std::vector<trace::site> resolve_all();
 

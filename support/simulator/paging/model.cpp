@@ -273,6 +273,7 @@ void model::make_room(int gpu, std::uint64_t block_count) {
 void model::log(cause why, effect what, int from, int to, std::uint64_t page) {
     for (std::size_t i = events_.size(); i > first_open_event_; --i) {
         event& open = events_[i - 1];
+        if (open.pages.end() == page + 1) break;  // what happens to one page must stay in order
         if (open.pages.end() == page && page % pages_per_block != 0 && open.why == why &&
             open.what == what && open.from == from && open.to == to) {
             ++open.pages.count;

@@ -149,15 +149,15 @@ void annotate_api_call(token_list& tokens, std::size_t index) {
     const bool is_statement =
         before.is_any({";", "{", "}", ")", "else", "do"}) && tokens[close + 1].is(";");
 
-    std::string notes;
-    if (allocates) {
-        notes += "::cudasim::name_next_allocation(\"" + name_in_first_argument(tokens, index + 1) +
-                 "\"), ";
+    if ((allocates || takes_memory) && is_statement) {
+        tokens.insert_before(first, " ::cudasim::result_is_ignored(");
+        tokens.insert_after(close, ")");
     }
-    if ((allocates || takes_memory) && is_statement) notes += "::cudasim::ignore_next_result(), ";
-    if (notes.empty()) return;
-    tokens.insert_before(first, "(" + notes);
-    tokens.insert_after(close, ")");
+    if (allocates) {
+        const std::string name = name_in_first_argument(tokens, index + 1);
+        tokens.insert_before(first, "(::cudasim::name_next_allocation(\"" + name + "\"), ");
+        tokens.insert_after(close, ")");
+    }
 }
 
 }  // namespace simcc

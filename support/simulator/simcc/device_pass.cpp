@@ -1,10 +1,12 @@
 #include "simulator/simcc/device_pass.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <tuple>
 
 #include "simulator/simcc/declarations.hpp"
+#include "system/files.hpp"
 
 namespace simcc {
 namespace {
@@ -41,13 +43,12 @@ std::set<std::pair<std::string_view, int>> other_lines(const token_list& tokens,
 
 }  // namespace
 
-std::vector<std::string> user_files_in(std::string_view preprocessed) {
+bool mentions_architecture(std::string_view preprocessed) {
     const token_list tokens(preprocessed);
-    std::set<std::string_view> files;
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (!tokens[i].is_system) files.insert(tokens[i].file);
-    }
-    return {files.begin(), files.end()};
+    return std::ranges::any_of(tokens.user_files(), [](std::string_view file) {
+        return std::filesystem::is_regular_file(file) &&
+               os::read_file(file).find("__CUDA_ARCH__") != std::string::npos;
+    });
 }
 
 merged_passes merge_passes(std::string_view host_pass, std::string_view device_pass) {
@@ -76,9 +77,8 @@ merged_passes merge_passes(std::string_view host_pass, std::string_view device_p
             host.erase(open, close + 1);
             host.insert_before(open, body + marker_for(host[open]));
         } else {
-            host.insert_before(
-                open, "{ if (!__builtin_is_constant_evaluated() && ::cudasim::on_device()) " +
-                          body + " else" + marker_for(host[open]));
+            host.insert_before(open, "{ if (::cudasim::takes_device_branch()) " + body + " else" +
+                                         marker_for(host[open]));
             host.insert_after(close, " }");
         }
     }

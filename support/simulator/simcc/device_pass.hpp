@@ -7,12 +7,11 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace simcc {
 
-// The program's own files, as the line markers name them.
-std::vector<std::string> user_files_in(std::string_view preprocessed);
+// Looks in the program's own files, as the line markers name them.
+bool mentions_architecture(std::string_view preprocessed);
 
 struct merged_passes {
     std::string source;

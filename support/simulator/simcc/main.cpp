@@ -36,6 +36,8 @@ const arguments watching_flags = {
     "-fno-tree-loop-im", "-fno-hoist-adjacent-loads",
     // Each access and call must keep its own line.
     "-fno-optimize-sibling-calls", "-fno-ipa-icf", "-fno-tree-tail-merge", "-fno-crossjumping",
+    // Variables stay in the order of their declarations, with the gaps between them.
+    "-fdata-sections",
     // Results should be the same on every host.
     "-ffp-contract=off"};
 
@@ -119,11 +121,7 @@ std::string driver::translate(const input& source, const std::string& object) {
 
     std::string text = preprocess(source, dependencies);
     if (source.language == language::c) return text;
-    const auto mentions_architecture = [](const std::string& file) {
-        return fs::is_regular_file(file) && os::read_file(file).find("__CUDA_ARCH__") != file.npos;
-    };
-    if (source.language == language::cuda &&
-        std::ranges::any_of(user_files_in(text), mentions_architecture)) {
+    if (source.language == language::cuda && mentions_architecture(text)) {
         const std::string definition = "-D__CUDA_ARCH__=" + std::to_string(options_.architecture);
         merged_passes merged = merge_passes(text, preprocess(source, {definition, "-w"}));
         if (!merged.warning.empty()) std::fprintf(stderr, "%s\n", merged.warning.c_str());

@@ -176,6 +176,11 @@ void rewriter::register_variables(const declaration& read, const std::string& sp
     for (const declaration::variable& each : read.variables) {
         if (has(read, "extern") && !each.has_initialiser) continue;
         tokens_.insert_after(read.variables.back().end, registration(each.name, space));
+        // A registration is a gap among zeroed data. Initialised data lies elsewhere.
+        if (each.has_initialiser) {
+            tokens_.insert_after(read.variables.back().end, " __attribute__((used)) static char " +
+                                                                new_name() + "[64] = {1};");
+        }
     }
 }
 

@@ -106,6 +106,7 @@ token_list::token_list(std::string_view source) : source_(source) {
         if (rest[0] == '#' && is_line_start) {
             length = line_length(rest);
             apply_marker(rest.substr(0, length), next);
+            if (!next.is_system) user_files_.insert(next.file);
         } else if (std::isspace(static_cast<unsigned char>(rest[0])) == 0) {
             std::tie(next.kind, length) = classify(rest);
             next.text = rest.substr(0, length);

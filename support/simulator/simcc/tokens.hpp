@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -41,6 +42,9 @@ public:
     explicit token_list(std::string_view source);
 
     std::size_t size() const { return tokens_.size(); }
+
+    // The files that are not system headers, even those that gave only macros.
+    const std::set<std::string_view>& user_files() const { return user_files_; }
 
     // An index out of range, `none` included, gives an empty token.
     const token& operator[](std::size_t index) const;
@@ -80,6 +84,7 @@ private:
 
     std::string_view source_;
     std::vector<token> tokens_;
+    std::set<std::string_view> user_files_;
     std::map<std::size_t, edit> edits_;
 };
 

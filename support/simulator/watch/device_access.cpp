@@ -56,7 +56,8 @@ bool is_built_in(const access& made) {
 std::string origin_of(std::uintptr_t address) {
     if (is_in_program(address)) return "a global or static variable";
     const site_id site = the_machine().sites.at(allocator_of_host_memory(address), 0);
-    if (site == 0) return "a local variable, or from malloc, new or a container";
+    if (the_machine().sites.lines_of(site).empty())
+        return "a local variable, or from malloc, new or a container";
     return "from malloc, new or a container, at " + where(site);
 }
 

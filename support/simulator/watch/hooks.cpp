@@ -18,6 +18,10 @@ __attribute__((noinline)) void watch_in_kernel(std::uintptr_t address, const voi
     if (place != nullptr && place->holds(address, size_bytes)) {
         // The compiler reports 16 bytes this way even for a type that asks for only 8.
         if (address % std::min<std::uint64_t>(size_bytes, 8) != 0) diagnose_misaligned(made);
+        if (!is_write(kind) && place->shadow != nullptr && address % size_bytes == 0 &&
+            the_races.try_shared_read(*place->shadow, address, size_bytes)) {
+            return;
+        }
         if (place->current != nullptr && address % size_bytes == 0 &&
             (is_write(kind) ? the_page_cache<size_bytes>.try_write(*place, address)
                             : the_page_cache<size_bytes>.try_read(*place, address))) {

@@ -153,9 +153,9 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* least_grid_size, int* block_
 
 namespace cudasim {
 
-// With these, simcc tells what the source says about the calling thread's next CUDA call.
+// With these, simcc passes on what only the source can tell.
 void name_next_allocation(const char* name);
-void ignore_next_result();
+cudaError_t result_is_ignored(cudaError_t result);
 
 // From now on, the null stream means the calling thread's own stream.
 struct use_per_thread_streams {

@@ -34,6 +34,11 @@ void launch(const char* name, unsigned block_size_limit, const Body& body) {
     launch({name, block_size_limit, run_thread<Body>, &body, sizeof(Body)});
 }
 
+// Chooses between the two versions of a __host__ __device__ function that tests __CUDA_ARCH__.
+constexpr bool takes_device_branch() {
+    return !__builtin_is_constant_evaluated() && on_device();
+}
+
 // Takes the arguments of __launch_bounds__, of which only the first can refuse a launch.
 constexpr unsigned launch_bounds(unsigned block_size = 1024, unsigned = 0, unsigned = 0) {
     return block_size;

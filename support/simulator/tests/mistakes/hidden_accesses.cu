@@ -1,0 +1,83 @@
+// Accesses that a compiler likes to hide from its own sanitizers. Each is made just out of bounds,
+// so that it is diagnosed only if it is seen.
+// build with: -O0
+// build with: -O3 -std=c++20
+
+#include <algorithm>
+#include <fstream>
+
+#include "../cases.cuh"
+
+struct large {
+    int values[12];
+};
+
+__noinline__ __host__ __device__ int first_of(large whole) {
+    return whole.values[0];
+}
+
+__noinline__ __host__ __device__ large make_large(int value) {
+    return {{value}};
+}
+
+__global__ void read_one(const int* from, int* to) {
+    *to = *from;
+}
+
+// The load is legal, since the kernel only reads too. The address sanitizer would skip the store.
+CASE(store_after_load) {
+    int* values = managed<int>(2);
+    read_one<<<1, 1>>>(values, values + 1);
+    // diagnosis: missing_wait store_after_load
+    values[0] *= 2;
+}
+
+__global__ void pass_by_value(const large* from, int* to) {
+    // diagnosis: out_of_bounds structure_passed
+    *to = first_of(from[1]);
+}
+
+__global__ void return_by_value(large* to) {
+    // diagnosis: out_of_bounds structure_returned
+    to[1] = make_large(threadIdx.x);
+}
+
+CASE(structure_passed) {
+    pass_by_value<<<1, 1>>>(managed<large>(), managed<int>());
+}
+CASE(structure_returned) {
+    return_by_value<<<1, 1>>>(managed<large>());
+}
+
+CASE(fixed_size_memset) {
+    // diagnosis: out_of_bounds fixed_size_memset
+    memset(managed<char>(31), 0, 32);
+}
+
+CASE(fixed_size_memcpy) {
+    char bytes[24];
+    // diagnosis: out_of_bounds fixed_size_memcpy
+    memcpy(bytes, managed<char>(23), sizeof bytes);
+    puts(bytes);
+}
+
+CASE(standard_copy) {
+    const int values[6] = {1, 2, 3, 4, 5, 6};
+    // diagnosis: out_of_bounds standard_copy
+    std::copy(values, values + 6, managed<int>(5));
+}
+
+CASE(standard_fill) {
+    // diagnosis: out_of_bounds standard_fill
+    std::fill_n(managed<char>(23), 24, 'x');
+}
+
+CASE(stream_input) {
+    std::ifstream file("/dev/zero");
+    // diagnosis: out_of_bounds stream_input
+    file.read(managed<char>(99), 100);
+}
+
+int main(int argc, char** argv) {
+    return run_cases(argc, argv);
+}

@@ -1,0 +1,106 @@
+// Missing waits, and the stricter rules of platforms with no concurrent access.
+
+#include "../cases.cuh"
+
+__global__ void copy(const int* from, int* to) {
+    // diagnosis: missing_wait two_streams
+    // diagnosis: missing_wait event_recorded_too_early
+    // diagnosis: missing_wait non_blocking_stream
+    // diagnosis: not_attached attached_to_the_host SIM_PLATFORM=jetson
+    *to = *from;
+}
+
+__global__ void count(int* total) {
+    atomicAdd(total, 1);
+}
+
+cudaStream_t new_stream(unsigned flags = cudaStreamDefault) {
+    cudaStream_t stream = nullptr;
+    OK(cudaStreamCreateWithFlags(&stream, flags));
+    return stream;
+}
+
+CASE(two_streams) {
+    int* values = managed<int>(3);
+    copy<<<1, 1, 0, new_stream()>>>(values, values + 1);
+    copy<<<1, 1, 0, new_stream()>>>(values + 1, values + 2);
+}
+
+CASE(event_recorded_too_early) {
+    int* values = managed<int>(3);
+    cudaStream_t first = new_stream();
+    cudaStream_t second = new_stream();
+    cudaEvent_t event = nullptr;
+    OK(cudaEventCreate(&event));
+    OK(cudaEventRecord(event, first));
+    copy<<<1, 1, 0, first>>>(values, values + 1);
+    OK(cudaStreamWaitEvent(second, event));
+    copy<<<1, 1, 0, second>>>(values + 2, values);
+}
+
+CASE(non_blocking_stream) {
+    int* values = managed<int>(2);
+    OK(cudaMemsetAsync(values, 0, sizeof(int)));
+    copy<<<1, 1, 0, new_stream(cudaStreamNonBlocking)>>>(values, values + 1);
+}
+
+CASE(only_the_later_reader_awaited) {
+    int* values = managed<int>(3);
+    cudaStream_t later = new_stream();
+    copy<<<1, 1, 0, new_stream()>>>(values, values + 1);
+    copy<<<1, 1, 0, later>>>(values, values + 2);
+    OK(cudaStreamSynchronize(later));
+    // diagnosis: missing_wait only_the_later_reader_awaited
+    values[0] = 1;
+}
+
+CASE(page_touched_before_the_launch) {
+    int* total = managed<int>();
+    printf("%d\n", *total);
+    count<<<1, 1>>>(total);
+    // diagnosis: missing_wait page_touched_before_the_launch
+    printf("%d\n", *total);
+}
+
+CASE(source_reused_too_early) {
+    int* staging = nullptr;
+    OK(cudaMallocHost(&staging, sizeof(int)));
+    OK(cudaMemcpyAsync(managed<int>(), staging, sizeof(int), cudaMemcpyHostToDevice, new_stream()));
+    // diagnosis: missing_wait source_reused_too_early
+    *staging = 2;
+}
+
+CASE(freed_in_another_stream) {
+    cudaStream_t stream = new_stream();
+    int* total = nullptr;
+    OK(cudaMallocAsync(&total, sizeof(int), stream));
+    count<<<1, 1, 0, stream>>>(total);
+    // diagnosis: missing_wait freed_in_another_stream
+    OK(cudaFreeAsync(total, new_stream()));
+}
+
+CASE(unrelated_memory) {
+    int* unrelated = managed<int>();
+    count<<<1, 1>>>(managed<int>());
+    // diagnosis: no_concurrent_access unrelated_memory SIM_PLATFORM=kepler
+    // diagnosis: no_concurrent_access unrelated_memory SIM_PLATFORM=wsl
+    // diagnosis: no_concurrent_access unrelated_memory SIM_PLATFORM=jetson
+    *unrelated = 1;
+}
+
+CASE(attached_to_the_host) {
+    int* values = nullptr;
+    OK(cudaMallocManaged(&values, 2 * sizeof(int), cudaMemAttachHost));
+    copy<<<1, 1>>>(values, values + 1);
+}
+
+CASE(injected_launch_failure) {
+    // diagnosis: unread_launch_error injected_launch_failure SIM_FAIL=launch
+    // diagnosis: unread_launch_error injected_launch_failure SIM_PLATFORM=none
+    count<<<1, 1>>>(nullptr);
+    cudaDeviceSynchronize();
+}
+
+int main(int argc, char** argv) {
+    return run_cases(argc, argv);
+}

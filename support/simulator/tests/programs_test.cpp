@@ -1,0 +1,129 @@
+// Builds and runs every program in correct/ and mistakes/. Comments in them say what to expect:
+//
+//   // build with: FLAGS                      one more build, beside the plain one
+//   // run with: SETTINGS                     one more run
+//   // diagnosis: CAUSE [CASE] [SETTINGS]     that run must blame the next line of code
+//   // BUG                                    and must mention this line too
+
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "simulator/tests/workbench.hpp"
+#include "testing/nvcc.hpp"
+
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::StartsWith;
+using namespace testing;
+
+namespace {
+
+struct expected_diagnosis {
+    words settings;  // the cause, then the rest
+    int line = 0;
+};
+
+struct program {
+    std::filesystem::path path;
+    std::vector<words> builds = {{}};
+    std::vector<words> runs = {{}};
+    std::vector<expected_diagnosis> diagnoses = {};
+    std::vector<int> bug_lines = {};
+};
+
+program read_program(const std::filesystem::path& path) {
+    program found = {path};
+    std::istringstream source(os::read_file(path));
+    int number = 1;
+    for (std::string line; std::getline(source, line); ++number) {
+        const auto has = [&](const char* mark) { return line.find(mark) != line.npos; };
+        const words rest = split(line.substr(line.find(':') + 1));
+        if (has("// build with:")) found.builds.push_back(rest);
+        if (has("// run with:")) found.runs.push_back(rest);
+        if (has("// BUG")) found.bug_lines.push_back(number);
+        if (has("// diagnosis:")) {
+            found.diagnoses.push_back({rest});
+            continue;
+        }
+        for (expected_diagnosis& each : found.diagnoses) {
+            if (each.line == 0) each.line = number;
+        }
+    }
+    return found;
+}
+
+std::vector<program> programs_in(const std::string& folder) {
+    std::vector<program> all;
+    for (const auto& file : std::filesystem::directory_iterator(test_file(folder))) {
+        all.push_back(read_program(file));
+    }
+    REQUIRE_FALSE(all.empty());
+    return all;
+}
+
+void build(const workbench& bench, const program& each, words flags) {
+    flags.insert(flags.end(), {"-Xcompiler", "-Wall,-Wextra", each.path});
+    bench.simcc(flags);
+}
+
+void check_diagnosis(const workbench& bench, const program& each,
+                     const expected_diagnosis& expected) {
+    const os::process_result ended =
+        bench.run({expected.settings.begin() + 1, expected.settings.end()});
+    const auto place = [&](int line) {
+        return each.path.filename().string() + ":" + std::to_string(line);
+    };
+    std::string cause = expected.settings.at(0);
+    std::ranges::replace(cause, '_', ' ');
+
+    CAPTURE(expected.settings, ended.errors);
+    CHECK(ended.status == 70);
+    const std::string headline = ended.errors.substr(0, ended.errors.find('\n') + 1);
+    CHECK_THAT(headline, StartsWith("simulator: " + cause + " at ") &&
+                             ContainsSubstring(place(expected.line) + "\n"));
+    CHECK_THAT(ended.errors, ContainsSubstring("\n  Try: ") && !ContainsSubstring("unknown line"));
+    for (const int line : each.bug_lines) CHECK_THAT(ended.errors, ContainsSubstring(place(line)));
+}
+
+}  // namespace
+
+TEST_CASE("correct programs run, and are never flagged") {
+    const workbench bench;
+    for (const program& each : programs_in("correct")) {
+        for (const words& flags : each.builds) {
+            CAPTURE(each.path, flags);
+            build(bench, each, flags);
+            for (const words& settings : each.runs) {
+                const os::process_result ended = bench.run(settings);
+                CAPTURE(settings, ended.output, ended.errors);
+                CHECK(ended.status == 0);
+            }
+        }
+    }
+}
+
+TEST_CASE("each mistake is diagnosed with its cause and its line") {
+    const workbench bench;
+    for (const program& each : programs_in("mistakes")) {
+        for (const words& flags : each.builds) {
+            CAPTURE(each.path, flags);
+            REQUIRE_FALSE(each.diagnoses.empty());
+            build(bench, each, flags);
+            for (const expected_diagnosis& expected : each.diagnoses)
+                check_diagnosis(bench, each, expected);
+        }
+    }
+}
+
+TEST_CASE("the correct programs are real CUDA, which nvcc compiles", "[full]") {
+    require_nvcc();
+    if (os::run({nvcc(), "--version"}).output.find("release 12") != std::string::npos) {
+        SKIP("the programs use CUDA 13's form of prefetch and advice");
+    }
+    const workbench bench;
+    for (const program& each : programs_in("correct")) {
+        const os::process_result built =
+            os::run({nvcc(), "-c", "--extended-lambda", "--expt-relaxed-constexpr", each.path, "-o",
+                     bench / "object.o"});
+        CAPTURE(each.path, built.errors);
+        CHECK(built.status == 0);
+    }
+}

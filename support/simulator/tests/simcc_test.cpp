@@ -1,0 +1,134 @@
+// simcc as a replacement for nvcc: its flags, its refusals and its linking.
+
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "simulator/tests/workbench.hpp"
+
+using Catch::Matchers::ContainsSubstring;
+using namespace testing;
+
+TEST_CASE("several files build in steps, with nvcc's everyday flags") {
+    const workbench bench;
+    os::write_file(bench / "my headers/kernel.h", "void launch(int* value);\n");
+    os::write_file(bench / "kernel.cu",
+                   "#include <kernel.h>\r\n"
+                   "extern __device__ int base;\r\n"
+                   "__global__ void set(int* value) { *value = base + AMOUNT; }\r\n"
+                   "void launch(int* value) { set<<<1, 1>>>(value); }\r\n");
+    os::write_file(bench / "base.cu", "\xef\xbb\xbf__device__ int base = 40;\n");
+    os::write_file(bench / "main.cpp",
+                   "#include <cuda_runtime.h>\n#include <nvToolsExt.h>\n#include <kernel.h>\n"
+                   "int main() { int* v; cudaMallocManaged(&v, 4); launch(v);\n"
+                   "  cudaStreamSynchronize(cudaStreamPerThread); return *v; }\n");
+
+    bench.simcc({"-dc",
+                 "kernel.cu",
+                 "-I",
+                 "my headers",
+                 "-DAMOUNT=2",
+                 "-std=c++14",
+                 "-O3",
+                 "-arch=sm_80",
+                 "-gencode",
+                 "arch=compute_70,code=sm_70",
+                 "-lineinfo",
+                 "--use_fast_math",
+                 "-Xptxas",
+                 "-v",
+                 "-Werror",
+                 "all-warnings",
+                 "--default-stream",
+                 "per-thread",
+                 "-MMD",
+                 "-MP"});
+    CHECK_THAT(os::read_file(bench / "kernel.d"),
+               ContainsSubstring("kernel.o: kernel.cu") && ContainsSubstring("kernel.h"));
+    REQUIRE(os::run({"ar", "rcs", "libkernel.a", "kernel.o"}, {.directory = bench.path()}).status ==
+            0);
+    bench.simcc({"main.cpp", "base.cu", "-Imy headers", "-rdc=true", "-L.", "-lkernel", "-lcudart",
+                 "-lnvToolsExt", "-o", "mine"});
+    CHECK(bench.run({}, "mine").status == 42);
+}
+
+TEST_CASE("an unwatched copy of a template cannot hide accesses, wherever it stands") {
+    const workbench bench;
+    const std::string shared =
+        "template <typename T> __attribute__((noinline)) void put(T* p) { *p = 1; }\n";
+    os::write_file(bench / "plain.cpp", shared + "template void put(int*);\n");
+    os::write_file(bench / "mine.cu",
+                   shared + "int main() { int* v; cudaMalloc(&v, 4); put(v); }\n");
+    REQUIRE(os::run({SIMCC_HOST_COMPILER, "-c", "plain.cpp"}, {.directory = bench.path()}).status ==
+            0);
+    bench.simcc({"plain.o", "mine.cu"});
+    CHECK_THAT(bench.run().errors, ContainsSubstring("host uses device memory at mine.cu:1"));
+}
+
+TEST_CASE("the runtime keeps its own copies of templates to itself") {
+    const std::string symbols =
+        os::run({"nm", "--defined-only", "--extern-only", build_folder() / "lib/libcudasim.a"})
+            .output;
+    REQUIRE_THAT(symbols, ContainsSubstring("__tsan_read4"));
+    for (const std::string& symbol : split(symbols)) {
+        if (symbol.starts_with("_Z"))
+            CHECK_THAT(symbol, ContainsSubstring("cuda") || ContainsSubstring("nvtx"));
+    }
+}
+
+TEST_CASE("what is not supported fails at build time, by name and with its line") {
+    const workbench bench;
+    for (const auto& [source, name] :
+         {std::pair{"#include <thrust/device_vector.h>", "thrust/device_vector.h"},
+          {"void f() { cudaGraphAddKernelNode(); }", "cudaGraphAddKernelNode"},
+          {"__global__ void k() { k<<<1, 1>>>(); }", "dynamic parallelism"},
+          {"__device__ void f() { asm volatile(\"exit;\"); }", "inline PTX"},
+          {"template <typename T> __device__ T zero;", "variable templates"},
+          {"__global__ void k() { __shared__ int s = 0; }", "cannot have an initialiser"},
+          {"__global__ void k() { __shared__ int s[20000]; }", "48 KiB"},
+          {"void f() { k<<<1, 1>>(); }", "not a whole launch"}}) {
+        os::write_file(bench / "mine.cu", "\n\n" + std::string(source) + "\n");
+        const os::process_result built = bench.try_simcc({"-c", "mine.cu"});
+        CHECK(built.status != 0);
+        CHECK_THAT(built.errors, ContainsSubstring("mine.cu:3") && ContainsSubstring(name));
+    }
+    os::write_file(bench / "mine.cu", "#ifdef __CUDA_ARCH__\nint only_on_device;\n#endif\n");
+    CHECK_THAT(bench.try_simcc({"-c", "mine.cu"}).errors, ContainsSubstring("mine.cu:2: warning"));
+}
+
+TEST_CASE("a bad command line is refused with its cause") {
+    const workbench bench;
+    os::write_file(bench / "mine.cu", "int main() {}\n");
+    for (const auto& [arguments, cause] : {std::pair{"", "no file to build"},
+                                           {"absent.cu", "no file absent.cu"},
+                                           {"mine.txt", "-x cu"},
+                                           {"mine.cu -ptx", "-ptx is unknown"},
+                                           {"mine.cu -lcublas", "library cublas"},
+                                           {"mine.cu -arch=volta", "not an architecture"},
+                                           {"mine.cu -o", "needs a value"},
+                                           {"mine.cu -o mine.cu", "would overwrite"}}) {
+        const os::process_result built = bench.try_simcc(split(arguments));
+        CHECK(built.status == 1);
+        CHECK_THAT(built.errors, ContainsSubstring(cause));
+    }
+}
+
+TEST_CASE("gdb stops at a breakpoint in a kernel, and shows its variables", "[full]") {
+    try {
+        os::run({"gdb", "--version"});
+    } catch (const std::system_error&) {
+        SKIP("gdb is not installed");
+    }
+    const workbench bench;
+    os::write_file(bench / "mine.cu",
+                   "__global__ void fill(int* v, int amount) {\n"
+                   "    const int i = threadIdx.x;\n"
+                   "    v[i] = amount;\n"
+                   "}\n"
+                   "int main() { int* v; cudaMalloc(&v, 32); fill<<<1, 8>>>(v, 77); }\n");
+    bench.simcc({"-g", "mine.cu"});
+    const os::process_result session =
+        os::run({"gdb", "-nx", "-batch", "-ex", "break mine.cu:3 if i == 5", "-ex", "run", "-ex",
+                 "print amount", "-ex", "print threadIdx.x", "a.out"},
+                {.directory = bench.path(), .time_limit = std::chrono::minutes(2)});
+    CAPTURE(session.errors);
+    CHECK_THAT(session.output, ContainsSubstring("$1 = 77") && ContainsSubstring("$2 = 5"));
+}

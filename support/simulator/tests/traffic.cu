@@ -1,0 +1,93 @@
+// Programs whose traces traffic_test.cpp reads.
+
+#include <nvtx3/nvToolsExt.h>
+
+#include "cases.cuh"
+
+constexpr int mib = 1 << 20;
+
+// One byte of each page is enough to move it.
+__global__ void touch_pages(char* bytes, int size_bytes) {
+    for (int i = threadIdx.x * 4096; i < size_bytes; i += blockDim.x * 4096)
+        ++bytes[i];  // kernel's line
+}
+
+__global__ void read_one(const char* bytes, char* result) {
+    *result = *bytes;
+}
+
+char* filled_on_host(int size_bytes) {
+    char* data = nullptr;
+    OK(cudaMallocManaged(&data, size_bytes));
+    memset(data, 1, size_bytes);
+    return data;
+}
+
+CASE(round_trip) {
+    char* data = filled_on_host(2 * mib);
+    nvtxRangePushA("work");
+    touch_pages<<<1, 32>>>(data, 2 * mib);
+    wait_for_gpu();
+    nvtxRangePop();
+    for (int i = 0; i < 2 * mib; i += 4096) REQUIRE(data[i] == 2);  // host's line
+    OK(cudaFree(data));
+}
+
+CASE(two_passes) {
+    char* data = filled_on_host(16 * mib);
+    for (int pass = 0; pass < 2; ++pass) touch_pages<<<1, 8>>>(data, 16 * mib);
+    wait_for_gpu();
+}
+
+CASE(neighbours) {
+    char* counter = filled_on_host(4);
+    char* data = filled_on_host(8192);
+    touch_pages<<<1, 1>>>(data, 8192);
+    wait_for_gpu();
+    ++*counter;
+}
+
+CASE(ordinary_memory) {
+    char* data = static_cast<char*>(aligned_alloc(4096, mib));
+    memset(data, 1, mib);
+    touch_pages<<<1, 32>>>(data, mib);
+    wait_for_gpu();
+    for (int i = 0; i < mib; i += 4096) REQUIRE(data[i] == 2);
+    free(data);
+}
+
+CASE(table_for_every_device) {
+    char* table = filled_on_host(2 * mib);
+    OK(cudaMemAdvise(table, 2 * mib, cudaMemAdviseSetReadMostly, 0));  // CUDA 12's forms
+    for (int device = 0; device < 4; ++device) {
+        char* result = nullptr;
+        OK(cudaSetDevice(device));
+        OK(cudaMalloc(&result, 1));
+        OK(cudaMemPrefetchAsync(table, 2 * mib, device));
+        read_one<<<1, 1>>>(table, result);
+    }
+    REQUIRE(table[0] == 1);
+}
+
+CASE(overlapped_copies) {
+    char* pinned = nullptr;
+    char* on_device = nullptr;
+    cudaStream_t streams[2];
+    OK(cudaMallocHost(&pinned, 2 * mib));
+    OK(cudaMalloc(&on_device, 2 * mib));
+    for (cudaStream_t& each : streams) OK(cudaStreamCreate(&each));
+    OK(cudaMemcpyAsync(on_device, pinned, mib, cudaMemcpyHostToDevice, streams[0]));
+    OK(cudaMemcpyAsync(pinned + mib, on_device + mib, mib, cudaMemcpyDeviceToHost, streams[1]));
+    wait_for_gpu();
+    read_one<<<1, 1>>>(pinned, on_device);
+}
+
+CASE(count_devices) {
+    int count = -1;
+    const cudaError_t error = cudaGetDeviceCount(&count);
+    printf("%d %s", count, cudaGetErrorName(error));
+}
+
+int main(int argc, char** argv) {
+    return run_cases(argc, argv);
+}

@@ -1,0 +1,209 @@
+// What the trace says about whole programs, on each platform, and against published counts.
+
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <map>
+#include <thread>
+
+#include "simulator/calibration/experiments.hpp"
+#include "simulator/tests/workbench.hpp"
+#include "trace/file.hpp"
+#include "trace/summary.hpp"
+
+using Catch::Matchers::ContainsSubstring;
+using trace::all_of;
+using namespace testing;
+
+namespace {
+
+constexpr std::uint64_t mib = 1 << 20;
+
+const workbench& bench() {
+    static const workbench built;
+    if (!exists(built / "a.out")) built.simcc({test_file("traffic.cu")});
+    return built;
+}
+
+std::vector<trace::record> trace_of(const std::string& settings, int status = 0) {
+    const os::process_result ended =
+        bench().run(split(settings + " SIM_TRACE=trace SIM_COUNTS=counts"));
+    CAPTURE(ended.output, ended.errors);
+    REQUIRE(ended.status == status);
+    return trace::read(bench() / "trace");
+}
+
+trace::summary totals_of(const std::string& settings) {
+    trace::summary totals;
+    for (const trace::record& each : trace_of(settings)) totals.add(each);
+    return totals;
+}
+
+// The source line of a site.
+std::string text_at(const std::vector<trace::record>& records, std::uint32_t site) {
+    const trace::frame place = all_of<trace::site>(records).at(site - 1).frames.at(0);
+    std::istringstream source(os::read_file(place.file));
+    std::string line;
+    for (int i = 0; i < place.line; ++i) std::getline(source, line);
+    return line;
+}
+
+const calibration::experiment& experiment(const std::string& id) {
+    return *std::ranges::find(calibration::experiments(), id, &calibration::experiment::id);
+}
+
+calibration::figures simulated(const std::string& id,
+                               const std::filesystem::path& program = build_folder() /
+                                                                      "sim/published") {
+    return calibration::run(program, experiment(id)).found;
+}
+
+// These take seconds each.
+bool is_slow(const calibration::experiment& each) {
+    return each.id == "M4" || each.id.starts_with("M9");
+}
+
+}  // namespace
+
+TEST_CASE("the trace says which array moved, how much, and from which line") {
+    const std::vector<trace::record> records = trace_of("round_trip");
+    const trace::allocation data = all_of<trace::allocation>(records).at(0);
+    const trace::kernel kernel = all_of<trace::kernel>(records).at(0);
+    CHECK(data.name == "data");
+    CHECK(kernel.name == "touch_pages");
+    CHECK(all_of<trace::release>(records).at(0).allocation == data.id);
+
+    std::vector<trace::paging> moves = all_of<trace::paging>(records);
+    std::erase_if(moves, [](const trace::paging& each) { return !is_transfer(each.effect); });
+    REQUIRE(moves.size() == 2);
+    CHECK(moves[0].during == kernel.call.id);
+    CHECK(moves[0].extents == std::vector<trace::extent>{{0, 2 * mib}});
+    CHECK_THAT(text_at(records, moves[0].site), ContainsSubstring("kernel's line"));
+    CHECK(moves[1].during == 0);
+    CHECK_THAT(text_at(records, moves[1].site), ContainsSubstring("host's line"));
+
+    const trace::range range = all_of<trace::range>(records).at(0);
+    CHECK((range.name == "work" && range.call.id < kernel.call.id &&
+           kernel.call.id <= range.last_call));
+    CHECK(all_of<trace::usage>(records).at(1).written_bytes == 512);
+    CHECK(os::read_file(bench() / "counts") ==
+          R"({"cpu_faults": 12, "gpu_faults": 6, "h2d_bytes": 2097152, "h2d_transfers": 12, )"
+          R"("d2h_bytes": 2097152, "d2h_transfers": 12})"
+          "\n");
+
+    const std::string shown =
+        os::run({build_folder() / "bin/show-trace", bench() / "trace"}).output;
+    CHECK_THAT(shown, ContainsSubstring("2.00 MiB  data") && ContainsSubstring("traffic.cu:"));
+}
+
+TEST_CASE("each platform moves pages by its own rules") {
+    const trace::summary on_wsl = totals_of("round_trip SIM_PLATFORM=wsl");
+    CHECK(on_wsl.gpu_faults == 0);
+    CHECK(on_wsl.migrations.h2d_bytes == 2 * mib);
+    CHECK(on_wsl.migrations.d2h_bytes == 4 * mib);
+    CHECK(totals_of("round_trip SIM_PLATFORM=jetson").migrations == trace::traffic{});
+
+    const trace::summary on_hmm = totals_of("ordinary_memory SIM_PLATFORM=hmm");
+    CHECK(on_hmm.migrations.h2d_bytes == mib);
+    CHECK(on_hmm.migrations.d2h_bytes == mib);
+    CHECK(all_of<trace::diagnosis>(trace_of("ordinary_memory", 70)).at(0).cause ==
+          "kernel_uses_host_memory");
+
+    CHECK(bench().run({"count_devices", "SIM_PLATFORM=none"}).output == "0 cudaErrorNoDevice");
+    CHECK(bench().run({"count_devices", "SIM_DEVICES=3"}).output == "3 cudaSuccess");
+}
+
+TEST_CASE("an array twice the size of the device moves once a pass") {
+    const trace::traffic moved = totals_of("two_passes SIM_DEVICE_MEMORY=8M").migrations;
+    CHECK(moved.h2d_bytes == 32 * mib);
+    CHECK(moved.d2h_bytes == 24 * mib);
+    CHECK(totals_of("two_passes").migrations.h2d_bytes == 16 * mib);
+}
+
+TEST_CASE("a fault on a small allocation moves its neighbour") {
+    std::map<std::uint32_t, std::uint64_t> bytes_to_host;
+    for (const trace::paging& each : all_of<trace::paging>(trace_of("neighbours"))) {
+        if (is_transfer(each.effect) && each.to == trace::cpu)
+            bytes_to_host[each.allocation] += each.size_bytes;
+    }
+    CHECK(bytes_to_host[2] == 8192);
+    CHECK(bytes_to_host[1] == 65536 - 8192);
+}
+
+TEST_CASE("ReadMostly gives each device one copy") {
+    const trace::summary totals = totals_of("table_for_every_device SIM_DEVICES=4");
+    CHECK(totals.migrations == trace::traffic{8 * mib, 4, 0, 0, 0});
+    CHECK(totals.gpu_faults == 0);
+}
+
+TEST_CASE("copies in two streams overlap, and a kernel reads pinned memory in place") {
+    const std::vector<trace::record> records = trace_of("overlapped_copies");
+    const std::vector<trace::copy> copies = all_of<trace::copy>(records);
+    REQUIRE(copies.size() == 2);
+    CHECK(copies[0].source_kind == trace::memory_kind::pinned);
+    CHECK(copies[1].source.offset_bytes == mib);
+    CHECK(copies[1].call.start_ns < copies[0].call.end_ns);
+    CHECK(all_of<trace::usage>(records).at(0).remote_bytes == 1);
+}
+
+TEST_CASE("failures are injected, and limits refuse an allocation") {
+    const auto failure_of = [](const std::string& settings) {
+        const trace::failure first = all_of<trace::failure>(trace_of(settings, 1)).at(0);
+        return first.function + " " + first.error;
+    };
+    CHECK(failure_of("neighbours SIM_FAIL=cudaMallocManaged:2") ==
+          "cudaMallocManaged cudaErrorMemoryAllocation");
+    CHECK(failure_of("round_trip SIM_FAIL=any:2") == "launch cudaErrorUnknown");
+    CHECK(failure_of("round_trip SIM_FAIL=launch:9,cudaFree:1:cudaErrorAssert") ==
+          "cudaFree cudaErrorAssert");
+    CHECK(failure_of("two_passes SIM_HOST_MEMORY=8M") ==
+          "cudaMallocManaged cudaErrorMemoryAllocation");
+    CHECK(failure_of("two_passes SIM_DEVICE_MEMORY=8M SIM_PLATFORM=kepler") ==
+          "cudaMallocManaged cudaErrorMemoryAllocation");
+}
+
+TEST_CASE("a setting that is not understood stops the run, and says what would be") {
+    for (const std::string setting : {"SIM_PLATFORM=mac", "SIM_DEVICES=9", "SIM_DEVICE_MEMORY=1T",
+                                      "SIM_HOST_MEMORY=-1", "SIM_FAIL=malloc", "SIM_FAIL=launch:0",
+                                      "SIM_FAIL=launch:1:oops", "SIM_BLOCK_SECONDS=soon"}) {
+        const os::process_result ended = bench().run({"count_devices", setting});
+        CHECK(ended.status == 64);
+        CHECK_THAT(ended.errors, ContainsSubstring(setting + " is not understood. Use "));
+    }
+    CHECK_THAT(bench().run({"count_devices", "SIM_TRACE=absent/trace"}).errors,
+               ContainsSubstring("absent/trace"));
+}
+
+TEST_CASE("published counts are reproduced") {
+    for (const calibration::experiment& each : calibration::experiments()) {
+        CAPTURE(each.id);
+        if (!is_slow(each)) CHECK(unexplained_misses(each, simulated(each.id)).empty());
+    }
+}
+
+TEST_CASE("the same kernel looks far slower on Pascal than on Kepler, until it is prefetched") {
+    const double on_kepler_us = *simulated("M7a")[calibration::kernel_us];
+    CHECK(*simulated("M1")[calibration::kernel_us] > 10 * on_kepler_us);
+    CHECK(*simulated("M2")[calibration::kernel_us] < on_kepler_us);
+}
+
+TEST_CASE("every published count is reproduced, and the same at -O0", "[full]") {
+    const workbench unoptimised;
+    unoptimised.simcc({"-O0", "-std=c++20", test_file("../calibration/published.cu")});
+    for (const calibration::experiment& each : calibration::experiments()) {
+        CAPTURE(each.id);
+        const calibration::figures found = simulated(each.id);
+        CHECK(unexplained_misses(each, found).empty());
+        CHECK(simulated(each.id, unoptimised / "a.out") == found);
+    }
+}
+
+TEST_CASE("counts are the same in 20 runs, under load", "[full]") {
+    const std::jthread load([](const std::stop_token& stop) {
+        while (!stop.stop_requested()) std::this_thread::yield();
+    });
+    for (const calibration::experiment& each : calibration::experiments()) {
+        if (is_slow(each)) continue;
+        CAPTURE(each.id);
+        const calibration::figures first = simulated(each.id);
+        for (int run = 1; run < 20; ++run) CHECK(simulated(each.id) == first);
+    }
+}
