@@ -31,6 +31,11 @@ V ?=
 
 export MANAGED
 
+# $(call typed,VARIABLE) is its text as the command line gave it. Names as common as these may be in
+# the environment for other reasons, and exporting one would expand any $ in it.
+typed = $(if $(findstring command line,$(origin $1)),$(value $1))
+unexport EX FILE
+
 # $(call require_one_of,VARIABLE,allowed values)
 require_one_of = $(if $(and $(filter 1,$(words $($1))),$(filter $2,$($1))),,\
     $(error $1=$($1) is not known. Use one of: $2))
@@ -47,7 +52,7 @@ endif
 
 # make ignores a variable that nothing reads, so a slip would quietly run the defaults.
 slips := backend:BACKEND managed:MANAGED stage:STAGE STAGES:STAGE data:DATA variants:VARIANTS \
-    VARIANT:VARIANTS ARCH:CUDA_ARCH
+    VARIANT:VARIANTS ARCH:CUDA_ARCH ex:EX Ex:EX EXERCISE:EX file:FILE
 refuse_slip = $(if $(findstring command line,$(origin $(word 1,$1))),\
     $(error There is no variable $(word 1,$1). Did you mean $(word 2,$1)?))
 $(foreach slip,$(slips),$(call refuse_slip,$(subst :, ,$(slip))))

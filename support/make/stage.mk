@@ -1,15 +1,27 @@
-# A stage's Makefile sets STAGE and includes this, which hands every target to the root.
+# Hands every target to the root. A stage's Makefile, or an exercise's, only includes this: the
+# folder's place says which stage and exercise are meant.
 
 MAKEFLAGS += --no-print-directory
 goals := $(or $(MAKECMDGOALS),start)
 
-# DATA= is relative to where the user stands, and the root stands one folder up.
+root := $(patsubst %/support/make/stage.mk,%,$(lastword $(MAKEFILE_LIST)))
+here := $(if $(filter ../..,$(root)),$(notdir $(patsubst %/,%,$(dir $(CURDIR))))/)$(notdir $(CURDIR))
+number_of = $(firstword $(subst _, ,$1))
+folder := $(notdir $(here))
+exercise := $(if $(filter ../..,$(root)),$(patsubst $(call number_of,$(folder))_%,%,$(folder)))
+
+# $(call from_root,VARIABLE). Paths are relative to where the user stands, and stay text.
+unexport DATA FILE EX
 quote = '$(subst ','\'',$1)'
-data_from_root = $(if $(filter /% ~%,$(firstword $(value DATA))),,$(notdir $(CURDIR))/)$(value DATA)
+from_root = $(if $(value $1),\
+    $1=$(call quote,$(if $(filter /% ~%,$(firstword $(value $1))),,$(here)/)$(value $1)))
+is_typed = $(findstring command line,$(origin $1))
 
 .PHONY: $(goals) at-root
 $(goals): at-root
 	@:
 
 at-root:
-	@$(MAKE) -C .. $(goals) STAGE=$(STAGE) $(if $(value DATA),DATA=$(call quote,$(data_from_root)))
+	@$(MAKE) -C $(root) $(goals) STAGE=$(call number_of,$(here)) $(call from_root,DATA) \
+	    $(if $(call is_typed,FILE),$(call from_root,FILE)) \
+	    $(if $(call is_typed,EX),,$(if $(exercise),EX=$(exercise)))

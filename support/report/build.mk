@@ -43,7 +43,8 @@ profile_runs = $(foreach name,$(profile_workloads),$(foreach variant,$(profile_v
 .PHONY: profile profile-backend
 profile: ## run each stage's workloads in every variant; prints a table and writes results.csv
 
-ifneq ($(filter profile,$(MAKECMDGOALS)),)
+# With EX=, the target belongs to support/workbook/.
+ifneq ($(if $(call typed,EX),,$(filter profile,$(MAKECMDGOALS))),)
 
 ifeq ($(BACKEND),cpu)
 $(error BACKEND=cpu has no GPU memory to profile. Use one of: auto gpu sim)

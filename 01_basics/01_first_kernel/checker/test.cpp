@@ -1,0 +1,23 @@
+#include "workbook/grading/grading.hpp"
+
+using namespace grading;
+
+TEST_CASE("every value is scaled, and no access is out of bounds") {
+    require_right_results();
+}
+
+TEST_CASE("the values stay on the GPU, and a kernel scales them") {
+    require_kernel_work(lesson(), lesson().size_bytes(), lesson().size_bytes());
+    require_at_most(lesson().moved().of_arrays_from(lesson().size_bytes()), 0,
+                    "the values crossed the bus",
+                    "They are in the GPU's memory already. Scale them where they are.");
+}
+
+TEST_CASE("many blocks share the work") {
+    const trace::kernel launch = lesson().all<trace::kernel>().at(0);
+    require(launch.grid[0] * launch.grid[1] * launch.grid[2] > 1,
+            {"one block does all the work",
+             "many blocks for " + count_text(lesson().size) + " values", "1",
+             "The launch is at " + lesson().line(launch.call.site) +
+                 ".\nA block runs on one multiprocessor, and a GPU has dozens."});
+}

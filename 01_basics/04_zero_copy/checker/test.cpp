@@ -1,0 +1,31 @@
+#include "workbook/grading/grading.hpp"
+
+using namespace grading;
+
+constexpr std::uint64_t wanted_bytes = 64 * sizeof(float);
+
+TEST_CASE("the entries are right") {
+    require_right_results();
+}
+
+TEST_CASE("the table is neither copied nor migrated") {
+    require_at_most(lesson().moved().to_gpu(), wanted_bytes, "far more moved than the kernel reads",
+                    "The kernel can read pinned, mapped memory where it is.");
+}
+
+TEST_CASE("the kernel reads the entries across the bus") {
+    std::uint64_t remote_bytes = 0;
+    for (const trace::usage& each : lesson().all<trace::usage>()) {
+        if (lesson().allocated_bytes(each.allocation) >= lesson().size_bytes())
+            remote_bytes += each.remote_bytes;
+    }
+    require(remote_bytes == wanted_bytes,
+            {"the kernel did not read just the wanted entries in the host's table",
+             size_text(wanted_bytes), size_text(remote_bytes),
+             lesson().moved().describe() +
+                 "Give the kernel the table itself, and let it pick the entries."});
+}
+
+TEST_CASE("nothing leaks") {
+    require_no_leaks(lesson());
+}

@@ -1,0 +1,21 @@
+#include "workbook/driver/driver.hpp"
+#include "workbook/driver/jacobi.hpp"
+
+int solve(float* grid, int width, int height, float tolerance, int max_sweeps);
+
+// The plate's width, and the most sweeps allowed. The small plates reach the tolerance first.
+const std::vector<driver::trial> driver::trials = {{201, 8}, {3, 50}, {17, 7}, {23, 500}};
+
+void driver::run(trial chosen) {
+    constexpr float tolerance = 0.5f;
+    plate yours = random_plate(chosen.size);
+    plate expected = yours;
+    const int expected_sweeps = solve_on_cpu(expected, side_walls::fixed, tolerance, chosen.rounds);
+
+    int sweeps = 0;
+    observe([&] {
+        sweeps = solve(yours.cells.data(), yours.width, yours.height, tolerance, chosen.rounds);
+    });
+    expect_equal("the number of sweeps", sweeps, expected_sweeps);
+    expect_equal("grid", yours.cells.data(), expected.cells);
+}

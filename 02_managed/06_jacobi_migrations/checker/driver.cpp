@@ -1,0 +1,32 @@
+#include <algorithm>
+
+#include "workbook/driver/driver.hpp"
+#include "workbook/driver/jacobi.hpp"
+
+int solve(float*& current, float*& next, int width, int height, float relative_tolerance,
+          int max_sweeps);
+
+// The plate's width, and the most sweeps allowed. The small plates reach the tolerance first.
+const std::vector<driver::trial> driver::trials = {{641, 2}, {641, 4}, {3, 50}, {23, 500}};
+
+void driver::run(trial chosen) {
+    constexpr float relative_tolerance = 1.0f / 256;
+    plate expected = random_plate(chosen.size);
+    float* grid_a = nullptr;
+    float* grid_b = nullptr;
+    check(cudaMallocManaged(&grid_a, expected.cells.size() * sizeof(float)));
+    check(cudaMallocManaged(&grid_b, expected.cells.size() * sizeof(float)));
+    std::copy(expected.cells.begin(), expected.cells.end(), grid_a);
+    const int expected_sweeps = solve_on_cpu(expected, side_walls::insulated,
+                                             relative_tolerance * expected.cells[0], chosen.rounds);
+
+    int sweeps = 0;
+    observe([&] {
+        sweeps = solve(grid_a, grid_b, expected.width, expected.height, relative_tolerance,
+                       chosen.rounds);
+    });
+    expect_equal("the number of sweeps", sweeps, expected_sweeps);
+    expect_equal("current", grid_a, expected.cells);
+    check(cudaFree(grid_a));
+    check(cudaFree(grid_b));
+}

@@ -1,0 +1,22 @@
+#include "workbook/driver/driver.hpp"
+
+#include <algorithm>
+
+#include "../workspace.hpp"
+
+const std::vector<driver::trial> driver::trials = {{10'001, 4}, {10'001, 8}, {1, 3}, {257, 1}};
+
+void driver::run(trial chosen) {
+    std::vector<float> expected = random_floats(chosen.size);
+    observe([&] {
+        const workspace work = create_workspace(chosen.size);
+        std::copy(expected.begin(), expected.end(), work.values);
+        for (int round = 1; round <= chosen.rounds; ++round) {
+            run_round(work, chosen.size);
+            expect_equal("the counter", *work.rounds_done, round);
+        }
+        for (float& value : expected) value += chosen.rounds;
+        expect_equal("values", work.values, expected);
+        destroy_workspace(work);
+    });
+}

@@ -1,0 +1,131 @@
+#include "workbook/driver/driver.hpp"
+
+#include <sys/resource.h>
+
+#include <string>
+
+#include "workbook/driver/report.hpp"
+
+#ifdef __CUDASIM__
+#include <nvtx3/nvToolsExt.h>
+#endif
+
+namespace driver {
+namespace {
+
+constexpr int skipped_status = 77;
+constexpr rlim_t max_file_bytes = 64 << 20;
+
+int trial_index = 0;
+
+template <typename... Values>
+std::string printed(const char* format, Values... values) {
+    char text[256];
+    std::snprintf(text, sizeof text, format, values...);
+    return text;
+}
+
+[[noreturn]] void finish(const char* word, const std::string& text, int status) {
+    const char* path = std::getenv(report_variable);
+    std::FILE* file = path != nullptr ? std::fopen(path, "w") : stdout;
+    if (file != nullptr) std::fprintf(file, "%s%s\n", word, text.c_str());
+    std::exit(status);
+}
+
+[[noreturn]] void fail(const std::string& text) {
+    const trial& chosen = trials[trial_index];
+    const std::string rounds = chosen.rounds > 1 ? printed(" and %d rounds", chosen.rounds) : "";
+    finish(report_wrong,
+           text + printed("\nThis was the trial with size %d", chosen.size) + rounds + ".",
+           EXIT_FAILURE);
+}
+
+std::string difference(double found, double expected) {
+    return printed("\n      expected  %.9g\n      observed  %.9g", expected, found);
+}
+
+template <typename T>
+void compare(const char* name, const T* found, const std::vector<T>& expected) {
+    if (found == nullptr) fail(printed("`%s` is a null pointer", name));
+    std::size_t wrong_count = 0;
+    std::size_t first = 0;
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        if (found[i] != expected[i] && wrong_count++ == 0) first = i;
+    }
+    if (wrong_count == 0) return;
+    const bool is_tail = first > 0 && first + wrong_count == expected.size();
+    fail(printed("%zu of %zu results are wrong, starting with %s[%zu]", wrong_count,
+                 expected.size(), name, first) +
+         difference(found[first], expected[first]) +
+         (is_tail ? "\nThey are all at the end. Does the work reach the last element?" : ""));
+}
+
+}  // namespace
+
+// Only the simulator's trace is graded, so a GPU build needs no NVTX.
+void begin_observation() {
+#ifdef __CUDASIM__
+    const trial& chosen = trials[trial_index];
+    nvtxMarkA(opening_mark);
+    nvtxRangePushA(printed(range_format, trial_index, chosen.size, chosen.rounds).c_str());
+#endif
+}
+
+void end_observation() {
+#ifdef __CUDASIM__
+    nvtxRangePop();
+#endif
+}
+
+void expect_equal(const char* name, const float* found, const std::vector<float>& expected) {
+    compare(name, found, expected);
+}
+
+void expect_equal(const char* name, const int* found, const std::vector<int>& expected) {
+    compare(name, found, expected);
+}
+
+void expect_equal(const char* name, double found, double expected) {
+    if (found != expected) fail(printed("%s is wrong", name) + difference(found, expected));
+}
+
+void expect(bool holds, const char* otherwise) {
+    if (!holds) fail(otherwise);
+}
+
+void expect_equal_on_device(const char* name, const float* found,
+                            const std::vector<float>& expected) {
+    std::vector<float> copy(expected.size());
+    check(cudaMemcpy(copy.data(), found, copy.size() * sizeof(float), cudaMemcpyDeviceToHost));
+    compare(name, copy.data(), expected);
+}
+
+void skip(const char* reason) {
+    finish(report_skipped, reason, skipped_status);
+}
+
+void skip_without_concurrent_access() {
+    int has_it = 0;
+    check(cudaDeviceGetAttribute(&has_it, cudaDevAttrConcurrentManagedAccess, 0));
+    if (has_it == 0) skip("this GPU cannot take page faults");
+}
+
+}  // namespace driver
+
+int main() {
+    using namespace driver;
+    // An endless loop that prints, or that grows the trace, must not fill the disk.
+    const rlimit limit = {max_file_bytes, max_file_bytes};
+    if (std::getenv(report_variable) != nullptr) setrlimit(RLIMIT_FSIZE, &limit);
+
+    // A GPU that is busy or broken shows here, before any of the student's code has run.
+    if (const cudaError_t status = cudaFree(nullptr); status != cudaSuccess) {
+        finish(report_skipped, printed("CUDA cannot start: %s", cudaGetErrorString(status)),
+               skipped_status);
+    }
+    for (const trial& each : trials) {
+        run(each);
+        ++trial_index;
+    }
+    finish(report_right, printed("every value matches, in %d trials", trial_index), EXIT_SUCCESS);
+}

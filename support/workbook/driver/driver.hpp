@@ -1,0 +1,54 @@
+// The program around a student's file. An exercise's driver defines `trials` and `run`: it makes
+// the data, calls the student's functions and checks the values. The same program runs in the
+// simulator and on a GPU.
+#pragma once
+
+#include <vector>
+
+#include "workbook/cuda/check.hpp"
+#include "workbook/driver/data.hpp"
+
+namespace driver {
+
+struct trial {
+    int size;
+    int rounds = 1;
+};
+
+// --- Defined by each exercise ---
+
+// Run in this order. `make run` and `make profile` show the first, so make it the typical one.
+extern const std::vector<trial> trials;
+
+void run(trial chosen);
+
+// --- For its use ---
+
+void begin_observation();
+void end_observation();
+
+// What happens inside becomes one grading::observation. The rest of the driver is not graded.
+template <typename Work>
+void observe(Work work) {
+    begin_observation();
+    work();
+    end_observation();
+}
+
+// Each ends the program with an explanation, unless all is well. `found` is read on the host.
+void expect_equal(const char* name, const float* found, const std::vector<float>& expected);
+void expect_equal(const char* name, const int* found, const std::vector<int>& expected);
+void expect_equal(const char* name, double found, double expected);
+void expect(bool holds, const char* otherwise);
+
+// The same for `found` in device memory.
+void expect_equal_on_device(const char* name, const float* found,
+                            const std::vector<float>& expected);
+
+// Ends the program as "not checked here", for a reason that lies with the machine.
+[[noreturn]] void skip(const char* reason);
+
+// Does so on a GPU that cannot take page faults.
+void skip_without_concurrent_access();
+
+}  // namespace driver

@@ -1,0 +1,21 @@
+// How a driver tells the checker how it ended. The report goes to a file of its own, so nothing
+// that the student's code prints, and no early exit, can pass for it.
+#pragma once
+
+namespace driver {
+
+// Names the file. Without it, the report goes to standard output.
+inline constexpr const char* report_variable = "WORKBOOK_REPORT";
+
+// A report starts with one of these.
+inline constexpr const char* report_right = "Right: ";
+inline constexpr const char* report_wrong = "Wrong: ";
+inline constexpr const char* report_skipped = "Skipped: ";
+
+// The name of an observation's NVTX range: its trial's index, size and rounds.
+inline constexpr const char* range_format = "workbook trial %d size %d rounds %d";
+
+// A range is written only when it ends, so this mark shows where its records begin.
+inline constexpr const char* opening_mark = "workbook opens";
+
+}  // namespace driver

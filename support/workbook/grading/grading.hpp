@@ -1,0 +1,97 @@
+// All that an exercise's test needs. Each TEST_CASE is one line of the verdict. They run in order,
+// and the first that fails ends the check. docs/exercises.md shows how to write one.
+//
+// In every rule, `advice` is the sentence that ends the failure message.
+#pragma once
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "workbook/grading/observation.hpp"
+#include "workbook/grading/text.hpp"
+
+namespace grading {
+
+constexpr std::uint64_t page_bytes = 4 << 10;
+constexpr std::uint64_t fault_region_bytes = 64 << 10;
+
+// --- Running the student's program ---
+
+// Its observations, in order, on a SIM_PLATFORM. Fails unless every value is right.
+const std::vector<observation>& observations(const std::string& platform = "linux");
+
+// The first of them.
+const observation& lesson();
+
+void require_right_results(const std::string& platform = "linux");
+
+// Makes each CUDA call of the lesson fail in turn, releases aside. The program must stop there.
+void require_errors_checked();
+
+// Compiles the student's file again, after a header from the checker's folder.
+void require_builds_after(const std::string& header, const std::string& headline,
+                          const std::string& advice);
+
+// --- Any finding ---
+
+struct finding {
+    std::string headline;
+    std::string expected;
+    std::string observed;
+    std::string details;  // which array, which line, and what to try
+};
+
+// Fails with `otherwise` unless `holds`.
+void require(bool holds, const finding& otherwise);
+
+// --- Traffic ---
+
+void require_at_most(const traffic& moved, std::uint64_t limit_bytes, const std::string& headline,
+                     const std::string& advice);
+
+// `longer` is the same selection as `shorter`, from a trial with twice the rounds.
+void require_no_growth(const traffic& shorter, const traffic& longer, const std::string& headline,
+                       const std::string& advice);
+
+void require_no_copies(const observation& seen, const std::string& advice);
+
+enum class side { host, gpu };
+
+// On arrays of at least `from_bytes`.
+void require_no_faults(const observation& seen, side where, std::uint64_t from_bytes,
+                       const std::string& advice);
+
+// Names each hint that covered only part of its array, for use in `advice`. Empty if none did.
+std::string partial_hints(const observation& seen);
+
+// --- Who did the work, and where ---
+
+// Kernels must have read and written at least this much, counting each byte once per launch.
+void require_kernel_work(const observation& seen, std::uint64_t read_bytes,
+                         std::uint64_t written_bytes);
+
+// Kernels must not have reached across the bus into arrays of at least `from_bytes`.
+void require_local_access(const observation& seen, std::uint64_t from_bytes,
+                          const std::string& advice);
+
+// Every allocation of at least `from_bytes` that was made here must be of this kind.
+void require_allocations(const observation& seen, trace::memory_kind kind, std::uint64_t from_bytes,
+                         const std::string& advice);
+
+void require_no_leaks(const observation& seen);
+
+// --- Order, on the cost model's timeline ---
+
+// Whether the host blocks here.
+bool is_host_wait(const trace::order& call);
+
+// Between the submission of the first kernel and that of the last.
+void require_no_wait_between_kernels(const observation& seen, const std::string& advice);
+
+// At least half of the kernels must run while a copy or a prefetch is under way.
+void require_overlap(const observation& seen, const std::string& advice);
+
+// No kernel may start before as much as it uses has arrived, in arrays of at least `from_bytes`.
+void require_prefetches_first(const observation& seen, std::uint64_t from_bytes,
+                              const std::string& advice);
+
+}  // namespace grading

@@ -1,0 +1,169 @@
+#include "workbook/grading/observation.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "workbook/driver/report.hpp"
+#include "workbook/grading/text.hpp"
+
+namespace grading {
+namespace {
+
+std::string journey_of(const movement& moved) {
+    const std::string place = moved.to == trace::cpu ? "the host"
+                              : moved.to == 0        ? "the GPU"
+                                                     : "GPU " + std::to_string(moved.to);
+    switch (moved.why) {
+        case cause::copy:
+            return "copied to " + place + " at ";
+        case cause::fault:
+            return "moved to " + place + " by faults at ";
+        case cause::prefetch:
+            return "prefetched to " + place + " at ";
+        case cause::eviction:
+            return "evicted to " + place + " to make room at ";
+        case cause::launch:
+            break;
+    }
+    return "moved to " + place + " by the launch at ";
+}
+
+cause cause_of(trace::paging_cause why) {
+    if (why == trace::paging_cause::prefetch) return cause::prefetch;
+    if (why == trace::paging_cause::eviction) return cause::eviction;
+    return why == trace::paging_cause::launch ? cause::launch : cause::fault;
+}
+
+bool is_opening_mark(const trace::record& record) {
+    const auto* range = std::get_if<trace::range>(&record);
+    return range != nullptr && range->name == driver::opening_mark;
+}
+
+}  // namespace
+
+std::string line_of(const trace::site& site, const std::string& source_name) {
+    std::string innermost;
+    for (const trace::frame& each : site.frames) {
+        const std::string file = each.file.substr(each.file.rfind('/') + 1);
+        std::string line = file + ":" + std::to_string(each.line);
+        if (file == source_name) return line;
+        if (innermost.empty() && each.file.find("support/workbook/") == line.npos) innermost = line;
+    }
+    return innermost.empty() ? "an unknown line" : innermost;
+}
+
+traffic traffic::where(const std::function<bool(const movement&)>& keep) const {
+    traffic kept;
+    for (const movement& each : movements) {
+        if (keep(each)) kept.movements.push_back(each);
+    }
+    return kept;
+}
+
+traffic traffic::to_gpu() const {
+    return where([](const movement& each) { return each.to != trace::cpu; });
+}
+
+traffic traffic::to_host() const {
+    return where([](const movement& each) { return each.to == trace::cpu; });
+}
+
+traffic traffic::by(cause why) const {
+    return where([&](const movement& each) { return each.why == why; });
+}
+
+traffic traffic::of_arrays_from(std::uint64_t size_bytes) const {
+    return where([&](const movement& each) { return each.array_bytes >= size_bytes; });
+}
+
+std::uint64_t traffic::size_bytes() const {
+    std::uint64_t sum = 0;
+    for (const movement& each : movements) sum += each.size_bytes;
+    return sum;
+}
+
+std::string traffic::describe(std::size_t max_lines) const {
+    std::map<std::string, std::uint64_t> sums;
+    for (const movement& each : movements) {
+        sums[" of " + each.array + " " + journey_of(each) + each.line + ".\n"] += each.size_bytes;
+    }
+    std::multimap<std::uint64_t, std::string, std::greater<>> by_size;
+    for (const auto& [words, sum] : sums) by_size.emplace(sum, words);
+
+    std::string text;
+    for (const auto& [sum, words] : by_size) {
+        if (max_lines-- == 0) return text + "(and smaller amounts)\n";
+        text += size_text(sum) + words;
+    }
+    return text;
+}
+
+traffic observation::moved() const {
+    traffic found;
+    const auto add = [&](std::uint32_t id, const auto& moved, cause why, std::uint32_t site) {
+        if (moved.from == moved.to) return;
+        found.movements.push_back({id, name(id), allocated_bytes(id), moved.from, moved.to, why,
+                                   moved.size_bytes, line(site)});
+    };
+    for (const trace::copy& each : all<trace::copy>()) {
+        // A copy is known by its array on the GPU, since ordinary host memory has no name.
+        const trace::span& named = each.to == trace::cpu ? each.source : each.destination;
+        add(named.allocation, each, cause::copy, each.call.site);
+    }
+    for (const trace::paging& each : all<trace::paging>()) {
+        if (is_transfer(each.effect)) add(each.allocation, each, cause_of(each.cause), each.site);
+    }
+    return found;
+}
+
+std::string observation::line(std::uint32_t site) const {
+    return facts->lines.contains(site) ? facts->lines.at(site) : "an unknown line";
+}
+
+std::string observation::name(std::uint32_t allocation) const {
+    if (allocation == 0) return "ordinary host memory";
+    const trace::allocation& made = facts->allocations.at(allocation);
+    return made.name.empty() ? "the memory from " + line(made.call.site) : "`" + made.name + "`";
+}
+
+std::uint64_t observation::allocated_bytes(std::uint32_t allocation) const {
+    return allocation == 0 ? 0 : facts->allocations.at(allocation).size_bytes;
+}
+
+std::uint32_t observation::array(const std::string& name) const {
+    for (const trace::usage& used : all<trace::usage>()) {
+        if (used.allocation == 0) continue;
+        const trace::allocation& made = facts->allocations.at(used.allocation);
+        if (made.name == name && line(made.call.site).starts_with("driver.")) return made.id;
+    }
+    return 0;
+}
+
+std::vector<observation> observations_in(const std::vector<trace::record>& records,
+                                         const std::string& source_name) {
+    const auto facts = std::make_shared<run_facts>();
+    std::vector<observation> found;
+    for (auto at = records.begin(); at != records.end(); ++at) {
+        if (const auto* made = std::get_if<trace::allocation>(&*at)) {
+            facts->allocations[made->id] = *made;
+        } else if (const auto* stream = std::get_if<trace::stream>(&*at)) {
+            facts->streams[stream->id] = *stream;
+        } else if (const auto* site = std::get_if<trace::site>(&*at)) {
+            facts->lines[site->id] = line_of(*site, source_name);
+        }
+        const auto* range = std::get_if<trace::range>(&*at);
+        observation seen = {.facts = facts};
+        if (range == nullptr || std::sscanf(range->name.c_str(), driver::range_format, &seen.trial,
+                                            &seen.size, &seen.rounds) != 3) {
+            continue;
+        }
+        auto first = at;
+        while (first != records.begin() && !is_opening_mark(first[-1])) --first;
+        seen.records.assign(first, at);
+        seen.modelled_ns = range->call.end_ns - range->call.start_ns;
+        found.push_back(std::move(seen));
+    }
+    return found;
+}
+
+}  // namespace grading

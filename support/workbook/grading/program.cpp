@@ -1,0 +1,125 @@
+#include "workbook/grading/program.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <regex>
+
+#include "system/files.hpp"
+#include "system/process.hpp"
+#include "workbook/driver/report.hpp"
+#include "workbook/grading/text.hpp"
+
+namespace grading {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Of processor time. A program that sleeps or is starved gets this many times as long.
+constexpr int usual_limit_s = 10;
+constexpr int patience = 4;
+
+int limit_s() {
+    const std::string chosen = variable("WORKBOOK_SECONDS");
+    if (chosen.empty()) return usual_limit_s;
+    if (chosen.size() > 5 || chosen.find_first_not_of("0123456789") != chosen.npos ||
+        std::stoi(chosen) == 0) {
+        throw cannot_run("WORKBOOK_SECONDS=" + chosen + " is not a number from 1 to 99999");
+    }
+    return std::stoi(chosen);
+}
+
+// The harness's lines mean nothing to a student, who did not write them.
+std::string without_harness(const std::string& diagnosis) {
+    static const std::regex callers(
+        R"(\nThat line was reached from \S*driver\.[^\n]*| \(from \S*driver\.[^)]*\)|, from \S*driver\.\w+:\d+)");
+    static const std::regex harness(R"(at \S*support/workbook/driver/\S+:\d+)");
+    return std::regex_replace(std::regex_replace(diagnosis, callers, ""), harness,
+                              "in the checker");
+}
+
+// The simulator indents its details, and a verdict indents them again.
+std::string diagnosis_in(const std::string& errors) {
+    const std::string start = "simulator: ";
+    const std::size_t at = errors.rfind(start);
+    return at == errors.npos ? "" : replaced(errors.substr(at + start.size()), "\n  ", "\n");
+}
+
+std::string explain_stop(const os::process_result& result) {
+    if (result.timed_out) {
+        return "the program did not finish within " + std::to_string(patience * limit_s()) +
+               " s\nLook for a loop that never ends, or a wait for something that never happens.";
+    }
+    if (result.status == 128 + SIGXFSZ) {
+        return "the program never stopped printing or calling CUDA\nLook for a loop that never "
+               "ends.";
+    }
+    if (std::string diagnosis = diagnosis_in(result.errors); !diagnosis.empty())
+        return without_harness(diagnosis);
+
+    const std::string last_words = indented(result.errors, 6);
+    if (result.status > 128 && result.status < 128 + NSIG) {
+        return std::string("the program crashed: ") + strsignal(result.status - 128) + "\n" +
+               last_words + "`make run` leaves a program that you can give to gdb.";
+    }
+    if (result.errors.find("CUDA error") != result.errors.npos)
+        return "a CUDA call failed\n" + last_words;
+    return "the program exited with status " + std::to_string(result.status) +
+           " before its results were checked\n" + last_words +
+           "Your functions must return to their caller.";
+}
+
+}  // namespace
+
+machine machine_of(const fs::path& checker) {
+    machine settings;
+    if (!fs::exists(checker / "machine")) return settings;
+    for (const std::string& line :
+         lines_of(replaced(os::read_file(checker / "machine"), "\r", ""))) {
+        const std::size_t equals = line.find('=');
+        if (line.starts_with("SIM_")) settings[line.substr(0, equals)] = line.substr(equals + 1);
+    }
+    return settings;
+}
+
+fs::path trace_of(const fs::path& program) {
+    return program.string() + ".trace";
+}
+
+outcome run_program(const fs::path& program, const machine& settings) {
+    const fs::path report_path = program.string() + ".report";
+    fs::remove(report_path);
+    fs::remove(trace_of(program));
+
+    os::process_options options = {.time_limit = std::chrono::seconds(patience * limit_s())};
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string text = *entry;
+        if (text.starts_with("SIM_")) options.environment[text.substr(0, text.find('='))] = {};
+    }
+    options.environment["SIM_PROGRAM_SECONDS"] = std::to_string(limit_s());
+    options.environment["SIM_TRACE"] = trace_of(program).string();
+    options.environment[driver::report_variable] = report_path.string();
+    for (const auto& [name, value] : settings) options.environment[name] = value;
+
+    const os::process_result result = os::run({program}, options);
+    for (const char* sign : {"The simulator cannot run", "error while loading shared libraries"}) {
+        if (result.status != 0 && result.errors.find(sign) != result.errors.npos) {
+            throw cannot_run(result.errors);
+        }
+    }
+    const std::string report = fs::exists(report_path) ? os::read_file(report_path) : "";
+    const auto reported = [&](ending kind) {
+        return outcome{kind, report.substr(report.find(' ') + 1), result.output + result.errors};
+    };
+    // A diagnosis that comes at exit is the cause of any wrong value before it.
+    if (diagnosis_in(result.errors).empty() || result.status == 0) {
+        if (report.starts_with(driver::report_wrong)) return reported(ending::wrong);
+        if (report.starts_with(driver::report_skipped)) return reported(ending::skipped);
+        if (report.starts_with(driver::report_right) && result.status == 0)
+            return reported(ending::right);
+    }
+    return {ending::stopped, explain_stop(result), result.output};
+}
+
+}  // namespace grading

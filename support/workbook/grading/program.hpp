@@ -1,0 +1,50 @@
+// Runs a student's program, and says in words how it ended.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <stdexcept>
+#include <string>
+
+namespace grading {
+
+// Something is wrong with this machine or this checkout, and not with the student's file.
+struct cannot_run : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// How the loop tells an exercise's test what to grade.
+inline constexpr const char* program_variable = "WORKBOOK_PROGRAM";
+inline constexpr const char* source_variable = "WORKBOOK_SOURCE";
+inline constexpr const char* checker_variable = "WORKBOOK_CHECKER";
+inline constexpr const char* compile_variable = "WORKBOOK_COMPILE";
+
+// How that test, and the loop itself, end.
+enum class grade { pass = 0, not_yet = 1, cannot_run = 2 };
+
+// SIM_ variables and their values.
+using machine = std::map<std::string, std::string>;
+
+// The settings in the file `machine` of a checker's folder; none if it has no such file.
+machine machine_of(const std::filesystem::path& checker);
+
+enum class ending {
+    right,
+    wrong,    // the driver found a wrong value
+    stopped,  // by a diagnosis, a signal, a limit or an exit of its own
+    skipped,  // the GPU cannot run this
+};
+
+struct outcome {
+    grading::ending ending;
+    std::string explanation;  // a headline, then details
+    std::string output;       // what the program printed
+};
+
+// The trace goes to trace_of(program), replacing that of the last run. The caller's own SIM_
+// variables are ignored, so that everybody gets the same verdict.
+outcome run_program(const std::filesystem::path& program, const machine& settings = {});
+
+std::filesystem::path trace_of(const std::filesystem::path& program);
+
+}  // namespace grading

@@ -1,0 +1,122 @@
+#include "workbook/loop/builder.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "system/files.hpp"
+#include "system/process.hpp"
+#include "workbook/grading/program.hpp"
+#include "workbook/grading/text.hpp"
+
+namespace workbook {
+namespace {
+
+using grading::replaced;
+
+constexpr std::chrono::seconds compile_limit(120);
+
+std::string word_for(target kind) {
+    return kind == target::sim ? "sim" : "gpu";
+}
+
+// The first error and its excerpt. Later ones often only follow from it.
+std::string first_error(const std::string& errors) {
+    std::vector<std::string> lines = grading::lines_of(errors);
+    for (const std::string& line : lines) {
+        if (const std::size_t at = line.find("undefined reference to "); at != line.npos) {
+            return line.substr(at) +
+                   "\nKeep the names and parameters of the functions that you were given.\n";
+        }
+        if (line.find("multiple definition of `main'") != line.npos) {
+            return "The checker has a main() of its own, which calls your functions. Remove "
+                   "yours.\n";
+        }
+    }
+    const auto is_error = [](const std::string& line) {
+        return line.find("error:") != line.npos || line.find(": error") != line.npos;
+    };
+    const auto first = std::ranges::find_if(lines, is_error);
+    if (first == lines.end()) return errors;
+    std::string text = *first + "\n";
+    for (auto at = first + 1; at != lines.end() && at->starts_with(' '); ++at) text += *at + "\n";
+    return text;
+}
+
+}  // namespace
+
+void prepare(const exercise& chosen, const fs::path& build, target kind) {
+    const std::string make = grading::variable("WORKBOOK_MAKE");
+    // The user's variables reach this make through the environment. Its flags should not.
+    const os::process_options options = {
+        .environment = {{"MAKEFLAGS", {}}, {"MFLAGS", {}}, {"MAKELEVEL", {}}}, .capture = false};
+    const std::string goal = word_for(kind) + "-parts-" + chosen.name();
+    std::fflush(stdout);
+    if (os::run({make.empty() ? "make" : make, "--silent", "BUILD=" + build.string(), goal},
+                options)
+            .status != 0) {
+        throw grading::cannot_run("The checker itself does not build here; the reason is above.");
+    }
+}
+
+builder::builder(const exercise& chosen, const fs::path& build, const fs::path& folder,
+                 const std::string& source)
+    : exercise_(chosen),
+      parts_(build / "exercises" / chosen.name()),
+      folder_(fs::absolute(folder)) {
+    os::write_file(this->source(), source);
+}
+
+fs::path builder::program(target kind) const {
+    return folder_ / word_for(kind);
+}
+
+bool builder::has_nvcc() const {
+    return os::read_file(part("nvcc.compile")).size() > 1;
+}
+
+std::optional<std::string> builder::attempt(const std::vector<std::string>& steps,
+                                            const fs::path& file, const fs::path& made) const {
+    const std::string object = made.string() + ".o";
+    for (const std::string& step : steps) {
+        std::vector<std::string> command = grading::lines_of(os::read_file(part(step)));
+        if (step.ends_with(".compile")) {
+            command.insert(command.end(), {file, "-o", object});
+        } else {
+            std::ranges::replace(command, std::string("OBJECT"), object);
+            command.insert(command.end(), {"-o", made});
+        }
+        const os::process_result result =
+            os::run(command, {.environment = {{"LC_ALL", "C"}}, .time_limit = compile_limit});
+        if (result.timed_out) return "The compiler did not finish.\n";
+        if (result.status != 0) return tidied(first_error(result.errors + result.output));
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> builder::attempt_fairly(const std::vector<std::string>& steps,
+                                                   const fs::path& made) const {
+    std::optional<std::string> complaint = attempt(steps, source(), made);
+    if (!complaint) return complaint;
+    os::write_file(folder_ / "starter.cu", read_source(exercise_.starter()));
+    if (const auto general = attempt(steps, folder_ / "starter.cu", folder_ / "starter")) {
+        throw grading::cannot_run("Even the untouched starter does not build here:\n" +
+                                  grading::indented(*general, 8));
+    }
+    return complaint;
+}
+
+std::optional<std::string> builder::build(target kind) const {
+    return attempt_fairly({word_for(kind) + ".compile", word_for(kind) + ".link"}, program(kind));
+}
+
+std::optional<std::string> builder::confirm_with_nvcc() const {
+    return attempt_fairly({"nvcc.compile"}, folder_ / "nvcc");
+}
+
+std::string builder::tidied(const std::string& text) const {
+    const std::string relative = replaced(text, fs::current_path().string() + "/", "");
+    const std::string folder = replaced(folder_.string(), fs::current_path().string() + "/", "");
+    return replaced(replaced(relative, folder + "/", ""), exercise_.folder.string() + "/", "");
+}
+
+}  // namespace workbook

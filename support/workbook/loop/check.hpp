@@ -1,0 +1,39 @@
+// The verdict on one source. It reads and writes nothing of the student's, so any number of checks
+// can run at once. The exercise's parts must have been prepared.
+#pragma once
+
+#include "workbook/grading/program.hpp"
+#include "workbook/loop/builder.hpp"
+
+namespace workbook {
+
+using grading::grade;
+
+struct check_options {
+    fs::path build;
+    bool use_nvcc = true;  // where it is installed
+    bool use_gpu = false;
+};
+
+struct verdict {
+    workbook::grade grade;
+    std::string text;  // from the headline on, without the next step
+};
+
+verdict check_source(const exercise& chosen, const std::string& source,
+                     const check_options& options);
+
+// "NOT YET  first_kernel (simulated)", then `body`.
+verdict make_verdict(const exercise& chosen, grade given, const std::string& body);
+
+// A few lines of a verdict, and the grade that they lead to.
+struct step {
+    workbook::grade grade;
+    std::string lines;
+};
+
+// Checks the values on this machine's GPU, unless that is not allowed. Call it after a simulated
+// run.
+step check_on_gpu(const exercise& chosen, const builder& built, const fs::path& build);
+
+}  // namespace workbook

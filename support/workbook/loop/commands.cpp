@@ -1,0 +1,213 @@
+#include "workbook/loop/commands.hpp"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+#include "system/files.hpp"
+#include "system/process.hpp"
+#include "workbook/grading/text.hpp"
+
+namespace workbook {
+namespace {
+
+using grading::indented;
+
+// Checks a file and, if it is the student's own, keeps the verdict.
+verdict judge(const request& asked, const exercise& chosen) {
+    std::string source;
+    try {
+        source = asked.source_for(chosen);
+    } catch (const bad_request& error) {
+        if (!asked.file.empty() && !fs::is_regular_file(asked.file)) throw;
+        return make_verdict(chosen, grade::not_yet, indented("FAIL  " + std::string(error.what())));
+    }
+    prepare(chosen, asked.options.build, target::sim);
+    verdict given = check_source(chosen, source, asked.options);
+    if (!asked.file.empty()) {
+        given.text =
+            grading::replaced(given.text, chosen.file_name(), asked.file.filename().string());
+    } else if (given.grade != grade::cannot_run) {
+        asked.who.record(chosen, source, given.grade == grade::pass);
+    }
+    return given;
+}
+
+void point_onwards(const request& asked) {
+    const std::optional<exercise> next = asked.first_unsolved();
+    if (!next) {
+        return fmt::print("Every exercise{} is solved.\n",
+                          asked.stage.empty() ? "" : " of stage " + asked.stage);
+    }
+    const bool opens_stage = find_exercises(next->stage()).front().folder == next->folder;
+    const std::string lesson = (next->folder.parent_path() / "README.md").string();
+    fmt::print("Next: {}, in {}\n", next->name(), next->page().string());
+    if (opens_stage) fmt::print("      It opens a stage, so first read the lesson, {}\n", lesson);
+}
+
+grade check_and_tell(const request& asked, const exercise& chosen) {
+    if (!asked.missing_gpu.empty()) {
+        fmt::print(
+            "CANNOT RUN  BACKEND=gpu, but {}\n"
+            "  Your file has not been checked. On a cluster, this may be a login node.\n"
+            "  Next: make check BACKEND=sim, or srun --gpus=1 make check\n",
+            asked.missing_gpu);
+        return grade::cannot_run;
+    }
+    const verdict given = judge(asked, chosen);
+    fmt::print("{}", given.text);
+    if (given.grade == grade::cannot_run) {
+        fmt::print("  Next: make doctor\n");
+    } else if (given.grade == grade::pass) {
+        fmt::print("\n{}\n", indented(read_source(chosen.checker() / "debrief.md")));
+        if (asked.file.empty()) point_onwards(asked);
+    } else if (asked.file.empty() && asked.who.state_of(chosen) == state::not_started) {
+        fmt::print("  Next: read {}, and edit {} beside it\n", chosen.page().string(),
+                   chosen.file_name());
+    } else {
+        fmt::print("  Next: make hint EX={}\n", chosen.name());
+    }
+    return given.grade;
+}
+
+// Nothing while an editor is replacing the file.
+std::optional<std::string> contents_of(const fs::path& path) {
+    try {
+        return os::read_file(path);
+    } catch (const std::system_error&) {
+        return std::nullopt;
+    }
+}
+
+}  // namespace
+
+std::optional<exercise> request::first_unsolved() const {
+    const std::vector<exercise> all = find_exercises(stage);
+    if (all.empty()) throw bad_request("Stage " + stage + " has no exercises.");
+    for (const exercise& each : all) {
+        if (who.state_of(each) != state::solved) return each;
+    }
+    return std::nullopt;
+}
+
+exercise request::chosen() const {
+    if (!exercise_name.empty()) return exercise_named(exercise_name);
+    if (!file.empty()) throw bad_request("Say which exercise FILE= answers, with EX=name.");
+    if (const std::optional<exercise> first = first_unsolved()) return *first;
+    throw bad_request("Every exercise is solved, so say which one you mean, with EX=name.");
+}
+
+fs::path request::file_for(const exercise& chosen) const {
+    return file.empty() ? who.file(chosen) : file;
+}
+
+std::string request::source_for(const exercise& chosen) const {
+    const fs::path path = file_for(chosen);
+    if (fs::is_regular_file(path)) return read_source(path);
+    throw bad_request("There is no file " + path.string() +
+                      (file.empty()
+                           ? ".\n`make reset EX=" + chosen.name() + "` brings the starter back."
+                           : ".\nFILE= names a CUDA file, from the folder where you typed make."));
+}
+
+grade check(const request& asked) {
+    if (!asked.exercise_name.empty() || !asked.file.empty() || asked.first_unsolved()) {
+        return check_and_tell(asked, asked.chosen());
+    }
+    point_onwards(asked);
+    return grade::pass;
+}
+
+grade watch(const request& asked) {
+    const bool follows_course = asked.exercise_name.empty();
+    while (!follows_course || asked.first_unsolved()) {
+        const exercise chosen = asked.chosen();
+        const fs::path path = asked.file_for(chosen);
+        const std::optional<std::string> checked = contents_of(path);
+        const grade given = check_and_tell(asked, chosen);
+        if (given == grade::cannot_run) return given;
+        fmt::print("\n");
+        if (given == grade::pass && follows_course) continue;
+
+        fmt::print("Watching {}. Save it to check again; Ctrl-C stops.\n\n", path.string());
+        std::fflush(stdout);
+        // Polling also works on a cluster's network file system, where notifications do not.
+        for (auto now = checked; !now || now == checked; now = contents_of(path)) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        }
+    }
+    point_onwards(asked);
+    return grade::pass;
+}
+
+grade show_progress(const request& asked) {
+    const std::vector<exercise> all =
+        asked.exercise_name.empty() ? find_exercises(asked.stage) : std::vector{asked.chosen()};
+    request own_files = asked;
+    own_files.file.clear();
+    for (const exercise& each : all) {
+        if (asked.who.state_of(each) != state::unchecked) continue;
+        fmt::print("Checking {}, which has changed.\n", each.file_name());
+        const verdict given = judge(own_files, each);
+        if (given.grade == grade::cannot_run) fmt::print("{}", given.text);
+    }
+    int solved_count = 0;
+    fs::path stage;
+    for (const exercise& each : all) {
+        if (stage != each.folder.parent_path())
+            fmt::print("{}\n", (stage = each.folder.parent_path()).string());
+        constexpr const char* words[] = {"not started", "not checked", "not yet", "solved"};
+        const state now = asked.who.state_of(each);
+        solved_count += now == state::solved;
+        fmt::print("  {:<20}{}\n", each.name(), words[static_cast<int>(now)]);
+    }
+    fmt::print("\n{} of {} solved.\n", solved_count, all.size());
+    point_onwards(asked);
+    return grade::pass;
+}
+
+grade show_hint(const request& asked) {
+    const exercise chosen = asked.chosen();
+    const std::vector<std::string> hints = hints_of(chosen);
+    const std::size_t seen = asked.who.take_hint(chosen, hints.size());
+    for (std::size_t i = 0; i < seen; ++i)
+        fmt::print("Hint {} of {}: {}\n", i + 1, hints.size(), hints[i]);
+    if (seen < hints.size()) {
+        fmt::print("For another: make hint EX={}\n", chosen.name());
+    } else if (fs::exists(chosen.solution())) {
+        fmt::print("That was the last. Still stuck? make solution EX={}\n", chosen.name());
+    }
+    return grade::pass;
+}
+
+grade show_solution(const request& asked) {
+    const exercise chosen = asked.chosen();
+    if (!fs::exists(chosen.solution())) {
+        throw bad_request("This copy of the course comes without solutions. Try: make hint EX=" +
+                          chosen.name());
+    }
+    const os::scratch_folder scratch;
+    os::write_file(scratch / "yours", asked.source_for(chosen));
+    os::write_file(scratch / "solution", read_source(chosen.solution()));
+    const os::process_result result =
+        os::run({"diff", "-u", "--label", asked.file_for(chosen), "--label", chosen.solution(),
+                 scratch / "yours", scratch / "solution"});
+    if (result.status > 1) throw grading::cannot_run("diff failed: " + result.errors);
+    fmt::print("{}",
+               result.status == 0 ? "Your file is the same as the solution.\n" : result.output);
+    return grade::pass;
+}
+
+grade reset(const request& asked) {
+    if (asked.exercise_name.empty())
+        throw bad_request("Say which exercise to reset: make reset EX=name");
+    if (!asked.file.empty())
+        throw bad_request("make reset restores the exercise's own file. Leave out FILE=.");
+    const exercise chosen = asked.chosen();
+    const fs::path backup = asked.who.reset(chosen);
+    fmt::print("{} is the starter again.\n", asked.who.file(chosen).string());
+    if (!backup.empty()) fmt::print("Your version is kept in {}\n", backup.string());
+    return grade::pass;
+}
+
+}  // namespace workbook

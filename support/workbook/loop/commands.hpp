@@ -1,0 +1,38 @@
+// What each of the student's make targets does. docs/workbook.md describes them for students.
+#pragma once
+
+#include "workbook/loop/check.hpp"
+#include "workbook/loop/student.hpp"
+
+namespace workbook {
+
+// The variables that make was given.
+struct request {
+    student who;
+    std::string exercise_name;  // EX
+    std::string stage;          // STAGE
+    fs::path file;              // FILE
+    check_options options;
+    std::string missing_gpu;  // with BACKEND=gpu, why there is none to use
+
+    // EX, or else the first unsolved exercise. Throws bad_request if all are solved.
+    exercise chosen() const;
+    std::optional<exercise> first_unsolved() const;
+
+    // FILE, or else the student's own file.
+    fs::path file_for(const exercise& chosen) const;
+    std::string source_for(const exercise& chosen) const;
+};
+
+grade check(const request& asked);
+grade watch(const request& asked);
+grade show_progress(const request& asked);
+grade show_hint(const request& asked);
+grade show_solution(const request& asked);
+grade reset(const request& asked);
+
+// In inspect.cpp.
+grade run(const request& asked);
+grade profile(const request& asked);
+
+}  // namespace workbook

@@ -1,0 +1,94 @@
+#include "workbook/loop/course.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+
+#include "system/files.hpp"
+#include "workbook/grading/text.hpp"
+
+namespace workbook {
+namespace {
+
+bool is_numbered(const std::string& name) {
+    return name.size() > 3 && name.find_first_not_of("0123456789") == 2 && name[2] == '_';
+}
+
+std::vector<fs::path> numbered_folders(const fs::path& parent) {
+    std::vector<fs::path> found;
+    for (const fs::directory_entry& each : fs::directory_iterator(parent)) {
+        if (each.is_directory() && is_numbered(each.path().filename()))
+            found.push_back(each.path().lexically_normal());
+    }
+    std::ranges::sort(found);
+    return found;
+}
+
+// Levenshtein's, ignoring the case of `typed`.
+std::size_t edit_distance(const std::string& typed, const std::string& name) {
+    std::vector<std::size_t> row(name.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const unsigned char letter : typed) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t i = 1; i < row.size(); ++i) {
+            const std::size_t by_change = diagonal + (std::tolower(letter) != name[i - 1]);
+            diagonal = row[i];
+            row[i] = std::min({by_change, row[i] + 1, row[i - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::vector<exercise> find_exercises(const std::string& stage) {
+    std::vector<exercise> found;
+    for (const fs::path& stage_folder : numbered_folders(".")) {
+        if (!stage_folder.string().starts_with(stage)) continue;
+        for (const fs::path& folder : numbered_folders(stage_folder)) {
+            if (fs::is_directory(folder / "checker")) found.push_back({folder});
+        }
+    }
+    return found;
+}
+
+exercise exercise_named(const std::string& name) {
+    const fs::path path = name;
+    std::string wanted = (path.has_filename() ? path : path.parent_path()).stem();
+    if (is_numbered(wanted)) wanted.erase(0, 3);
+
+    const std::vector<exercise> all = find_exercises();
+    if (all.empty())
+        throw bad_request("There are no exercises here. Run make in the course's folder.");
+    // A name that holds what was typed is nearer than any that does not.
+    const exercise& nearest = *std::ranges::min_element(all, {}, [&](const exercise& each) {
+        return std::pair(each.name().find(wanted) == wanted.npos,
+                         edit_distance(wanted, each.name()));
+    });
+    if (nearest.name() == wanted) return nearest;
+    throw bad_request("There is no exercise '" + name + "'. Did you mean EX=" + nearest.name() +
+                      "?\n`make progress` lists them all.");
+}
+
+std::string read_source(const fs::path& path) {
+    std::string text = os::read_file(path);
+    if (text.find('\0') != text.npos) {
+        throw bad_request(path.string() + " is not plain text. If it is UTF-16, save it as UTF-8.");
+    }
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    return grading::replaced(grading::replaced(text, "\r\n", "\n"), "\r", "\n");
+}
+
+std::vector<std::string> hints_of(const exercise& chosen) {
+    std::vector<std::string> hints;
+    for (const std::string& line : grading::lines_of(read_source(chosen.checker() / "hints.md"))) {
+        if (line.starts_with("## ")) {
+            hints.push_back(line.substr(3) + "\n");
+        } else if (!hints.empty() && !line.empty()) {
+            hints.back() += "  " + line + "\n";
+        }
+    }
+    return hints;
+}
+
+}  // namespace workbook

@@ -1,0 +1,44 @@
+// The exercises, found by their folders, and where each one's files are.
+#pragma once
+
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace workbook {
+
+namespace fs = std::filesystem;
+
+// The user asked for something that makes no sense. The message names the remedy.
+struct bad_request : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// Paths are relative to the root, which is the current folder.
+struct exercise {
+    fs::path folder;  // 01_basics/01_first_kernel
+
+    std::string name() const { return folder.filename().string().substr(3); }
+    std::string stage() const { return folder.string().substr(0, 2); }
+    std::string file_name() const { return name() + ".cu"; }
+
+    fs::path page() const { return folder / "README.md"; }
+    fs::path checker() const { return folder / "checker"; }
+    fs::path starter() const { return checker() / "starter.txt"; }
+    fs::path solution() const { return "solutions" / folder / file_name(); }
+};
+
+// In the course's order. An empty `stage` means all of them.
+std::vector<exercise> find_exercises(const std::string& stage = "");
+
+// Also takes the folder's name or path. Throws bad_request, with the nearest name.
+exercise exercise_named(const std::string& name);
+
+// Without a byte-order mark, and with Unix line ends. Throws bad_request if it is not text.
+std::string read_source(const fs::path& path);
+
+// The sections of hints.md, each starting with its title.
+std::vector<std::string> hints_of(const exercise& chosen);
+
+}  // namespace workbook

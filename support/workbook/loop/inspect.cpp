@@ -1,0 +1,136 @@
+// The commands that show what a program did without grading it: `make run` and `make profile EX=`.
+
+#include <fmt/format.h>
+
+#include "system/files.hpp"
+#include "trace/file.hpp"
+#include "trace/summary.hpp"
+#include "workbook/grading/observation.hpp"
+#include "workbook/grading/text.hpp"
+#include "workbook/loop/commands.hpp"
+
+namespace workbook {
+namespace {
+
+using namespace grading;
+
+struct simulation {
+    std::string output;
+    std::string failure;
+    std::vector<observation> first_trial;
+};
+
+// Unlike a check, these follow the user's choice of platform.
+std::string platform() {
+    return variable("SIM_PLATFORM").empty() ? "linux" : variable("SIM_PLATFORM");
+}
+
+simulation simulate(const exercise& chosen, const builder& built) {
+    if (const auto complaint = built.build(target::sim))
+        return {"", "the file does not compile\n" + *complaint, {}};
+    machine settings = machine_of(chosen.checker());
+    settings["SIM_PLATFORM"] = platform();
+    const outcome result = run_program(built.program(target::sim), settings);
+    if (result.ending != ending::right)
+        return {result.output, built.tidied(result.explanation), {}};
+
+    std::vector<observation> seen =
+        observations_in(trace::read(trace_of(built.program(target::sim))), chosen.file_name());
+    std::erase_if(seen, [](const observation& each) { return each.trial != 0; });
+    return {result.output, "", seen};
+}
+
+const std::vector<std::string> figure_names = {"CPU faults", "GPU faults",  "to GPU",
+                                               "to host",    "GPU to GPU",  "transfers",
+                                               "remote",     "allocations", "modelled time"};
+
+std::vector<std::string> figures_of(const simulation& done) {
+    if (!done.failure.empty()) return {figure_names.size(), "-"};
+    trace::summary sum;
+    std::uint64_t remote_bytes = 0;
+    std::uint64_t allocation_count = 0;
+    std::uint64_t modelled_ns = 0;
+    for (const observation& seen : done.first_trial) {
+        for (const trace::record& each : seen.records) sum.add(each);
+        for (const trace::usage& each : seen.all<trace::usage>()) remote_bytes += each.remote_bytes;
+        allocation_count += seen.all<trace::allocation>().size();
+        modelled_ns += seen.modelled_ns;
+    }
+    return {count_text(sum.cpu_faults),
+            count_text(sum.gpu_faults),
+            size_text(sum.total.h2d_bytes),
+            size_text(sum.total.d2h_bytes),
+            size_text(sum.total.d2d_bytes),
+            count_text(sum.total.h2d_transfers + sum.total.d2h_transfers),
+            size_text(remote_bytes),
+            count_text(allocation_count),
+            count_text(modelled_ns / 1000) + " us"};
+}
+
+void refuse_missing_gpu(const request& asked) {
+    if (!asked.missing_gpu.empty())
+        throw cannot_run("BACKEND=gpu, but " + asked.missing_gpu + ". Use BACKEND=sim.");
+}
+
+}  // namespace
+
+grade run(const request& asked) {
+    refuse_missing_gpu(asked);
+    const exercise chosen = asked.chosen();
+    const std::string source = asked.source_for(chosen);
+    prepare(chosen, asked.options.build, target::sim);
+    const fs::path folder = asked.options.build / "exercises" / chosen.name() / "run";
+    const builder built(chosen, asked.options.build, folder, source);
+    fs::remove(built.program(target::sim));
+    const simulation done = simulate(chosen, built);
+
+    fmt::print("{}{}, in the simulator (platform {})\n", done.output, chosen.name(), platform());
+    fmt::print("{}", indented(done.failure.empty() ? "The results are right." : done.failure));
+    for (const observation& seen : done.first_trial) {
+        const std::string moved = seen.moved().describe(SIZE_MAX);
+        fmt::print("\nWhat moved, with size {}{} (simulated)\n{}", count_text(seen.size),
+                   seen.rounds > 1 ? fmt::format(" and {} rounds", seen.rounds) : "",
+                   indented(moved.empty() ? "Nothing." : moved));
+    }
+    if (fs::exists(built.program(target::sim)))
+        fmt::print("\nThe program is {}\n", (folder / "sim").string());
+    if (!done.failure.empty()) return grade::not_yet;
+    if (!asked.options.use_gpu) return grade::pass;
+
+    const step on_gpu = check_on_gpu(chosen, built, asked.options.build);
+    fmt::print("{}", on_gpu.lines);
+    return on_gpu.grade;
+}
+
+grade profile(const request& asked) {
+    refuse_missing_gpu(asked);
+    const exercise chosen = asked.chosen();
+    std::vector<std::pair<std::string, std::string>> sources = {
+        {"starter", read_source(chosen.starter())}, {"yours", asked.source_for(chosen)}};
+    if (fs::exists(chosen.solution()))
+        sources.emplace_back("solution", read_source(chosen.solution()));
+    prepare(chosen, asked.options.build, target::sim);
+
+    std::string titles;
+    std::string failures;
+    std::vector<std::string> rows(figure_names.size());
+    for (const auto& [title, source] : sources) {
+        const os::scratch_folder scratch;
+        const simulation done =
+            simulate(chosen, builder(chosen, asked.options.build, scratch.path(), source));
+        const std::vector<std::string> figures = figures_of(done);
+        titles += fmt::format("{:>12}", title);
+        for (std::size_t i = 0; i < rows.size(); ++i) rows[i] += fmt::format("{:>12}", figures[i]);
+        if (!done.failure.empty())
+            failures +=
+                fmt::format("  No figures for {}: {}\n", title, lines_of(done.failure).at(0));
+    }
+    fmt::print("{}: simulated counts (platform {})\n  {:<14}{}\n", chosen.name(), platform(), "",
+               titles);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        fmt::print("  {:<14}{}\n", figure_names[i], rows[i]);
+    fmt::print("{}", failures);
+    return grade::pass;
+}
+
+}  // namespace workbook

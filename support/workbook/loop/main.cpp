@@ -1,0 +1,51 @@
+// workbook COMMAND: the program behind the student's make targets. make runs it at the root, and
+// passes its variables in the environment, where they stay text whatever they hold.
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "workbook/grading/text.hpp"
+#include "workbook/loop/commands.hpp"
+
+namespace {
+
+using namespace workbook;
+using grading::variable;
+
+// Not every shell expands the tilde in FILE=~/mine.cu.
+fs::path path_from(const std::string& text) {
+    return text.starts_with("~/") ? variable("HOME") + text.substr(1) : text;
+}
+
+request read_request() {
+    return {.who = student(variable("WORKBOOK_HOME")),
+            .exercise_name = variable("WORKBOOK_EX"),
+            .stage = variable("WORKBOOK_STAGE"),
+            .file = path_from(variable("WORKBOOK_FILE")),
+            .options = {.build = variable("WORKBOOK_BUILD"),
+                        .use_gpu = variable("WORKBOOK_BACKEND") == "gpu"},
+            .missing_gpu = variable("WORKBOOK_MISSING_GPU")};
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const std::map<std::string, grade (*)(const request&)> commands = {
+        {"check", check},    {"run", run},
+        {"hint", show_hint}, {"solution", show_solution},
+        {"reset", reset},    {"progress", show_progress},
+        {"watch", watch},    {"profile", profile}};
+    try {
+        if (argc != 2 || !commands.contains(argv[1]) || variable("WORKBOOK_BUILD").empty()) {
+            throw bad_request("This program is run by make. Try: make help");
+        }
+        return static_cast<int>(commands.at(argv[1])(read_request()));
+    } catch (const bad_request& error) {
+        fmt::print(stderr, "{}\n", error.what());
+    } catch (const std::exception& error) {
+        fmt::print("CANNOT RUN  make {}\n{}  Next: make doctor\n", argv[1],
+                   grading::indented(error.what()));
+    }
+    return static_cast<int>(grade::cannot_run);
+}

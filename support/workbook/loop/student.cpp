@@ -1,0 +1,106 @@
+#include "workbook/loop/student.hpp"
+
+#include <cstdlib>
+#include <set>
+
+#include "system/digest.hpp"
+#include "system/files.hpp"
+#include "workbook/grading/text.hpp"
+
+namespace workbook {
+namespace {
+
+// The first line of a file of notes. Each other line is a key, a space and a value.
+const std::string format_word = "format ";
+const std::string format_line = format_word + "1";
+
+std::string fingerprint(const exercise& chosen, const std::string& source) {
+    std::set<fs::path> graded_by;
+    for (const fs::directory_entry& each : fs::recursive_directory_iterator(chosen.folder)) {
+        const fs::path& path = each.path();
+        const bool is_checker = path.parent_path() == chosen.checker() && path.extension() != ".md";
+        if (each.is_regular_file() && (is_checker || path.extension() == ".hpp"))
+            graded_by.insert(path);
+    }
+    os::digest sum;
+    sum.add(std::as_bytes(std::span(source)));
+    for (const fs::path& path : graded_by) {
+        const std::string text = os::read_file(path);
+        sum.add(std::as_bytes(std::span(text)));
+    }
+    return std::to_string(sum.value());
+}
+
+}  // namespace
+
+student::notes student::read_notes(const exercise& chosen) const {
+    const fs::path path = notes_file(chosen);
+    if (!fs::exists(path)) return {};
+    const std::vector<std::string> lines =
+        grading::lines_of(grading::replaced(os::read_file(path), "\r", ""));
+    // Notes only save checking again, so damaged ones are dropped. A newer course's are not ours to
+    // drop.
+    if (lines.empty() || !lines[0].starts_with(format_word)) return {};
+    if (lines[0] != format_line) {
+        throw bad_request(
+            path.string() + " is in " + lines[0] + ", and this course reads " + format_line +
+            ".\nUpdate the course, or delete that file: your own files are not affected.");
+    }
+    notes found;
+    for (const std::string& line : std::span(lines).subspan(1)) {
+        const std::size_t space = line.find(' ');
+        if (space != line.npos) found[line.substr(0, space)] = line.substr(space + 1);
+    }
+    return found;
+}
+
+void student::write_note(const exercise& chosen, const std::string& key,
+                         const std::string& value) const {
+    notes all = read_notes(chosen);
+    all[key] = value;
+    std::string text = format_line + "\n";
+    for (const auto& [each_key, each_value] : all)
+        text.append(each_key).append(" ").append(each_value) += '\n';
+    os::write_file(notes_file(chosen), text);
+}
+
+state student::state_of(const exercise& chosen) const {
+    std::string source;
+    try {
+        source = read_source(file(chosen));
+    } catch (const std::runtime_error&) {
+        return state::not_yet;  // `make check` says what is the matter with the file
+    }
+    if (source == read_source(chosen.starter())) return state::not_started;
+    const std::string verdict = read_notes(chosen)[fingerprint(chosen, source)];
+    if (verdict.empty()) return state::unchecked;
+    return verdict == "pass" ? state::solved : state::not_yet;
+}
+
+void student::record(const exercise& chosen, const std::string& source, bool has_passed) const {
+    write_note(chosen, fingerprint(chosen, source), has_passed ? "pass" : "not_yet");
+}
+
+std::size_t student::take_hint(const exercise& chosen, std::size_t limit) const {
+    const std::size_t before = std::strtoul(read_notes(chosen)["hints"].c_str(), nullptr, 10);
+    const std::size_t seen = before < limit ? before + 1 : limit;
+    write_note(chosen, "hints", std::to_string(seen));
+    return seen;
+}
+
+fs::path student::reset(const exercise& chosen) const {
+    const std::string starter = os::read_file(chosen.starter());
+    const fs::path path = file(chosen);
+    fs::path backup;
+    if (fs::exists(path) && os::read_file(path) != starter) {
+        for (int number = 1; backup.empty() || fs::exists(backup); ++number) {
+            backup = path.string() + ".backup-" + std::to_string(number);
+        }
+        fs::copy_file(path, backup);
+    }
+    os::write_file(path, starter);
+    write_note(chosen, "hints", "0");
+    return backup;
+}
+
+}  // namespace workbook
