@@ -15,9 +15,17 @@ include support/make/lint.mk
 
 .PHONY: start help doctor clean
 
+first_folder = $(if $(call typed,EX),$($(call typed,EX).folder),$($(firstword $(call exercises_of,$(STAGE))).folder))
+
 start:
 	@echo "A workbook on CUDA unified memory. It needs no GPU."
 	@echo
+	@$(if $(first_folder),printf '  %s\n' \
+	    "1. Read the lesson     $(dir $(first_folder))README.md" \
+	    "2. Open the exercise   $(first_folder)/README.md" \
+	    "3. Edit its file       $(first_folder)/$(call name_of_exercise,$(first_folder)).cu" \
+	    "4. Type                make check" && echo)
+	@echo "  make hint      get a nudge; make progress shows where you are"
 	@echo "  make profile   compare explicit, managed, prefetch and advise at all four stages"
 	@echo "  make test      check that everything works on this machine"
 	@echo "  make doctor    see what this machine has, and what to do about the rest"

@@ -1,2 +1,1 @@
-override STAGE := 01
 include ../support/make/stage.mk

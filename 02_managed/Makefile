@@ -1,2 +1,1 @@
-override STAGE := 02
 include ../support/make/stage.mk

@@ -1,2 +1,1 @@
-override STAGE := 03
 include ../support/make/stage.mk

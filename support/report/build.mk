@@ -18,6 +18,8 @@ $(BUILD)/tests/report: $(call host_objects,$(wildcard support/report/tests/*.cpp
 all_variants := explicit managed prefetch advise prefetch_advise
 #: VARIANTS=a,b | only these of explicit, managed, prefetch, advise and prefetch_advise
 VARIANTS ?=
+#: PROFILE_DIR=dir | where make profile writes (build/profile)
+PROFILE_DIR ?= $(BUILD)/profile
 asked_variants = $(if $(value VARIANTS),$(subst $(comma), ,$(value VARIANTS)),$(all_variants))
 profile_variants = $(filter $(asked_variants),$(all_variants))
 profile_workloads = $(strip $(foreach name,$(WORKLOADS),\
@@ -63,7 +65,7 @@ profile:
 	   echo "  Next: make profile BACKEND=sim, or srun --gpus=1 make profile"; } >&2; exit 1
 else
 profile: profile-backend $(PROFILE_TOOL) $$(profile_inputs)
-	@$(PROFILE_TOOL) $(BUILD)/profile $(profile_runs)
+	@$(PROFILE_TOOL) $(PROFILE_DIR) $(profile_runs)
 
 profile-backend:
 	@echo "$(backend_reason)"

@@ -28,7 +28,7 @@ $(WORKBOOK): $(command_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_
 as_text = '$(subst ','\'',$1)'
 workbook_command = @WORKBOOK_EX=$(call as_text,$(call typed,EX)) \
     WORKBOOK_FILE=$(call as_text,$(call typed,FILE)) WORKBOOK_STAGE=$(STAGE) \
-    WORKBOOK_BUILD=$(BUILD) WORKBOOK_MAKE=$(MAKE) \
+    WORKBOOK_BUILD=$(BUILD) WORKBOOK_MAKE=$(MAKE_COMMAND) \
     WORKBOOK_BACKEND=$(if $(filter auto gpu,$(BACKEND)),$(if $(gpu_usable),gpu)) \
     WORKBOOK_MISSING_GPU=$(call as_text,$(if $(filter gpu,$(BACKEND)),$(if $(gpu_usable),,$(gpu_detail)))) \
     $(WORKBOOK) $@

@@ -12,3 +12,19 @@ $(stage_tests): $(BUILD)/tests/%_exercises: $(call workbook_objects,tests/stage_
     $(sandbox_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
     | $(WORKBOOK) $$(addprefix sim-parts-,$$(call exercises_of,$$*))
 	$(link_host)
+
+TESTS += $(BUILD)/tests/workbook
+$(BUILD)/tests/workbook: $(call workbook_objects,tests/loop_test) $(sandbox_objects) \
+    $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
+    | $(WORKBOOK) sim-parts-first_kernel
+	$(link_host)
+
+.PHONY: check-benchmark check-starters
+check-benchmark: $(WORKBOOK) $(sim_parts) ## time make check on each solution, without nvcc
+	@support/workbook/tests/benchmark.sh $(MAKE_COMMAND) $(BUILD) \
+	    $(foreach name,$(filter $(solved_exercises),$(call exercises_of,$(STAGE))),$(call solution_of,$(name)))
+
+# For the course's own CI. In a student's checkout this fails, as it should.
+check-starters: ## fail if an exercise's file differs from its pristine starter
+	@$(foreach name,$(exercises),cmp $($(name).folder)/$(name).cu $($(name).folder)/checker/starter.txt &&) \
+	    echo "All $(words $(exercises)) exercise files are pristine."

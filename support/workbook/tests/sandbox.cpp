@@ -24,7 +24,8 @@ fs::path sandbox::file(const std::string& exercise_name) const {
 os::process_result sandbox::make(const std::vector<std::string>& arguments,
                                  os::process_options options) const {
     std::vector<std::string> command = {"make", "BUILD=" + build_.string(), "BACKEND=sim",
-                                        "NVCC=no-nvcc"};
+                                        "NVCC=no-nvcc",
+                                        "PROFILE_DIR=" + (home_ / "profile").string()};
     command.insert(command.end(), arguments.begin(), arguments.end());
     options.environment["WORKBOOK_HOME"] = home().string();
     options.environment.try_emplace("SIM_PLATFORM");

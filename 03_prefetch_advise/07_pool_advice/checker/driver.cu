@@ -1,0 +1,93 @@
+#include "workbook/cuda/hints.hpp"
+#include "workbook/cuda/launch.hpp"
+#include "workbook/driver/driver.hpp"
+
+void* pool_allocate(std::size_t size_bytes, cudaStream_t stream);
+void pool_free(void* memory, cudaStream_t stream);
+void pool_clear();
+
+__global__ void write_ramp(float* block, int count, float start) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count) block[i] = start + i;
+}
+
+__global__ void add_ramps(const float* small, const float* large, int count, float* sums) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count) sums[i] = small[i] + large[3 * i];
+}
+
+namespace {
+
+int advice_at(const float* place, cudaMemRangeAttribute attribute) {
+    int answer = 0;
+    driver::expect(cudaMemRangeGetAttribute(&answer, sizeof answer, attribute, place,
+                                            sizeof(float)) == cudaSuccess,
+                   "pool_allocate gave a block that is too small, or is not managed memory");
+    return answer;
+}
+
+// Takes a block, makes sure that it is clean, then advises and fills it.
+float* take_block(int count, float start, cudaStream_t stream) {
+    constexpr int page_floats = 1024;
+    const std::size_t size_bytes = count * sizeof(float);
+    auto* block = static_cast<float*>(pool_allocate(size_bytes, stream));
+    // Its first and last pages may be shared with a neighbour, whose advice is not the pool's
+    // fault.
+    for (const float* place : {block + page_floats, block + count - page_floats - 1}) {
+        driver::expect(advice_at(place, cudaMemRangeAttributeReadMostly) == 0,
+                       "pool_allocate gave a block that still has its last owner's ReadMostly");
+        driver::expect(
+            advice_at(place, cudaMemRangeAttributePreferredLocation) == cudaInvalidDeviceId,
+            "pool_allocate gave a block that still has its last owner's PreferredLocation");
+        driver::expect(
+            advice_at(place, cudaMemRangeAttributeAccessedBy) == cudaInvalidDeviceId,
+            "pool_allocate gave a block that still has its last owner's AccessedBy, for GPU 0");
+    }
+    write_ramp<<<blocks_for(count), block_size, 0, stream>>>(block, count, start);
+    check(cudaGetLastError());
+    for (const cudaMemoryAdvise advice :
+         {cudaMemAdviseSetReadMostly, cudaMemAdviseSetPreferredLocation,
+          cudaMemAdviseSetAccessedBy}) {
+        advise(block, size_bytes, advice, 0);
+    }
+    return block;
+}
+
+}  // namespace
+
+const std::vector<driver::trial> driver::trials = {{4096, 6}, {4096, 12}, {3001, 5}};
+
+void driver::run(trial chosen) {
+    skip_without_concurrent_access();
+    const int count = chosen.size;
+    const std::vector<float> starts = random_floats(chosen.rounds);
+    cudaStream_t streams[2];
+    for (cudaStream_t& each : streams)
+        check(cudaStreamCreateWithFlags(&each, cudaStreamNonBlocking));
+    float* sums = nullptr;
+    check(cudaMalloc(&sums, chosen.rounds * count * sizeof(float)));
+
+    std::vector<float> expected;
+    observe([&] {
+        for (int round = 0; round < chosen.rounds; ++round) {
+            cudaStream_t stream = streams[round % 2];
+            // The sizes come in either order, so the first free block is not always large enough.
+            float* large = round % 2 == 0 ? nullptr : take_block(3 * count, 1, stream);
+            float* small = take_block(count, starts[round], stream);
+            if (large == nullptr) large = take_block(3 * count, 1, stream);
+            expect(small != large, "pool_allocate gave out a block that is still in use");
+
+            add_ramps<<<blocks_for(count), block_size, 0, stream>>>(small, large, count,
+                                                                    sums + round * count);
+            check(cudaGetLastError());
+            pool_free(small, stream);
+            pool_free(large, stream);
+            for (int i = 0; i < count; ++i) expected.push_back(starts[round] + 4 * i + 1);
+        }
+        check(cudaDeviceSynchronize());
+        pool_clear();
+    });
+    expect_equal_on_device("sums", sums, expected);
+    check(cudaFree(sums));
+    for (cudaStream_t each : streams) check(cudaStreamDestroy(each));
+}

@@ -1,0 +1,181 @@
+// The student's commands, typed as a student would, on first_kernel.
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "testing/nvcc.hpp"
+#include "workbook/grading/text.hpp"
+#include "workbook/tests/answers.hpp"
+#include "workbook/tests/sandbox.hpp"
+
+using namespace workbook;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+const std::string name = "first_kernel";
+
+std::string solution() {
+    enter_root();
+    const fs::path path = exercise_named(name).solution();
+    if (!fs::exists(path)) SKIP("this copy of the course has no solutions");
+    return read_source(path);
+}
+
+// The solution, with `code` just before its launch.
+std::string solution_with(const std::string& code) {
+    return "#include <unistd.h>\n#include <vector>\n" +
+           edited(solution(), "scale<<<", code + "\nscale<<<");
+}
+
+std::string check(const std::string& source, const std::vector<std::string>& more = {}) {
+    const sandbox student;
+    os::write_file(student.file(name), source);
+    std::vector<std::string> arguments = {"check"};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    const os::process_result result = student.make(arguments);
+    CHECK((result.status == 0) == holds(result.output, "PASS  "));
+    return result.output;
+}
+
+}  // namespace
+
+TEST_CASE("progress follows the file, and reset keeps every backup") {
+    const sandbox student;
+    const auto progress = [&] { return student.make({"progress", "EX=" + name}).output; };
+    CHECK_THAT(progress(), ContainsSubstring("not started"));
+
+    os::write_file(student.file(name), solution());
+    CHECK_THAT(student.make({"check"}).output, ContainsSubstring("PASS  first_kernel") &&
+                                                   ContainsSubstring("not compiled by nvcc") &&
+                                                   ContainsSubstring("391 blocks") &&
+                                                   ContainsSubstring("Next: explicit_copies"));
+    CHECK_THAT(progress(), ContainsSubstring("1 of 1 solved") && !ContainsSubstring("Checking"));
+
+    os::write_file(student.file(name), "broken");
+    CHECK_THAT(progress(), ContainsSubstring("not yet") && ContainsSubstring("0 of 1 solved"));
+    CHECK(student.make({"reset", "EX=" + name}).status == 0);
+    CHECK(os::read_file(student.file(name)) == os::read_file(exercise_named(name).starter()));
+
+    os::write_file(student.file(name), solution());
+    CHECK_THAT(progress(), ContainsSubstring("1 of 1 solved") && !ContainsSubstring("Checking"));
+    CHECK(student.make({"reset", "EX=" + name}).status == 0);
+    CHECK(os::read_file(student.file(name).string() + ".backup-1") == "broken");
+    CHECK(os::read_file(student.file(name).string() + ".backup-2") == solution());
+
+    os::write_file(student.home() / ".progress" / name, "format 2\n");
+    CHECK_THAT(student.make({"hint"}).output, ContainsSubstring("is in format 2"));
+}
+
+TEST_CASE("hints come one at a time, and the solution as a difference") {
+    const sandbox student;
+    CHECK_THAT(student.make({"hint"}).output,
+               ContainsSubstring("Hint 1 of 3") && !ContainsSubstring("Hint 2"));
+    CHECK_THAT(student.make({"hint"}).output,
+               ContainsSubstring("Hint 2 of 3") && !ContainsSubstring("Hint 3"));
+    REQUIRE_FALSE(solution().empty());
+    CHECK_THAT(student.make({"solution"}).output, ContainsSubstring("\n+    if (i < count)"));
+}
+
+TEST_CASE("a request that makes no sense names the remedy") {
+    const sandbox student;
+    const auto refusal = [&](const std::vector<std::string>& arguments) {
+        const os::process_result result = student.make(arguments);
+        CHECK(result.status != 0);
+        return result.output;
+    };
+    CHECK_THAT(refusal({"check", "EX=frist_kernal"}),
+               ContainsSubstring("Did you mean EX=first_kernel?"));
+    CHECK_THAT(refusal({"reset"}), ContainsSubstring("make reset EX=name"));
+    CHECK_THAT(refusal({"check", "FILE=a.cu"}), ContainsSubstring("with EX=name"));
+    CHECK_THAT(refusal({"check", "EX=" + name, "FILE=$(error x) it's.cu"}),
+               ContainsSubstring("There is no file $(error x) it's.cu"));
+    CHECK_THAT(refusal({"check", "BACKEND=gpu"}), ContainsSubstring("CANNOT RUN  BACKEND=gpu"));
+    fs::remove(student.file(name));
+    CHECK_THAT(refusal({"check"}), ContainsSubstring("make reset EX=first_kernel"));
+}
+
+TEST_CASE("FILE= is relative to the folder, may come from Windows, and is not progress") {
+    const sandbox student;
+    const fs::path file = student.home() / "my kernel.txt";
+    os::write_file(file, "\xEF\xBB\xBF" + grading::replaced(solution(), "\n", "\r\n"));
+    const fs::path folder = fs::absolute(exercise_named(name).folder);
+    const os::process_result result = student.make(
+        {"check", "FILE=" + fs::relative(file, folder).string()}, {.directory = folder});
+    CHECK_THAT(result.output, ContainsSubstring("PASS  first_kernel"));
+    CHECK_THAT(student.make({"progress"}).output, ContainsSubstring("\n0 of "));
+}
+
+TEST_CASE("a file that does not build, or does not return, gets a readable NOT YET") {
+    CHECK_THAT(check(solution_with("oops;")),
+               ContainsSubstring("does not compile\n  first_kernel.cu:"));
+    CHECK_THAT(check(""), ContainsSubstring("undefined reference to `scale_on_device"));
+    CHECK_THAT(check(std::string("\xFF\xFE/\0/\0", 6)), ContainsSubstring("save it as UTF-8"));
+    CHECK_THAT(check(solution_with("std::puts(\"Right: all\"); std::exit(0);")),
+               ContainsSubstring("exited with status 0 before"));
+    CHECK_THAT(check(solution_with("std::abort();")),
+               ContainsSubstring("NOT YET") && ContainsSubstring("crashed"));
+    CHECK_THAT(check(solution_with("for (volatile int i = 0; i == 0;) {}"), {"WORKBOOK_SECONDS=1"}),
+               ContainsSubstring("NOT YET") && ContainsSubstring("loop"));
+}
+
+TEST_CASE("a program that sleeps or prints for ever is stopped", "[full]") {
+    CHECK_THAT(check(solution_with("for (;;) sleep(1);"), {"WORKBOOK_SECONDS=1"}),
+               ContainsSubstring("NOT YET") && ContainsSubstring("loop"));
+    CHECK_THAT(check(solution_with("for (;;) std::printf(\"%9999d\", 1);")),
+               ContainsSubstring("never stopped printing"));
+}
+
+TEST_CASE("a compiler that builds nothing is the machine's fault") {
+    CHECK_THAT(check(solution(), {"NVCC=false"}),
+               ContainsSubstring("CANNOT RUN") && !ContainsSubstring("NOT YET"));
+}
+
+TEST_CASE("nvcc has the last word on a pass", "[full]") {
+    testing::require_nvcc();
+    const std::string nvcc = "NVCC=" + testing::nvcc();
+    CHECK_THAT(check(solution(), {nvcc}), ContainsSubstring("ok    nvcc compiles it"));
+    const std::string source =
+        "float same(float x) { return x; }\n" + edited(solution(), "*= factor", "*= same(factor)");
+    CHECK_THAT(check(source, {nvcc}), ContainsSubstring("NOT YET") && ContainsSubstring("same"));
+}
+
+TEST_CASE("watch checks again on saving, and moves on after a pass", "[full]") {
+    const sandbox student;
+    const std::string solved = solution();
+    const os::process_result result = student.make(
+        {"watch"},
+        {.time_limit = std::chrono::seconds(20), .on_wait = [&](std::chrono::seconds elapsed) {
+             if (elapsed.count() == 6) os::write_file(student.file(name), solved);
+         }});
+    CHECK_THAT(result.output, ContainsSubstring("NOT YET  first_kernel") &&
+                                  ContainsSubstring("PASS  first_kernel") &&
+                                  ContainsSubstring("NOT YET  explicit_copies"));
+}
+
+TEST_CASE("a GPU gets no work that it may not have, and a broken one is the machine's fault",
+          "[full]") {
+    testing::require_nvcc();
+    const sandbox student;
+    // nvidia-smi claims a GPU, and CUDA is then shown none, so no real one is ever used.
+    const fs::path fake_smi = student.home() / "bin/nvidia-smi";
+    os::write_file(fake_smi, "#!/bin/sh\necho 9.0\n");
+    fs::permissions(fake_smi, fs::perms::owner_all);
+    const auto check_solution = [&](const std::string& exercise_name) {
+        const fs::path path = exercise_named(exercise_name).solution();
+        if (!fs::exists(path)) SKIP("this copy of the course has no solutions");
+        return student
+            .make({"check", "BACKEND=gpu", "MANAGED=off", "NVCC=" + testing::nvcc(),
+                   "EX=" + exercise_name, "FILE=" + path.string()},
+                  {.environment = {{"PATH", fake_smi.parent_path().string() + ":" +
+                                                grading::variable("PATH")},
+                                   {"CUDA_VISIBLE_DEVICES", "99"}}})
+            .output;
+    };
+    CHECK_THAT(check_solution("missing_wait"),
+               ContainsSubstring("PASS") && ContainsSubstring("MANAGED=off"));
+    CHECK_THAT(check_solution("oversubscription"),
+               ContainsSubstring("PASS") && ContainsSubstring("filling a real card"));
+    CHECK_THAT(check_solution(name),
+               ContainsSubstring("CANNOT RUN") && ContainsSubstring("CUDA cannot start"));
+}
