@@ -1,6 +1,7 @@
 // From hits to fitted tracks of known quality.
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 
 #include "pixeltrack/cpu/groups.hpp"
@@ -12,6 +13,26 @@
 
 namespace pixeltrack::cpu {
 namespace {
+
+// This is is_doublet() on each key of the window. A processor cannot guess which candidates pass,
+// so it tests 64 with no branch, and then visits the few that did.
+void add_doublets(const layer_pair pair, const hit_key outer, std::span<const hit_key> keys,
+                  const phi_window window, std::vector<doublet>& doublets) {
+    for (std::uint32_t first = 0; first < window.size(); first += 64) {
+        const std::uint32_t count = std::min(64U, window.size() - first);
+        std::uint64_t passed = 0;
+        for (std::uint32_t n = 0; n < count; ++n) {
+            const hit_key& inner = keys[window[first + n]];
+            const std::uint64_t in_range = in_z_range(pair, inner);
+            passed |= (in_range & std::uint64_t{positions_agree(pair, inner, outer)}) << n;
+        }
+        for (; passed != 0; passed &= passed - 1) {
+            const hit_key& inner = keys[window[first + std::countr_zero(passed)]];
+            if (cluster_sizes_agree(pair, inner, outer))
+                doublets.push_back(make_doublet(inner, outer));
+        }
+    }
+}
 
 struct link_list {
     std::vector<link> links;
@@ -110,9 +131,10 @@ doublet_list find_doublets(std::span<const hit> hits) {
     doublet_list found{{}, {0}};
     for (std::uint32_t outer = 0; outer < hits.size(); ++outer) {
         const hit_key key = key_of(hits[outer], outer);
-        for_each_partner(
-            key, layer_of(hits[outer].module), {keys.data(), bins.starts.data()}, {},
-            [&](std::uint32_t inner) { found.doublets.push_back(make_doublet(keys[inner], key)); });
+        for_each_window(layer_of(hits[outer].module), key.phi, bins.starts.data(),
+                        [&](const layer_pair& pair, const phi_window& window) {
+                            add_doublets(pair, key, keys, window, found.doublets);
+                        });
         enforce(limits::doublets, found.doublets.size());
         found.starts.push_back(found.doublets.size());
     }

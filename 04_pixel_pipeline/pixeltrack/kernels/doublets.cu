@@ -61,9 +61,15 @@ __device__ void pair_up(const work& w, index_range hits) {
     const hit_key outer = w.keys[hits.first + (has_hit ? team : 0)];
     team_notes& notes = all_notes[team];
     const auto search = [&](auto store) {
-        for_each_partner(outer, layer_of(w.hits.items[outer.index].module),
-                         {w.keys, bins_of_event(w)}, {member, team_size},
-                         [&](std::uint32_t inner) { store(atomicAdd(&notes.found, 1U), inner); });
+        const int layer = layer_of(w.hits.items[outer.index].module);
+        for_each_window(layer, outer.phi, bins_of_event(w),
+                        [&](layer_pair pair, phi_window window) {
+                            for (std::uint32_t n = member; n < window.size(); n += team_size) {
+                                const hit_key inner = w.keys[window[n]];
+                                if (is_doublet(pair, inner, outer))
+                                    store(atomicAdd(&notes.found, 1U), window[n]);
+                            }
+                        });
     };
 
     if (member == 0) notes.found = 0;

@@ -13,7 +13,7 @@ namespace pixeltrack {
 struct layer_pair {
     layer inner;
     layer outer;
-    std::int16_t phi_window;  // 522, 626 and 730 are 0.05, 0.06 and 0.07 rad
+    std::int16_t largest_turn;  // 522, 626 and 730 are 0.05, 0.06 and 0.07 rad
     float lowest_inner_z;
     float highest_inner_z;
     float largest_radial_step;
@@ -74,28 +74,34 @@ HOST_DEVICE inline bool cluster_sizes_agree(const layer_pair& pair, const hit_ke
     return fabsf(inner.y_size - truncf(eighths_per_slope * slope + 0.5F)) <= 20;
 }
 
-HOST_DEVICE inline bool is_doublet(const layer_pair& pair, const hit_key& inner,
-                                   const hit_key& outer) {
+HOST_DEVICE inline bool in_z_range(const layer_pair& pair, const hit_key& inner) {
+    return (inner.z >= pair.lowest_inner_z) & (inner.z <= pair.highest_inner_z);
+}
+
+// Each of these tests fails often and at random, so it is quicker to make them all than to branch.
+HOST_DEVICE inline bool positions_agree(const layer_pair& pair, const hit_key& inner,
+                                        const hit_key& outer) {
     constexpr float largest_z0 = 12;
     constexpr float smallest_radius = 0.5F * 87.78F;  // of a 0.5 GeV track's circle
 
-    // Most hits of the barrel cannot lead to a disk at all.
-    if (inner.z < pair.lowest_inner_z || inner.z > pair.highest_inner_z) return false;
-
-    // The next tests fail often and at random, so it is quicker to make them all than to branch.
     const float step = outer.r - inner.r;
-    const bool in_range = (step >= 0) & (step <= pair.largest_radial_step);
+    const bool near = step <= pair.largest_radial_step;
 
-    // The line through both must meet the beam near the collisions.
+    // The line through both must meet the beam near the collisions. No inward step passes this.
     const bool from_beam = fabsf(inner.z * outer.r - inner.r * outer.z) <= largest_z0 * step;
 
     // The slower the particle, the further it turns between the layers.
     const int turn = abs(static_cast<std::int16_t>(outer.phi - inner.phi));
     const float turn_rad = turn * (std::numbers::pi_v<float> / 32768);
     const float reach = 4 * smallest_radius * smallest_radius - inner.r * outer.r;
-    const bool fast = (turn <= pair.phi_window) & (turn_rad * turn_rad * reach <= step * step);
+    const bool fast = (turn <= pair.largest_turn) & (turn_rad * turn_rad * reach <= step * step);
+    return near & from_beam & fast;
+}
 
-    return (in_range & from_beam & fast) && cluster_sizes_agree(pair, inner, outer);
+HOST_DEVICE inline bool is_doublet(const layer_pair& pair, const hit_key& inner,
+                                   const hit_key& outer) {
+    return in_z_range(pair, inner) && positions_agree(pair, inner, outer) &&
+           cluster_sizes_agree(pair, inner, outer);
 }
 
 HOST_DEVICE inline doublet make_doublet(const hit_key& inner, const hit_key& outer) {
@@ -115,44 +121,44 @@ HOST_DEVICE inline int bin_of(const hit& source) {
     return layer_of(source.module) * phi_bin_count + phi_bin(source.phi);
 }
 
-// An event's hits, sorted by bin. Bin b starts at keys[starts[b]].
-struct binned_keys {
-    const hit_key* keys;
-    const std::uint32_t* starts;
-};
-
-// Part of a search: every `stride`th candidate, from the `first`.
-struct search_share {
-    std::uint32_t first = 0;
-    std::uint32_t stride = 1;
-};
-
-template <class function>
-HOST_DEVICE void search_window(const layer_pair& pair, const hit_key& outer, binned_keys bins,
-                               search_share share, function& found) {
-    const std::uint32_t* starts = bins.starts + pair.inner * phi_bin_count;
-    const int first_bin = phi_bin(outer.phi - pair.phi_window);
-    const int last_bin = phi_bin(outer.phi + pair.phi_window);
-    // A window that wraps round the circle runs off the layer's end and goes on from its start.
-    const std::uint32_t layer_end = starts[phi_bin_count];
-    const std::uint32_t layer_size = layer_end - starts[0];
-    const std::uint32_t end = starts[last_bin + 1] + (last_bin < first_bin ? layer_size : 0);
-    for (std::uint32_t i = starts[first_bin] + share.first; i < end; i += share.stride) {
-        const std::uint32_t place = i < layer_end ? i : i - layer_size;
-        const hit_key inner = bins.keys[place];
-        if (is_doublet(pair, inner, outer)) found(place);
+// The keys of one layer that lie near some azimuth, as places in an array sorted by bin.
+class phi_window {
+public:
+    // The layer's bin b starts at bin_starts[b].
+    HOST_DEVICE phi_window(const std::uint32_t* bin_starts, int phi, int half_width)
+        : layer_end_(bin_starts[phi_bin_count]), layer_size_(layer_end_ - bin_starts[0]) {
+        const int first_bin = phi_bin(phi - half_width);
+        const int last_bin = phi_bin(phi + half_width);
+        first_ = bin_starts[first_bin];
+        size_ = bin_starts[last_bin + 1] + (last_bin < first_bin ? layer_size_ : 0) - first_;
     }
-}
 
-// Calls found(i) for each bins.keys[i] that makes a doublet with `outer`, on any inner layer.
+    HOST_DEVICE std::uint32_t size() const { return size_; }
+
+    // A window that wraps round the circle runs off the layer's end and goes on from its start.
+    HOST_DEVICE std::uint32_t operator[](std::uint32_t n) const {
+        return first_ + n < layer_end_ ? first_ + n : first_ + n - layer_size_;
+    }
+
+private:
+    std::uint32_t layer_end_;
+    std::uint32_t layer_size_;
+    std::uint32_t first_;
+    std::uint32_t size_;
+};
+
+// Calls search(pair, window) for each layer that may hold partners of a hit on `outer_layer`.
 // The loop over pairs is a recursion of templates, so that each pair's cuts compile to constants.
 template <int pair_index = 0, class function>
-HOST_DEVICE void for_each_partner(const hit_key& outer, int outer_layer, binned_keys bins,
-                                  search_share share, function&& found) {
+HOST_DEVICE void for_each_window(int outer_layer, int phi, const std::uint32_t* event_bin_starts,
+                                 function&& search) {
     if constexpr (pair_index < layer_pair_count) {
         constexpr layer_pair pair = layer_pairs()[pair_index];
-        if (pair.outer == outer_layer) search_window(pair, outer, bins, share, found);
-        for_each_partner<pair_index + 1>(outer, outer_layer, bins, share, found);
+        if (pair.outer == outer_layer) {
+            search(pair, phi_window(event_bin_starts + pair.inner * phi_bin_count, phi,
+                                    pair.largest_turn));
+        }
+        for_each_window<pair_index + 1>(outer_layer, phi, event_bin_starts, search);
     }
 }
 
