@@ -1,7 +1,7 @@
 # simcc, and the runtime that it links into every simulated program.
 
 simulator_include := support/simulator/include
-TIDY_FLAGS += -DSIMCC_HOST_COMPILER='\"c++\"'
+TIDY_FLAGS += -DSIMCC_HOST_COMPILER='"c++"'
 
 # --- simcc, which finds its headers in ../include/simcc ---
 

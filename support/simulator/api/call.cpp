@@ -129,7 +129,8 @@ void require_device(int device) {
 void host_wait(const vector_clock& awaited, trace::order_kind kind, std::uint32_t stream,
                std::uint32_t event) {
     machine& computer = the_machine();
-    const vector_clock until = awaited;  // others may advance it while this thread sleeps
+    vector_clock until;  // a copy, since others may advance the original while this thread sleeps
+    until.join(awaited);
     computer.let_finish(until);
     trace::call call = computer.recorder.begin_call(call_site(), stream);
     computer.timeline.host.join(until);

@@ -57,7 +57,7 @@ void before_giving(void* result, std::size_t size_bytes);
 // Stores a result through a pointer that the program gave, which may point into managed memory.
 template <typename T, typename Value>
 void give(T* result, const Value& value) {
-    before_giving(result, sizeof(T));
+    before_giving(result, sizeof(T));  // NOLINT(bugprone-sizeof-expression): handles are pointers
     *result = value;
 }
 

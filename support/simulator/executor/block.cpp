@@ -100,13 +100,13 @@ bool block_runner::run() {
 void block_runner::run_warp(unsigned number) {
     current_warp_ = number;
     warp& lanes = warps_[number];
+    while (lanes.unstarted != 0 && !is_abandoned_) resume(idle_fiber());
     do {
         for_each_lane(std::exchange(lanes.ready, 0), [&](unsigned lane) {
             if (is_abandoned_) return;
             switch_to(number * warp_size + lane);
             resume(threads_[current_].fiber);
         });
-        while (lanes.unstarted != 0 && !is_abandoned_) resume(idle_fiber());
     } while (!is_abandoned_ && (complete_meetings(number) || complete_convergence(number)));
 }
 
@@ -202,6 +202,12 @@ void block_runner::work(unsigned fiber) {
             launch_->run_thread();
             the_races.end_turn();
             lanes.live &= ~(1U << lane);
+        }
+        // With nothing left to do for this warp, the scheduler would only start the next.
+        if (lanes.live == 0 && current_warp_ + 1 < warp_count_ &&
+            warps_[current_warp_ + 1].unstarted != 0) {
+            ++current_warp_;
+            continue;
         }
         idle_[idle_count_++] = fiber;
         *scheduler = std::move(*scheduler).resume();

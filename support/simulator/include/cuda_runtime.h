@@ -6,7 +6,17 @@
 #define CUDARTAPI
 #define CUDART_CB
 
+// The helper headers of NVIDIA's samples test these to learn that the runtime API is there.
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+
 #ifdef __CUDACC__
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDACC_EXTENDED_LAMBDA__
+
 // simcc's rewriter acts on these words, so each must come out of the preprocessor as itself.
 #define __global__ __global__
 #define __device__ __device__

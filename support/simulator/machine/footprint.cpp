@@ -27,7 +27,19 @@ std::uint64_t bit_count(std::uint64_t word) {
     return word == 0 ? 0 : word == ~0ULL ? 64 : std::popcount(word);
 }
 
+constinit std::array<void*, 1 << 14> spare_footprints = {};
+constinit std::size_t spare_count = 0;
+
 }  // namespace
+
+void* footprint::operator new(std::size_t size_bytes) {
+    return spare_count != 0 ? spare_footprints[--spare_count] : ::operator new(size_bytes);
+}
+
+void footprint::operator delete(void* memory) {
+    if (spare_count == spare_footprints.size()) return ::operator delete(memory);
+    spare_footprints[spare_count++] = memory;
+}
 
 void footprint::mark(const access& made) {
     const void*& first_user = is_write(made.kind) ? written_by : read_by;

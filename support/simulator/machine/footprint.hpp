@@ -53,6 +53,10 @@ struct footprint {
     int processor = 0;
     std::shared_ptr<const work> owner = {};
 
+    // Each launch drops as many of these as it makes, so a few are kept. Needs the machine's lock.
+    static void* operator new(std::size_t size_bytes);
+    static void operator delete(void* memory);
+
     bool has_changed(std::size_t word, std::uint64_t bytes) const {
         return ((written.words[word] | updated.words[word]) & bytes) != 0;
     }

@@ -1,7 +1,5 @@
 #include "simulator/machine/machine.hpp"
 
-#include <malloc.h>
-
 #include <chrono>
 #include <cstdlib>
 #include <ios>
@@ -32,8 +30,7 @@ void at_exit(int status, void* /*unused*/) {
 __attribute__((constructor(101))) void start() {
     const mode_scope unwatched(mode::simulator);
     const std::ios_base::Init streams;
-    // Each launch frees what the next allocates, and giving it back between them is slow.
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+
     watch_program(the_machine().settings.program_limit_s);
     on_exit(at_exit, nullptr);
 }

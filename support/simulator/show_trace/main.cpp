@@ -24,13 +24,8 @@ std::string processor_name(int processor) {
     return processor == trace::cpu ? "host" : fmt::format("GPU {}", processor);
 }
 
-struct flow {
-    std::uint32_t allocation;
-    std::uint32_t site;
-    std::string how;
-
-    auto operator<=>(const flow&) const = default;
-};
+// An allocation, a site, and which way and why the bytes went.
+using flow = std::tuple<std::uint32_t, std::uint32_t, std::string>;
 
 class digest {
 public:
@@ -108,8 +103,9 @@ void digest::print_flows() const {
     // Several sites can be one line, reached by different calls.
     std::map<std::tuple<std::string, std::string, std::string>, std::uint64_t> merged;
     for (const auto& [each, size_bytes] : flow_bytes_) {
-        merged[{text_for(names_, each.allocation, "(other)"), each.how,
-                text_for(places_, each.site, "")}] += size_bytes;
+        const auto& [allocation, site, how] = each;
+        merged[{text_for(names_, allocation, "(other)"), how, text_for(places_, site, "")}] +=
+            size_bytes;
     }
     std::multimap<std::uint64_t, std::string, std::greater<>> rows;
     for (const auto& [key, size_bytes] : merged) {

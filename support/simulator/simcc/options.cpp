@@ -105,6 +105,8 @@ std::optional<std::string> parser::value(names spellings) {
 bool parser::parse_action() {
     if (flag({"-c", "--compile", "-dc", "--device-c"})) {
         result_.action = action::compile;
+    } else if (flag({"-link", "--link"})) {
+        result_.action = action::link;
     } else if (flag({"-E", "--preprocess"})) {
         result_.action = action::preprocess;
     } else if (flag({"-run", "--run"})) {

@@ -184,6 +184,12 @@ void rewriter::register_variables(const declaration& read, const std::string& sp
     }
 }
 
+std::string alias_for(const std::string& name, const std::string& holder) {
+    return " static constexpr auto& " + name + " = " + holder + "." + name +
+           "; static_assert(sizeof " + name +
+           " <= 49152, \"a block has 48 KiB of static shared memory\");";
+}
+
 // Blocks run one at a time, so one static copy serves them all.
 void rewriter::rewrite_static_shared(const declaration& shared) {
     const auto gap = [&] { return "char " + new_name() + "[::cudasim::shared_gap_bytes];"; };
@@ -204,10 +210,7 @@ void rewriter::rewrite_static_shared(const declaration& shared) {
             tokens_.insert_after(each.end,
                                  " *" + new_name() + "[::cudasim::shared_gap_bytes / 8],");
         }
-        after += " static constexpr auto& " + name + " = " + holder + "." + name + ";";
-        after += " static_assert(sizeof " + name +
-                 " <= 49152, \"a block has 48 KiB of static shared memory\");";
-        after += registration(each.name, "shared");
+        after += alias_for(name, holder) + registration(each.name, "shared");
     }
     tokens_.insert_after(shared.variables.back().end, after);
 }

@@ -123,6 +123,15 @@ TEST_CASE("C++ that only looks like CUDA is left as it is") {
     }
 }
 
+TEST_CASE("what g++ would not understand is taken away") {
+    CHECK(without_spaces(rewrite("__device__ __noinline__ int f();")) ==
+          "__attribute__((noinline))intf();");
+    CHECK(without_spaces(rewrite("cudaLaunchKernel((const void *)k, 1);")) ==
+          "cudaLaunchKernel(k,1);");
+    CHECK(without_spaces(rewrite("cudaLaunchKernel(reinterpret_cast<void*>(k), 1);")) ==
+          "cudaLaunchKernel((k),1);");
+}
+
 TEST_CASE("an allocation is named after its pointer, through any cast") {
     for (const auto& [argument, name] : {std::pair{"&v", "v"},
                                          {"(void**)&d->rows[i]", "d->rows[i]"},

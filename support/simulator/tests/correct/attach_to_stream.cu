@@ -21,7 +21,7 @@ int main() {
     OK(cudaStreamCreate(&other));
     OK(cudaMallocManaged(&busy, n * sizeof(int)));
     OK(cudaMallocManaged(&idle, n * sizeof(int)));
-    REQUIRE(cudaStreamAttachMemAsync(0, busy, 0, cudaMemAttachSingle) != cudaSuccess);
+    REQUIRE(cudaStreamAttachMemAsync(nullptr, busy, 0, cudaMemAttachSingle) != cudaSuccess);
     REQUIRE(cudaGetLastError() != cudaSuccess);
     OK(cudaStreamAttachMemAsync(s, busy, 0, cudaMemAttachSingle));
     OK(cudaStreamAttachMemAsync(other, idle, 0, cudaMemAttachSingle));

@@ -37,6 +37,7 @@ static int worker(int id) {
 int main() {
     int status[4] = {1, 1, 1, 1};
     std::vector<std::thread> pool;
+    pool.reserve(4);
     for (int t = 0; t < 4; ++t) pool.emplace_back([&status, t] { status[t] = worker(t + 1); });
     for (auto& t : pool) t.join();
     for (int s : status) REQUIRE(s == 0);

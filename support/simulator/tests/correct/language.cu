@@ -55,7 +55,7 @@ CASE(launches) {
     table[0]<<<std::min<int>(1, 2), 4>>>(values, 1000);
     int amount = 10000;
     void* arguments[] = {&values, &amount};
-    OK(cudaLaunchKernel((const void*)outer::inner::add<int>, 1, 4, arguments, 0, nullptr));
+    OK(cudaLaunchKernel(outer::inner::add<int>, 1, 4, arguments, 0, nullptr));
     wait_for_gpu();
     REQUIRE(values[3] == 11125 && values[4] == 0);
 
@@ -118,7 +118,7 @@ CASE(shared_memory) {
 __device__ constexpr int primes[] = {2, 3, 5, 7};
 __constant__ float weights[2] = {0.5F, 0.25F};
 
-__device__ __noinline__ int twice(int x) {
+__device__ int twice(int x) {
     return 2 * x;
 }
 __device__ int (*chosen)(int) = twice;

@@ -12,11 +12,11 @@ struct large {
     int values[12];
 };
 
-__noinline__ __host__ __device__ int first_of(large whole) {
+__attribute__((noinline)) __host__ __device__ int first_of(large whole) {
     return whole.values[0];
 }
 
-__noinline__ __host__ __device__ large make_large(int value) {
+__attribute__((noinline)) __host__ __device__ large make_large(int value) {
     return {{value}};
 }
 
