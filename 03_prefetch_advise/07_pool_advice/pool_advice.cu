@@ -11,6 +11,7 @@
 //                is queued in `stream` from now on may use it.
 // pool_free      takes a block back. Work that is already in `stream` may still be using it.
 // pool_clear     releases all the pool's memory. Every block has been freed, and the GPU is idle.
+
 // BEGIN your code
 // TODO: keep freed blocks and hand them out again, without making the host wait.
 

@@ -1,4 +1,4 @@
-#include "../event.hpp"
+#include "../managed_event.hpp"
 #include "workbook/cuda/launch.hpp"
 #include "workbook/driver/driver.hpp"
 

@@ -7,8 +7,7 @@
 #include "workbook/cuda/launch.hpp"
 
 // `grid` is width * height floats of host memory: the first guess on entry, the solution on return.
-// Sweeps until the norm is at most `tolerance`, or `max_sweeps` times. Returns the number of
-// sweeps.
+// Sweeps until the norm is at most `tolerance`, or `max_sweeps` times. Returns how many it did.
 int solve(float* grid, int width, int height, float tolerance, int max_sweeps) {
     const int cell_count = width * height;
     const std::size_t grid_bytes = cell_count * sizeof(float);

@@ -1,6 +1,6 @@
 // Build a structure full of pointers that the host and the GPU can both follow.
 
-#include "event.hpp"
+#include "managed_event.hpp"
 #include "workbook/cuda/check.hpp"
 
 // BEGIN your code

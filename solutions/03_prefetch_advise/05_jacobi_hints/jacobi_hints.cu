@@ -11,8 +11,7 @@
 
 // Both grids are managed. The host has put the first guess in `current`; `next` is untouched. On
 // return `current` points to the solution, which the caller reads on the host at once.
-// Sweeps until the norm is at most `tolerance`, or `max_sweeps` times. Returns the number of
-// sweeps.
+// Sweeps until the norm is at most `tolerance`, or `max_sweeps` times. Returns how many it did.
 int solve(float*& current, float*& next, int width, int height, float tolerance, int max_sweeps) {
     // BEGIN your code
     const std::size_t grid_bytes = width * height * sizeof(float);

@@ -281,22 +281,21 @@ void require_prefetches_first(const observation& seen, std::uint64_t from_bytes,
             used_bytes[used.allocation] += std::max(used.read_bytes, used.written_bytes);
             const std::uint64_t needed_bytes = std::min(used_bytes[used.allocation], whole_bytes);
             std::uint64_t arrived_bytes = 0;
-            std::string late_line;
+            std::string late;
             for (const trace::hint& each : prefetches_to_gpu(seen)) {
                 if (each.target.allocation != used.allocation) continue;
                 if (each.call.end_ns <= launch.call.start_ns) {
                     arrived_bytes += each.target.size_bytes;
-                } else if (late_line.empty()) {
-                    late_line = seen.line(each.call.site);
+                } else if (late.empty()) {
+                    late = launch_of(seen, launch) + " does not wait for the prefetch at " +
+                           seen.line(each.call.site) + ".\n";
                 }
             }
-            require(whole_bytes < from_bytes || late_line.empty() || arrived_bytes >= needed_bytes,
+            require(whole_bytes < from_bytes || late.empty() || arrived_bytes >= needed_bytes,
                     {"a kernel can overtake its prefetch",
                      size_text(needed_bytes) + " of " + seen.name(used.allocation) +
                          " there before it starts",
-                     size_text(arrived_bytes) + " (modelled)",
-                     launch_of(seen, launch) + " does not wait for the prefetch at " + late_line +
-                         ".\n" + advice});
+                     size_text(arrived_bytes) + " (modelled)", late + advice});
         }
     }
 }

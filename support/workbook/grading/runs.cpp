@@ -36,11 +36,21 @@ bool is_release(const std::string& function) {
            function == "cudaHostUnregister";
 }
 
+template <typename Record>
+bool has_call_after(const std::vector<trace::record>& records, const trace::failure& failed) {
+    const std::vector<Record> calls = trace::all_of<Record>(records);
+    return !calls.empty() && calls.back().call.id > failed.call.id;
+}
+
 // Returns false once `nth` is past the calls of the first observation.
 bool require_stop_at_call(int nth) {
     const outcome result = run_with("SIM_FAIL", "any:" + std::to_string(nth));
     // An exception that nothing catches is one way to stop, and may leave no trace.
     if (result.explanation.starts_with("the program crashed: Abort")) return true;
+    require(
+        !result.explanation.starts_with("the program crashed"),
+        {"an error went unnoticed", "the program stops at the call that failed", "it crashed later",
+         "The checker made your CUDA call number " + std::to_string(nth - 1) + " fail."});
     const std::vector<trace::record> records = last_trace();
     const std::vector<trace::failure> failures = trace::all_of<trace::failure>(records);
     if (failures.empty()) return false;
@@ -52,10 +62,12 @@ bool require_stop_at_call(int nth) {
         if (each.last_call < failed.call.id) return false;
         went_on = true;
     }
-    for (const trace::kernel& each : trace::all_of<trace::kernel>(records))
-        went_on |= each.call.id > failed.call.id;
-    for (const trace::copy& each : trace::all_of<trace::copy>(records))
-        went_on |= each.call.id > failed.call.id;
+    went_on |= has_call_after<trace::kernel>(records, failed) ||
+               has_call_after<trace::copy>(records, failed) ||
+               has_call_after<trace::allocation>(records, failed);
+    for (const trace::failure& later : failures) {
+        went_on |= later.call.id > failed.call.id && !is_release(later.function);
+    }
 
     const std::string line =
         line_of(trace::all_of<trace::site>(records).at(failed.call.site - 1), source_name());
