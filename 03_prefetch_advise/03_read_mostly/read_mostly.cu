@@ -4,7 +4,7 @@
 #include "workbook/cuda/hints.hpp"  // advise(start, size_bytes, advice, processor)
 #include "workbook/cuda/launch.hpp"
 
-constexpr int gpu = 0;
+[[maybe_unused]] constexpr int gpu = 0;
 
 __global__ void accumulate(const float* table, float* totals, int count) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
