@@ -13,7 +13,7 @@ TEST_CASE("the values stay on the GPU, and a kernel scales them") {
                     "They are in the GPU's memory already. Scale them where they are.");
 }
 
-TEST_CASE("many blocks share the work") {
+TEST_CASE("the launch has more than one block") {
     const trace::kernel launch = lesson().all<trace::kernel>().at(0);
     require(launch.grid[0] * launch.grid[1] * launch.grid[2] > 1,
             {"one block does all the work",

@@ -25,6 +25,7 @@ void driver::run(trial chosen) {
         float* table = allocate_table(chosen.size);
         std::copy(entries.begin(), entries.end(), table);
         look_up(table, chosen.size, keys, found, key_count);
+        table[wanted.back()] = 0;  // a race, unless look_up has waited
         free_table(table);
     });
     expect_equal_on_device("found", found, expected);

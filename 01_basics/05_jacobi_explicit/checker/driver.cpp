@@ -10,6 +10,7 @@ void driver::run(trial chosen) {
     constexpr float tolerance = 0.5f;
     plate yours = random_plate(chosen.size);
     plate expected = yours;
+    plate older = yours;
     const int expected_sweeps = solve_on_cpu(expected, side_walls::fixed, tolerance, chosen.rounds);
 
     int sweeps = 0;
@@ -17,5 +18,9 @@ void driver::run(trial chosen) {
         sweeps = solve(yours.cells.data(), yours.width, yours.height, tolerance, chosen.rounds);
     });
     expect_equal("the number of sweeps", sweeps, expected_sweeps);
+    if (sweeps > 1) solve_on_cpu(older, side_walls::fixed, tolerance, sweeps - 1);
+    expect(yours.cells != older.cells || older.cells == expected.cells,
+           "`grid` is one sweep behind\nWhich pointer leads to the newest values after the last "
+           "swap?");
     expect_equal("grid", yours.cells.data(), expected.cells);
 }

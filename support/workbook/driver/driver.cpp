@@ -53,11 +53,14 @@ void compare(const char* name, const T* found, const std::vector<T>& expected) {
         if (found[i] != expected[i] && wrong_count++ == 0) first = i;
     }
     if (wrong_count == 0) return;
+    const char* question =
+        first == expected.size() / 4
+            ? "\nOnly the first quarter is right. Is a size in elements instead of bytes?"
+            : "\nThey are all at the end. Does the work reach the last element?";
     const bool is_tail = first > 0 && first + wrong_count == expected.size();
     fail(printed("%zu of %zu results are wrong, starting with %s[%zu]", wrong_count,
                  expected.size(), name, first) +
-         difference(found[first], expected[first]) +
-         (is_tail ? "\nThey are all at the end. Does the work reach the last element?" : ""));
+         difference(found[first], expected[first]) + (is_tail ? question : ""));
 }
 
 }  // namespace
