@@ -17,7 +17,7 @@ TEST_CASE("kernels scale the values on the GPU, without a fault") {
 
 TEST_CASE("each kernel is ordered after its chunk's prefetch") {
     require_prefetches_first(
-        lesson(), 0, "On a GPU it would fault. Share a stream, or join the two with an event.");
+        lesson(), 0, "On a GPU it could fault. Make its stream wait for that one prefetch.");
 }
 
 TEST_CASE("the host does not wait between chunks") {
