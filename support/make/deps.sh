@@ -27,7 +27,7 @@ install_missing() {
 
 if ! compiler_works; then
     echo "CANNOT RUN  '$cxx' is missing or does not compile C++20." >&2
-    echo "  Install or load g++ 11 or later, or name one with CXX=." >&2
+    echo "  Install or load g++ 12 or later, or name one with CXX=." >&2
     exit 1
 fi
 

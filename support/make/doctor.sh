@@ -9,7 +9,7 @@ source "$here/libraries.sh"
 row() { printf '%-8s %-14s %s\n' "$@"; }
 
 if ! compiler_works; then
-    row MISSING compiler "'$cxx' does not compile C++20; install or load g++ 11 or later, or set CXX="
+    row MISSING compiler "'$cxx' does not compile C++20; install or load g++ 12 or later, or set CXX="
     exit 1
 fi
 row ok compiler "$("$cxx" --version | head -n 1)"

@@ -19,7 +19,7 @@ struct flags {
     std::string data = builtin_data();
     int threads = 1;
     int streams = 0;
-    int batch_size = static_cast<int>(backend::default_batch_size());
+    int batch_size = 0;
     std::int64_t warmup_events = 0;
     std::int64_t max_events = -1;
     double minutes = -1;
@@ -39,7 +39,9 @@ void declare_flags(CLI::App& app, flags& typed, options& chosen) {
         ->check(CLI::Range(0, 1024));
     app.add_option("--numberOfStreams", typed.streams, "Batches in flight; 0 is one a thread")
         ->check(CLI::Range(0, 1024));
-    app.add_option("--batchSize", typed.batch_size, "Events in a batch")
+    app.add_option("--batchSize", typed.batch_size,
+                   "Events in a batch; by default up to 32 on a GPU, else 1")
+        ->default_str("")
         ->check(CLI::Range(1, 1024));
     app.add_option("--warmupEvents", typed.warmup_events, "Events to run before the clock starts")
         ->check(CLI::Range(std::int64_t{0}, many));
@@ -72,7 +74,8 @@ void settle(const CLI::App& app, const flags& typed, options& chosen) {
     chosen.thread_count =
         typed.threads > 0 ? typed.threads : oneapi::tbb::info::default_concurrency();
     chosen.stream_count = typed.streams > 0 ? typed.streams : chosen.thread_count;
-    chosen.batch_size = typed.batch_size;
+    chosen.batch_size =
+        typed.batch_size > 0 ? typed.batch_size : backend::default_batch_size(chosen.stream_count);
     chosen.warmup_events = typed.warmup_events;
     if (typed.max_events >= 0) chosen.max_events = typed.max_events;
     if (std::isnan(typed.minutes)) throw std::invalid_argument("--runForMinutes needs a number");

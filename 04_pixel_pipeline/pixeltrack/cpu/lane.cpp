@@ -94,7 +94,7 @@ std::string_view backend::kind_of_time() {
     return "measured";
 }
 
-std::size_t backend::default_batch_size() {
+std::size_t backend::default_batch_size(std::size_t /*lane_count*/) {
     return 1;
 }
 

@@ -43,9 +43,10 @@ std::string_view backend::kind_of_time() {
     return simulated ? "modelled" : "measured";
 }
 
-// The simulator gains nothing from a batch, and would need the memory for it.
-std::size_t backend::default_batch_size() {
-    return simulated ? 1 : 32;
+// With 256 events in flight a GPU is full, and more would only take memory. The simulator gains
+// nothing from a batch.
+std::size_t backend::default_batch_size(std::size_t lane_count) {
+    return simulated ? 1 : std::clamp<std::size_t>(256 / lane_count, 1, 32);
 }
 
 std::size_t backend::device_memory_bytes() {

@@ -78,7 +78,7 @@ private:
         used_ = count;
         if (count <= buffer_.size()) return false;
         buffer_ = {};  // first, so that the old and the new are never both held
-        buffer_ = memory::buffer<T>(home_.variant, use_, count + count / 4, name_, home_.stream);
+        buffer_ = memory::buffer<T>(home_.variant, use_, count + count / 8, name_, home_.stream);
         return true;
     }
 

@@ -82,7 +82,7 @@ std::string description(const lane_settings& settings);
 // "measured", or "modelled" for the simulator's step times.
 std::string_view kind_of_time();
 
-std::size_t default_batch_size();
+std::size_t default_batch_size(std::size_t lane_count);
 
 // All that is in use on the fullest GPU, by any program. Lanes never shrink, so after a job this is
 // its peak.
