@@ -11,8 +11,7 @@ deps_stale := $(if $(MAKE_RESTARTS),,$(if $(wildcard $(BUILD)/deps.key),$(if \
     $(subst [$(file <$(BUILD)/deps.key)],,[$(deps_key)]),FORCE),FORCE))
 
 $(BUILD)/deps.mk: support/make/deps.sh support/make/libraries.sh $(deps_stale) | $(BUILD)
-	@support/make/deps.sh "$(CXX)" "$(DEPS)" > $@.new
-	@mv $@.new $@
+	@support/make/deps.sh "$(CXX)" "$(DEPS)" > $@.$$$$ && mv $@.$$$$ $@
 	@printf '%s\n' '$(deps_key)' > $(BUILD)/deps.key
 
 # `make clean` removes only a folder that carries this mark.
