@@ -32,8 +32,8 @@ stream& default_stream(bool is_legacy) {
 
 void give_new_stream(cudaStream_t* handle, unsigned flags) {
     require(handle != nullptr && flags <= cudaStreamNonBlocking);
-    const stream& created = create_stream({.is_non_blocking = flags == cudaStreamNonBlocking});
-    give(handle, reinterpret_cast<cudaStream_t>(first_stream_handle + created.id));
+    const auto id = create_stream({.is_non_blocking = flags == cudaStreamNonBlocking}).id;
+    give(handle, reinterpret_cast<cudaStream_t>(first_stream_handle + id));
 }
 
 void give_new_event(cudaEvent_t* handle, unsigned flags) {
