@@ -33,6 +33,7 @@ event* make_event(const int* hit_counts, int track_count) {
 
 void destroy_event(event* made) {
     // BEGIN your code
+    // TODO: release the charges in the way that matches how you allocated them.
     for (int i = 0; i < made->track_count; ++i) delete[] made->tracks[i].charges;
     // END your code
     delete[] made->tracks;

@@ -96,12 +96,27 @@ struct stream {
     bool is_non_blocking = false;
 };
 
+enum class handle_kind { stream, event };
+
+// The program created a stream or an event, or destroyed it. Each kind has its own ids.
+struct handle {
+    trace::call call = {};
+    handle_kind kind = handle_kind::stream;
+    std::uint32_t id = 0;
+    bool is_destroyed = false;
+};
+
+inline constexpr std::uint32_t max_counted_writers = 32;
+
 struct kernel {
     trace::call call = {};
     std::string name = {};
     int device = 0;
     std::array<std::uint32_t, 3> grid = {};
     std::array<std::uint32_t, 3> block = {};
+    // How many threads wrote to memory, judged by one write in each page, and counted no further
+    // than max_counted_writers. Only the simulator can tell.
+    std::uint32_t writers = 0;
 };
 
 struct copy {
@@ -239,6 +254,6 @@ struct usage {
 };
 
 using record = std::variant<header, footer, site, diagnosis, allocation, release, stream, kernel,
-                            copy, fill, hint, order, failure, range, faults, paging, usage>;
+                            copy, fill, hint, order, failure, range, faults, paging, usage, handle>;
 
 }  // namespace trace

@@ -9,8 +9,9 @@ namespace trace {
 
 // In the order of the variant.
 inline constexpr std::array record_names = {
-    "header", "footer", "site",  "diagnosis", "allocation", "release", "stream", "kernel", "copy",
-    "fill",   "hint",   "order", "failure",   "range",      "faults",  "paging", "usage"};
+    "header",  "footer", "site",   "diagnosis", "allocation", "release",
+    "stream",  "kernel", "copy",   "fill",      "hint",       "order",
+    "failure", "range",  "faults", "paging",    "usage",      "handle"};
 static_assert(record_names.size() == std::variant_size_v<record>);
 
 // Each list is in the order of its enumeration.
@@ -19,6 +20,9 @@ constexpr auto names_of(origin) {
 }
 constexpr auto names_of(memory_kind) {
     return std::array{"pageable", "pinned", "device", "managed"};
+}
+constexpr auto names_of(handle_kind) {
+    return std::array{"stream", "event"};
 }
 constexpr auto names_of(hint_kind) {
     return std::array{"prefetch",
@@ -69,7 +73,8 @@ TRACE_FIELDS(span, F(allocation) F(offset_bytes) F(size_bytes))
 TRACE_FIELDS(allocation, F(call) F(id) F(name) F(kind) F(size_bytes) F(device) F(is_variable))
 TRACE_FIELDS(release, F(call) F(allocation))
 TRACE_FIELDS(stream, F(id) F(device) F(is_default) F(is_non_blocking))
-TRACE_FIELDS(kernel, F(call) F(name) F(device) F(grid) F(block))
+TRACE_FIELDS(handle, F(call) F(kind) F(id) F(is_destroyed))
+TRACE_FIELDS(kernel, F(call) F(name) F(device) F(grid) F(block) F(writers))
 TRACE_FIELDS(copy, F(call) F(from) F(to) F(size_bytes) F(source_kind) F(destination_kind)
                    F(source) F(destination))
 TRACE_FIELDS(fill, F(call) F(target))

@@ -40,6 +40,6 @@ TEST_CASE("kernels run while other chunks travel") {
         "Work in one stream never overlaps, and the default stream waits for the others.");
 }
 
-TEST_CASE("no memory leaks") {
+TEST_CASE("nothing leaks") {
     require_no_leaks(lesson());
 }

@@ -3,7 +3,13 @@
 using namespace grading;
 
 TEST_CASE("a kernel can follow every pointer, and finds the right charges") {
-    require_right_results();
+    require_right_results(
+        "linux",
+        {{"kernel uses host memory",
+          "follow the pointers in the copy: the event, its `tracks`, and each track's `charges`. "
+          "One of them still leads to the host."},
+         {"host uses device memory",
+          "bring the structure back with cudaMemcpy, and read the pointer from that copy."}});
 }
 
 TEST_CASE("the whole event is in device memory") {

@@ -28,7 +28,13 @@ TEST_CASE("the results are right on Linux") {
 }
 
 TEST_CASE("they are right on Kepler, WSL and Jetson too") {
-    for (const char* platform : {"kepler", "wsl", "jetson"}) require_right_results(platform);
+    for (const char* platform : {"kepler", "wsl", "jetson"}) {
+        require_right_results(platform,
+                              {{"no concurrent access",
+                                "before the launch, attach the array that the host wants to the "
+                                "host, or to an idle stream, with cudaStreamAttachMemAsync."}});
+        require_attachments_awaited(observations(platform).at(0));
+    }
 }
 
 TEST_CASE("the host works while the kernel does") {

@@ -23,7 +23,10 @@ TEST_CASE("it works on the managed arrays, in the GPU's memory") {
 }
 
 TEST_CASE("it works on WSL, which cannot prefetch") {
-    require_right_results("wsl");
+    require_right_results(
+        "wsl", {{"cudaErrorInvalidDevice",
+                 "ask for cudaDevAttrConcurrentManagedAccess first. WSL cannot prefetch, and says "
+                 "so with this error even when the device is right."}});
 }
 
 TEST_CASE("it builds as CUDA 12 and as CUDA 13") {

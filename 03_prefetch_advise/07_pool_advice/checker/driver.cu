@@ -22,7 +22,7 @@ int advice_at(const float* place, cudaMemRangeAttribute attribute) {
     int answer = 0;
     driver::expect(cudaMemRangeGetAttribute(&answer, sizeof answer, attribute, place,
                                             sizeof(float)) == cudaSuccess,
-                   "pool_allocate gave a block that is too small, or is not managed memory");
+                   "pool_allocate gave a block that is smaller than was asked for");
     return answer;
 }
 
@@ -31,6 +31,10 @@ float* take_block(int count, float start, cudaStream_t stream) {
     constexpr int page_floats = 1024;
     const std::size_t size_bytes = count * sizeof(float);
     auto* block = static_cast<float*>(pool_allocate(size_bytes, stream));
+    cudaPointerAttributes attributes = {};
+    driver::expect(cudaPointerGetAttributes(&attributes, block) == cudaSuccess &&
+                       attributes.type == cudaMemoryTypeManaged,
+                   "pool_allocate gave a block that is not managed memory");
     // Its first and last pages may be shared with a neighbour, whose advice is not the pool's
     // fault.
     for (const float* place : {block + page_floats, block + count - page_floats - 1}) {

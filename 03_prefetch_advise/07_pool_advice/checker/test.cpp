@@ -3,7 +3,10 @@
 using namespace grading;
 
 TEST_CASE("every block is large enough, clean of advice and free of races") {
-    require_right_results();
+    require_right_results("linux",
+                          {{"in another stream",
+                            "make the new owner's stream wait, in pool_allocate. A block went to "
+                            "another stream while its last owner's kernel was still queued."}});
 }
 
 TEST_CASE("blocks are reused") {

@@ -2,7 +2,7 @@
 
 #include "workbook/cuda/check.hpp"
 #include "workbook/cuda/launch.hpp"
-#include "workspace.hpp"
+#include "workspace.hpp"  // struct workspace { float* values; int* rounds_done; }
 
 __global__ void add_one(float* values, int count) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -30,16 +30,23 @@ stream& default_stream(bool is_legacy) {
     return the_machine().timeline.streams.at(id);
 }
 
+void note_handle(trace::handle_kind kind, std::uint32_t id, bool is_destroyed) {
+    recorder& log = the_machine().recorder;
+    log.write(trace::handle{log.begin_call(call_site()), kind, id, is_destroyed});
+}
+
 void give_new_stream(cudaStream_t* handle, unsigned flags) {
     require(handle != nullptr && flags <= cudaStreamNonBlocking);
     const auto id = create_stream({.is_non_blocking = flags == cudaStreamNonBlocking}).id;
     give(handle, reinterpret_cast<cudaStream_t>(first_stream_handle + id));
+    note_handle(trace::handle_kind::stream, id, false);
 }
 
 void give_new_event(cudaEvent_t* handle, unsigned flags) {
     require(handle != nullptr && flags <= (cudaEventBlockingSync | cudaEventDisableTiming));
     const event& created = the_machine().timeline.create_event(!(flags & cudaEventDisableTiming));
     give(handle, reinterpret_cast<cudaEvent_t>(std::uintptr_t{created.id}));
+    note_handle(trace::handle_kind::event, created.id, false);
 }
 
 void note_order(order_kind kind, const stream& target, const event& marker) {
@@ -157,6 +164,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
         sim::stream& destroyed = stream_of(stream);
         require(!destroyed.is_default, cudaErrorInvalidResourceHandle);
         destroyed.is_destroyed = true;
+        note_handle(trace::handle_kind::stream, destroyed.id, true);
         if (!destroyed.has_attachments) return;
         for (allocation* each : the_machine().heap.live()) {
             if (each->attached_stream != destroyed.id) continue;
@@ -235,6 +243,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
     return api_call(__func__, [&] {
         const std::uint32_t id = event_of(event).id;
         the_machine().timeline.events.erase(id);
+        note_handle(trace::handle_kind::event, id, true);
     });
 }
 

@@ -1,5 +1,8 @@
 #include "simulator/executor/kernel.hpp"
 
+#include <bit>
+#include <set>
+
 #include "simulator/executor/block.hpp"
 #include "simulator/executor/races.hpp"
 #include "simulator/executor/watchdog.hpp"
@@ -46,6 +49,35 @@ void run_blocks(const kernel_launch& launch) {
     }
 }
 
+// The first byte that was changed, going round the page from about `start`.
+std::optional<std::uint64_t> changed_byte(const footprint& used, std::uint64_t start) {
+    const int turn = static_cast<int>(start % 64);
+    for (std::size_t i = 0; i < byte_set::word_count; ++i) {
+        const std::size_t word = (start / 64 + i) % byte_set::word_count;
+        const std::uint64_t bytes = used.written.words[word] | used.updated.words[word];
+        if (bytes != 0) return word * 64 + (std::countr_zero(std::rotr(bytes, turn)) + turn) % 64;
+    }
+    return std::nullopt;
+}
+
+// The race checker's stamps already say who wrote what, so this costs an access nothing.
+std::uint32_t count_writers(const operation& work) {
+    // The same place in every page would belong to the same thread of a grid-stride loop.
+    constexpr std::uint64_t step_bytes = 397 * sizeof(float);
+    std::set<stamp> writers;
+    std::uint64_t start = 0;
+    for (const std::unique_ptr<footprint>& used : work.footprints()) {
+        if (used->written_by == nullptr) continue;
+        // Stamps run out only in a very large launch, which gets the benefit of the doubt.
+        if (used->writers == nullptr) return trace::max_counted_writers;
+        if (const auto offset = changed_byte(*used, start += step_bytes)) {
+            writers.insert(used->writers->at(*offset) >> 1);
+        }
+        if (writers.size() == trace::max_counted_writers) break;
+    }
+    return writers.size();
+}
+
 double count_of(dim3 size) {
     return 1.0 * size.x * size.y * size.z;
 }
@@ -77,6 +109,7 @@ void run_kernel(const kernel_launch& launch, stream& target) {
     clear_page_caches();
     running = {};
 
+    const std::uint32_t writers = count_writers(work);
     const operation::traffic used = work.settle_accesses(true);
     const double thread_count = count_of(launch.grid) * count_of(launch.block);
     trace::call call =
@@ -88,7 +121,8 @@ void run_kernel(const kernel_launch& launch, stream& target) {
                                           launch.name,
                                           target.device,
                                           {launch.grid.x, launch.grid.y, launch.grid.z},
-                                          {launch.block.x, launch.block.y, launch.block.z}});
+                                          {launch.block.x, launch.block.y, launch.block.z},
+                                          writers});
 }
 
 void diagnose_device_function_on_host() {

@@ -45,7 +45,10 @@ std::string callers_of(site_id site, const std::string& message) {
     const std::vector<std::string> lines = the_machine().sites.lines_of(site);
     std::string callers;
     for (std::size_t i = 1; i < lines.size() && i <= max_depth; ++i) {
-        if (message.find(lines[i] + ".") != message.npos) break;
+        const auto is_named = [&](char next) {
+            return message.find(lines[i] + next) != message.npos;
+        };
+        if (is_named('.') || is_named(' ')) break;
         callers += text(i == 1 ? "" : ", from ", lines[i]);
     }
     return callers.empty() ? "" : text("  That line was reached from ", callers, ".\n");

@@ -2,12 +2,17 @@
 
 #include <sys/mman.h>
 
+#include <cstring>
+
 namespace sim {
 namespace {
 
 constexpr std::uint64_t max_gap_bytes = 256 << 10;
 constexpr std::size_t max_quarantined_count = 4096;
 constexpr std::uint64_t max_quarantined_bytes = 1 << 30;
+
+// Huge both as an int and as a float, so that neither a sum nor a maximum can hide it.
+constexpr int dirt_byte = 0x7b;
 
 void* mapping_of(const allocation& each) {
     return reinterpret_cast<void*>((each.address - each.gap_bytes) / page_bytes * page_bytes);
@@ -49,6 +54,9 @@ allocation* heap::allocate(allocation wanted) {
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED) return nullptr;
     wanted.address = address_of(mapping) + wanted.gap_bytes + offset_bytes;
+    if (settings_.dirties_new_memory) {
+        std::memset(reinterpret_cast<void*>(wanted.address), dirt_byte, wanted.size_bytes);
+    }
     return &adopt(std::move(wanted));
 }
 

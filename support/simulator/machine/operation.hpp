@@ -17,6 +17,7 @@ public:
     stream& target() const { return target_; }
     const std::shared_ptr<const work>& identity() const { return work_; }
     paging_bill& bill() { return bill_; }
+    const std::vector<std::unique_ptr<footprint>>& footprints() const { return footprints_; }
 
     // Starts a record of what `processor` does in this page, as `used.current`.
     footprint& start_using(page& used, int processor);

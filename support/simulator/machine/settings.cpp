@@ -122,6 +122,7 @@ settings read_settings() {
             .host_bytes = read_size("SIM_HOST_MEMORY", "8G"),
             .block_limit_s = read_count("SIM_BLOCK_SECONDS", "10", 1, 1'000'000),
             .program_limit_s = read_count("SIM_PROGRAM_SECONDS", "0", 0, 1'000'000),
+            .dirties_new_memory = read_count("SIM_DIRTY_MEMORY", "0", 0, 1) == 1,
             .failures = read_failures(),
             .trace_path = variable("SIM_TRACE"),
             .counts_path = variable("SIM_COUNTS")};

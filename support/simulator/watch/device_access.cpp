@@ -25,9 +25,14 @@ void check_first_use(const allocation& memory, const access& made) {
     const bool is_on_other_device = memory.kind == memory_kind::device &&
                                     memory.has_own_mapping() && memory.device != target.device;
     if (is_on_other_device && !(computer.peers[target.device] & paging::only(memory.device))) {
-        refuse("kernel_uses_other_device", made, memory,
-               text("it is on device ", memory.device, " and the kernel runs on device ",
-                    target.device, ". Call cudaSetDevice first, copy it, or enable peer access."));
+        diagnose_in_kernel(
+            {"kernel_uses_other_device",
+             current_device_site(),
+             {text(current_thread_name(), " ", describe(made, memory), "."), describe(memory),
+              text("It is on device ", memory.device, ", and the kernel runs on device ",
+                   target.device, ".")},
+             "call cudaSetDevice before the allocation as well as before the launch. Or copy it, "
+             "or enable peer access."});
     }
     if (!computer.settings.platform.has_concurrent_access() &&
         memory.attachment != cudaMemAttachGlobal && memory.attached_stream != target.id) {
@@ -78,8 +83,8 @@ std::string origin_of(std::uintptr_t address) {
         {"kernel_uses_host_memory",
          current_device_site(),
          {text(deed, " of ordinary host memory: ", origin_of(made.address), "."),
-          text("On ", the_machine().settings.platform.name,
-               ", pageableMemoryAccess is 0, so a kernel cannot reach it.")},
+          text("This simulated machine (", the_machine().settings.platform.name,
+               ") has no HMM, so a kernel cannot reach it.")},
          "allocate it with cudaMallocManaged, or copy it to memory from cudaMalloc. Pointers "
          "inside a structure need the same care. If it is CUDA's memory, check the index."});
 }

@@ -22,7 +22,15 @@ const std::vector<observation>& observations(const std::string& platform = "linu
 // The first of them.
 const observation& lesson();
 
-void require_right_results(const std::string& platform = "linux");
+// The simulator's advice suits any program, and may be what a page forbids or has not yet taught.
+// If the explanation of a failed run holds `sign`, then `advice` takes the place of that advice.
+struct remedy {
+    std::string sign;
+    std::string advice;
+};
+
+void require_right_results(const std::string& platform = "linux",
+                           const std::vector<remedy>& remedies = {});
 
 // Makes each CUDA call of the lesson fail in turn, releases aside. The program must stop there.
 void require_errors_checked();
@@ -56,7 +64,7 @@ void require_no_copies(const observation& seen, const std::string& advice);
 
 enum class side { host, gpu };
 
-// On arrays of at least `from_bytes`.
+// On arrays of at least `from_bytes`. The host must also wait for what it prefetches to itself.
 void require_no_faults(const observation& seen, side where, std::uint64_t from_bytes,
                        const std::string& advice);
 
@@ -66,6 +74,7 @@ std::string partial_hints(const observation& seen);
 // --- Who did the work, and where ---
 
 // Kernels must have read and written at least this much, counting each byte once per launch.
+// One that writes a large array must share that among its threads.
 void require_kernel_work(const observation& seen, std::uint64_t read_bytes,
                          std::uint64_t written_bytes);
 
@@ -77,6 +86,7 @@ void require_local_access(const observation& seen, std::uint64_t from_bytes,
 void require_allocations(const observation& seen, trace::memory_kind kind, std::uint64_t from_bytes,
                          const std::string& advice);
 
+// Of memory, streams and events.
 void require_no_leaks(const observation& seen);
 
 // --- Order, on the cost model's timeline ---
@@ -93,5 +103,8 @@ void require_overlap(const observation& seen, const std::string& advice);
 // No kernel may start before as much as it uses has arrived, in arrays of at least `from_bytes`.
 void require_prefetches_first(const observation& seen, std::uint64_t from_bytes,
                               const std::string& advice);
+
+// The host must wait for an attachment before it uses the memory.
+void require_attachments_awaited(const observation& seen);
 
 }  // namespace grading

@@ -9,6 +9,8 @@
 namespace grading {
 namespace {
 
+constexpr std::uint64_t small_array_bytes = 4 << 10;
+
 std::string journey_of(const movement& moved) {
     const std::string place = moved.to == trace::cpu ? "the host"
                               : moved.to == 0        ? "the GPU"
@@ -85,7 +87,13 @@ std::uint64_t traffic::size_bytes() const {
 std::string traffic::describe(std::size_t max_lines) const {
     std::map<std::string, std::uint64_t> sums;
     for (const movement& each : movements) {
-        sums[" of " + each.array + " " + journey_of(each) + each.line + ".\n"] += each.size_bytes;
+        // Pages move whole, so a small array is charged for far more than it holds.
+        const bool is_padded = each.why != cause::copy && each.allocation != 0 &&
+                               each.size_bytes > 2 * each.array_bytes &&
+                               each.array_bytes < small_array_bytes;
+        const char* padding = is_padded ? " and the unused space around it " : " ";
+        sums[" of " + each.array + padding + journey_of(each) + each.line + ".\n"] +=
+            each.size_bytes;
     }
     std::multimap<std::uint64_t, std::string, std::greater<>> by_size;
     for (const auto& [words, sum] : sums) by_size.emplace(sum, words);

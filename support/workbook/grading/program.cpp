@@ -35,8 +35,11 @@ std::string without_harness(const std::string& diagnosis) {
     static const std::regex callers(
         R"(\nThat line was reached from \S*driver\.[^\n]*| \(from \S*driver\.[^)]*\)|, from \S*driver\.\w+:\d+)");
     static const std::regex harness(R"(at \S*support/workbook/driver/\S+:\d+)");
-    return std::regex_replace(std::regex_replace(diagnosis, callers, ""), harness,
-                              "in the checker");
+    const std::string text =
+        std::regex_replace(std::regex_replace(diagnosis, callers, ""), harness, "in the checker");
+    // The checker only reads the results, so the wait that is missing is the student's.
+    return replaced(text, "missing wait in the checker",
+                    "missing wait: your function returned before the GPU had finished");
 }
 
 // The simulator indents its details, and a verdict indents them again.
@@ -98,6 +101,7 @@ outcome run_program(const fs::path& program, const machine& settings) {
         if (text.starts_with("SIM_")) options.environment[text.substr(0, text.find('='))] = {};
     }
     options.environment["SIM_PROGRAM_SECONDS"] = std::to_string(limit_s());
+    options.environment["SIM_DIRTY_MEMORY"] = "1";
     options.environment["SIM_TRACE"] = trace_of(program).string();
     options.environment[driver::report_variable] = report_path.string();
     for (const auto& [name, value] : settings) options.environment[name] = value;

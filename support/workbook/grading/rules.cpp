@@ -43,6 +43,91 @@ std::string message_of(const finding& found) {
            found.observed + "\n" + found.details;
 }
 
+// Pages of a hint's array that host code used after the call, and before any wait had covered it.
+std::uint64_t pages_used_early(const observation& seen, const trace::hint& queued) {
+    std::uint64_t pages = 0;
+    bool is_queued = false;
+    for (const trace::record& each : seen.records) {
+        const auto* hint = std::get_if<trace::hint>(&each);
+        is_queued |= hint != nullptr && hint->call.id == queued.call.id;
+        if (!is_queued) continue;
+        if (const auto* order = std::get_if<trace::order>(&each)) {
+            const bool is_wait = is_host_wait(*order) ||
+                                 order->kind == trace::order_kind::host_polls ||
+                                 order->kind == trace::order_kind::host_function;
+            if (is_wait && order->call.end_ns >= queued.call.end_ns) break;
+        }
+        const auto* used = std::get_if<trace::usage>(&each);
+        if (used != nullptr && used->during == 0 && used->allocation == queued.target.allocation) {
+            pages = std::max({pages, used->pages_read, used->pages_written});
+        }
+    }
+    return pages;
+}
+
+// The simulator moves pages as soon as a prefetch is submitted, so the host takes no fault there
+// when it overtakes one.
+void require_prefetches_awaited(const observation& seen, std::uint64_t from_bytes) {
+    for (const trace::hint& each : seen.all<trace::hint>()) {
+        if (each.kind != trace::hint_kind::prefetch || each.processor != trace::cpu) continue;
+        const std::uint64_t whole_bytes = seen.allocated_bytes(each.target.allocation);
+        std::uint64_t moved_bytes = 0;
+        for (const trace::paging& paged : seen.all<trace::paging>()) {
+            if (paged.during == each.call.id && is_transfer(paged.effect))
+                moved_bytes += paged.size_bytes;
+        }
+        if (whole_bytes < from_bytes || moved_bytes == 0) continue;
+        // The trace does not say which pages were used. It is a mistake only if there are more of
+        // them than the rest of the array has, with a part of a page at each end.
+        const std::uint64_t other_pages =
+            (whole_bytes - std::min(moved_bytes, whole_bytes)) / page_bytes + 2;
+        require(pages_used_early(seen, each) <= other_pages,
+                {"the host can overtake its prefetch",
+                 "a wait before the host uses " + seen.name(each.target.allocation), "none",
+                 "The prefetch at " + seen.line(each.call.site) +
+                     " is only queued, so on a GPU the host could get there first, and "
+                     "fault.\nWait for it before you return."});
+    }
+}
+
+void require_shared_work(const observation& seen) {
+    // Writers are sampled once in a page, so a smaller array tells too little.
+    constexpr std::uint64_t large_bytes = 32 * page_bytes;
+    constexpr std::uint32_t min_writers = 8;
+    for (const trace::kernel& launch : seen.all<trace::kernel>()) {
+        if (launch.writers >= min_writers) continue;
+        std::uint64_t written_bytes = 0;
+        for (const trace::usage& each : usage_of(seen, launch)) written_bytes += each.written_bytes;
+        require(
+            written_bytes < large_bytes,
+            {launch.writers == 1 ? "one thread does all the work" : "a few threads do all the work",
+             "many threads share " + size_text(written_bytes) + " of results",
+             count_text(launch.writers),
+             launch_of(seen, launch) + " leaves most of the GPU idle.\nOne of its threads is far "
+                                       "slower than the CPU. Give each thread its own elements."});
+    }
+}
+
+void require_handles_destroyed(const observation& seen, trace::handle_kind kind) {
+    std::map<std::uint32_t, std::uint32_t> live_sites;
+    for (const trace::handle& each : seen.all<trace::handle>()) {
+        if (each.kind != kind) continue;
+        if (each.is_destroyed) {
+            live_sites.erase(each.id);
+        } else {
+            live_sites[each.id] = each.call.site;
+        }
+    }
+    if (live_sites.empty()) return;
+    const bool is_stream = kind == trace::handle_kind::stream;
+    const std::string noun = is_stream ? "stream" : "event";
+    require(false,
+            {(is_stream ? "a " : "an ") + noun + " leaked", "every " + noun + " is destroyed",
+             count_text(live_sites.size()) + " left",
+             "The first is created at " + seen.line(live_sites.begin()->second) +
+                 ". Release it with " + (is_stream ? "cudaStreamDestroy." : "cudaEventDestroy.")});
+}
+
 }  // namespace
 
 void require(bool holds, const finding& otherwise) {
@@ -64,18 +149,24 @@ void require_no_growth(const traffic& shorter, const traffic& longer, const std:
                        const std::string& advice) {
     const auto same_as = [](const movement& one) {
         return [&one](const movement& other) {
-            return other.line == one.line && other.array == one.array && other.to == one.to;
+            return other.line == one.line && other.array == one.array && other.to == one.to &&
+                   other.why == one.why;
         };
     };
-    const traffic growing = longer.where([&](const movement& each) {
-        return longer.where(same_as(each)).size_bytes() > shorter.where(same_as(each)).size_bytes();
-    });
+    traffic growing;
+    for (movement each : longer.movements) {
+        const std::uint64_t before_bytes = shorter.where(same_as(each)).size_bytes();
+        const std::uint64_t after_bytes = longer.where(same_as(each)).size_bytes();
+        if (after_bytes <= before_bytes || growing.where(same_as(each)).size_bytes() > 0) continue;
+        each.size_bytes = after_bytes - before_bytes;
+        growing.movements.push_back(each);
+    }
     const auto [before, after] = contrast(shorter.size_bytes(), longer.size_bytes());
     require(
         longer.size_bytes() <= shorter.size_bytes(),
         {headline, "the same traffic when the loop runs twice as long", before + ", then " + after,
-         "These grew, and are the longer run's totals:\n" + growing.to_host().describe() +
-             growing.to_gpu().describe() + advice});
+         "The longer run added:\n" + growing.to_host().describe() + growing.to_gpu().describe() +
+             advice});
 }
 
 void require_no_copies(const observation& seen, const std::string& advice) {
@@ -121,6 +212,7 @@ void require_no_faults(const observation& seen, side where, std::uint64_t from_b
     require(total == 0, {where == side::host ? "the host faulted" : "a kernel faulted", "0 faults",
                          count_text(total) + ", moving " + size_text(on_demand.size_bytes()),
                          details + advice});
+    if (where == side::host) require_prefetches_awaited(seen, from_bytes);
 }
 
 std::string partial_hints(const observation& seen) {
@@ -172,6 +264,7 @@ void require_kernel_work(const observation& seen, std::uint64_t read_bytes,
          "they read " + size_text(sum.read_bytes) + " and wrote " + size_text(sum.written_bytes),
          details + seen.moved().to_host().describe() +
              "The values are right, but this exercise is about computing them in a kernel."});
+    require_shared_work(seen);
 }
 
 void require_local_access(const observation& seen, std::uint64_t from_bytes,
@@ -209,7 +302,11 @@ void require_no_leaks(const observation& seen) {
         if (!each.is_variable) live[each.id] = each;
     }
     for (const trace::release& each : seen.all<trace::release>()) live.erase(each.allocation);
-    if (live.empty()) return;
+    if (live.empty()) {
+        require_handles_destroyed(seen, trace::handle_kind::stream);
+        require_handles_destroyed(seen, trace::handle_kind::event);
+        return;
+    }
 
     std::uint64_t leaked_bytes = 0;
     for (const auto& [id, each] : live) leaked_bytes += each.size_bytes;
@@ -297,6 +394,21 @@ void require_prefetches_first(const observation& seen, std::uint64_t from_bytes,
                          " there before it starts",
                      size_text(arrived_bytes) + " (modelled)", late + advice});
         }
+    }
+}
+
+// The simulator attaches at once, where CUDA only queues the change.
+void require_attachments_awaited(const observation& seen) {
+    for (const trace::hint& each : seen.all<trace::hint>()) {
+        if (each.kind != trace::hint_kind::attach_host &&
+            each.kind != trace::hint_kind::attach_single)
+            continue;
+        require(pages_used_early(seen, each) == 0,
+                {"the host can overtake the attachment",
+                 "a wait before the host uses " + seen.name(each.target.allocation), "none",
+                 "The attachment at " + seen.line(each.call.site) +
+                     " is queued like any other work, and may not have taken effect.\nWait for its "
+                     "stream before the launch."});
     }
 }
 

@@ -82,26 +82,41 @@ bool require_stop_at_call(int nth) {
     return true;
 }
 
-}  // namespace
+std::string with_remedy(const std::string& explanation, const std::vector<remedy>& remedies) {
+    for (const remedy& each : remedies) {
+        if (explanation.find(each.sign) == explanation.npos) continue;
+        const std::string facts = explanation.substr(0, explanation.rfind("Try: "));
+        return facts + (facts.ends_with('\n') ? "" : "\n") + "Try: " + each.advice;
+    }
+    return explanation;
+}
 
-const std::vector<observation>& observations(const std::string& platform) {
+const std::vector<observation>& observe_once(const std::string& platform,
+                                             const std::vector<remedy>& remedies) {
     static std::map<std::string, std::vector<observation>> known;
     if (known.contains(platform)) return known.at(platform);
 
     const outcome result = run_with("SIM_PLATFORM", platform);
     if (result.ending == ending::skipped) throw cannot_run(result.explanation);
     if (result.ending != ending::right) {
-        FAIL((platform == "linux" ? "" : "on " + platform + ": ") + result.explanation);
+        FAIL((platform == "linux" ? "" : "on " + platform + ": ") +
+             with_remedy(result.explanation, remedies));
     }
     return known[platform] = observations_in(last_trace(), source_name());
+}
+
+}  // namespace
+
+const std::vector<observation>& observations(const std::string& platform) {
+    return observe_once(platform, {});
 }
 
 const observation& lesson() {
     return observations().at(0);
 }
 
-void require_right_results(const std::string& platform) {
-    const std::vector<observation>& seen = observations(platform);
+void require_right_results(const std::string& platform, const std::vector<remedy>& remedies) {
+    const std::vector<observation>& seen = observe_once(platform, remedies);
     REQUIRE_FALSE(seen.empty());
 }
 

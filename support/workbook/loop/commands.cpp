@@ -33,8 +33,15 @@ verdict judge(const request& asked, const exercise& chosen) {
     return given;
 }
 
-void point_onwards(const request& asked) {
-    const std::optional<exercise> next = asked.first_unsolved();
+// Somebody who has skipped ahead wants to go on from there, and comes back to the rest at the end.
+std::optional<exercise> unsolved_after(const request& asked, const exercise& passed) {
+    for (const exercise& each : find_exercises(asked.stage)) {
+        if (each.folder > passed.folder && asked.who.state_of(each) != state::solved) return each;
+    }
+    return asked.first_unsolved();
+}
+
+void point_to(const request& asked, const std::optional<exercise>& next) {
     if (!next) {
         return fmt::print("Every exercise{} is solved.\n",
                           asked.stage.empty() ? "" : " of stage " + asked.stage);
@@ -43,6 +50,10 @@ void point_onwards(const request& asked) {
     const std::string lesson = (next->folder.parent_path() / "README.md").string();
     fmt::print("Next: {}, in {}\n", next->name(), next->page().string());
     if (opens_stage) fmt::print("      It opens a stage, so first read the lesson, {}\n", lesson);
+}
+
+void point_onwards(const request& asked) {
+    point_to(asked, asked.first_unsolved());
 }
 
 grade check_and_tell(const request& asked, const exercise& chosen) {
@@ -60,7 +71,7 @@ grade check_and_tell(const request& asked, const exercise& chosen) {
         fmt::print("  Next: make doctor\n");
     } else if (given.grade == grade::pass) {
         fmt::print("\n{}\n", indented(read_source(chosen.checker() / "debrief.md")));
-        if (asked.file.empty()) point_onwards(asked);
+        if (asked.file.empty()) point_to(asked, unsolved_after(asked, chosen));
     } else if (asked.file.empty() && asked.who.state_of(chosen) == state::not_started) {
         fmt::print("  Next: read {}, and edit {} beside it\n", chosen.page().string(),
                    chosen.file_name());
