@@ -60,9 +60,11 @@ $(grading_header).gch: $(wildcard support/workbook/grading/*.hpp) support/trace/
 	    echo '#include "workbook/grading/grading.hpp"' > $(grading_header) && \
 	    $(CXX) $(host_flags) -O0 -x c++-header $(grading_header) -o $@
 
+# g++ 13 wrongly takes the reference that observations() returns for one to its argument.
 exercise_test_objects := $(call host_objects,$(exercise_folders:%=%/checker/test.cpp))
 $(exercise_test_objects): $(grading_header).gch
-$(exercise_test_objects): private EXTRA_FLAGS := -O0 -include $(grading_header)
+$(exercise_test_objects): private EXTRA_FLAGS := -O0 -include $(grading_header) \
+    -Wno-dangling-reference
 
 exercise_tests := $(exercises:%=$(BUILD)/exercises/%/test)
 $(exercise_tests): private LIBS += -lCatch2

@@ -44,7 +44,9 @@ static __global__ void serial_scan(std::uint32_t* values, std::size_t count) {
 
 void exclusive_scan(std::uint32_t* values, std::size_t count, std::string_view /*name*/,
                     step_context& context) {
-    serial_scan<<<1, 1, 0, context.stream()> > >(values, count);
+    // clang-format off
+    serial_scan<<<1, 1, 0, context.stream()>>>(values, count);
+    // clang-format on
     memory::check(cudaGetLastError(), "launching a scan");
 }
 

@@ -1,11 +1,10 @@
 // The kernels against the serial code, bit for bit. This file is built for sim and for gpu.
 
 #include <algorithm>
+#include <bit>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
-#include <cstring>
-#include <tuple>
 
 #include "pixeltrack/cpu/reconstruct.hpp"
 #include "pixeltrack/physics/quality.hpp"
@@ -53,10 +52,10 @@ collector run_kernels(const conditions& setup, const std::vector<raw_event>& eve
 // The index of the first element whose bytes differ, or -1.
 template <class T>
 int first_difference(const std::vector<T>& a, const std::vector<T>& b) {
-    const auto [in_a, in_b] =
-        std::mismatch(a.begin(), a.end(), b.begin(), b.end(), [&](const T& x, const T& y) {
-            return std::memcmp(std::as_bytes(std::span(&x, 1)).data(), &y, sizeof x) == 0;
-        });
+    using bytes = std::array<unsigned char, sizeof(T)>;
+    const auto [in_a, in_b] = std::mismatch(
+        a.begin(), a.end(), b.begin(), b.end(),
+        [&](const T& x, const T& y) { return std::bit_cast<bytes>(x) == std::bit_cast<bytes>(y); });
     return in_a == a.end() && in_b == b.end() ? -1 : static_cast<int>(in_a - a.begin());
 }
 
