@@ -79,11 +79,14 @@ $(BUILD)/objects/host/%.o: % $(BUILD)/settings/host
 $(BUILD)/objects/sanitized/%.o: % $(BUILD)/settings/host
 	$(call step,asan,$<) $(CCACHE) $(CXX) $(host_flags) -O1 $(SANITIZERS) $(depfile_flags) -c $< -o $@
 
+# The simulator finds source lines through the folder that an object records, so a cached object
+# must not come from another checkout.
 $(BUILD)/objects/sim/%.o: % $(BUILD)/settings/sim $(SIMCC)
-	$(call step,simcc,$<) $(SIMCC) $(sim_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
+	$(call step,simcc,$<) env -u CCACHE_NOHASHDIR SIMCC_CACHE='$(CCACHE)' \
+	    $(SIMCC) $(sim_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
 
 $(BUILD)/objects/gpu/%.o: % $(BUILD)/settings/gpu
-	$(call step,nvcc,$<) $(NVCC) $(gpu_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
+	$(call step,nvcc,$<) $(CCACHE) $(NVCC) $(gpu_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
 
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
 

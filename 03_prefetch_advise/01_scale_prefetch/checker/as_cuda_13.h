@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
-cudaError_t cudaMemPrefetchAsync_in_cuda_13(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t = nullptr);
+cudaError_t cudaMemPrefetchAsync_in_cuda_13(const void*, size_t, cudaMemLocation, unsigned,
+                                            cudaStream_t = nullptr);
 #define cudaMemPrefetchAsync cudaMemPrefetchAsync_in_cuda_13
 #define cudaMemPrefetchAsync_v2 cudaMemPrefetchAsync_v2_is_not_in_cuda_13

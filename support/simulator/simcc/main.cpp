@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 
 #include "simulator/simcc/device_pass.hpp"
@@ -137,6 +138,9 @@ void driver::compile(const input& source, const std::string& object) {
 
     arguments command = compiler(source.language) + options_.host_flags + watching_flags;
     if (is_c) std::erase(command, "-fno-elide-constructors");
+    if (const char* cache = std::getenv("SIMCC_CACHE"); cache != nullptr && *cache != '\0') {
+        command.insert(command.begin(), cache);
+    }
     // For #pragma unroll, and for the casts between pointer types that CUDA code is full of.
     execute(command + arguments{"-Wno-unknown-pragmas", "-fno-strict-aliasing", "-c", translated,
                                 "-o", object});
