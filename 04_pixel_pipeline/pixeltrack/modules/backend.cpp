@@ -70,7 +70,8 @@ std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,
         const int device = static_cast<int>(i % on_device.size());
         memory::check(cudaSetDevice(device), "choosing a GPU");
         if (!on_device[device]) {
-            on_device[device] = std::make_shared<device_conditions>(setup, settings.variant);
+            on_device[device] = std::make_shared<device_conditions>(
+                setup, settings.variant_of(managed_part::conditions));
         }
         lanes.push_back(std::make_unique<device_lane>(device, priority_of(i / on_device.size()),
                                                       on_device[device], settings));

@@ -13,6 +13,15 @@ index_range vertices_of(const batch_counts<const std::uint32_t>& counts, std::si
     return {counts.first_vertex[event], counts.first_vertex[event] + counts.vertex_counts[event]};
 }
 
+// Four modules share one array of counts, so it stays explicit as long as any of them does.
+memory::variant variant_of_counts(const lane_settings& settings) {
+    using enum managed_part;
+    for (const managed_part part : {clusters, hits, tracks, vertices}) {
+        if (!settings.covers(part)) return memory::variant::explicit_copies;
+    }
+    return settings.variant;
+}
+
 }  // namespace
 
 device_lane::device_lane(int device, int priority, std::shared_ptr<const device_conditions> setup,
@@ -22,12 +31,12 @@ device_lane::device_lane(int device, int priority, std::shared_ptr<const device_
       settings_(settings),
       stream_(priority),
       timer_(settings.time_steps, stream_.get()),
-      counts_(home_within(managed_scope::all), "counts", memory::usage::download),
-      beam_spot_(home_within(managed_scope::hits)),
-      clusters_(home_within(managed_scope::hits), transfers(transfer_level::everything)),
-      hits_(home_within(managed_scope::hits), transfers(transfer_level::everything)),
-      tracks_(home_within(managed_scope::all), transfers(transfer_level::tracks_and_vertices)),
-      vertices_(home_within(managed_scope::all), transfers(transfer_level::tracks_and_vertices)) {}
+      counts_({variant_of_counts(settings), stream_.get()}, "counts", memory::usage::download),
+      beam_spot_(home_of(managed_part::beam_spot)),
+      clusters_(home_of(managed_part::clusters), transfers(transfer_level::everything)),
+      hits_(home_of(managed_part::hits), transfers(transfer_level::everything)),
+      tracks_(home_of(managed_part::tracks), transfers(transfer_level::tracks_and_vertices)),
+      vertices_(home_of(managed_part::vertices), transfers(transfer_level::tracks_and_vertices)) {}
 
 device_lane::~device_lane() {
     // After an exception, kernels may still be using the buffers. Its error has been reported.
@@ -40,9 +49,8 @@ void device_lane::select_device() const {
     memory::check(cudaSetDevice(device_), "choosing a GPU");
 }
 
-buffer_home device_lane::home_within(managed_scope scope) const {
-    return {settings_.scope >= scope ? settings_.variant : memory::variant::explicit_copies,
-            stream_.get()};
+buffer_home device_lane::home_of(managed_part part) const {
+    return {settings_.variant_of(part), stream_.get()};
 }
 
 void device_lane::start(std::span<const raw_event* const> events) {

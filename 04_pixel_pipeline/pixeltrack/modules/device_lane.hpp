@@ -29,7 +29,7 @@ public:
 
 private:
     void select_device() const;
-    buffer_home home_within(managed_scope scope) const;
+    buffer_home home_of(managed_part part) const;
     bool transfers(transfer_level level) const { return settings_.transfer >= level; }
 
     batch_counts<const std::uint32_t> counts() const;

@@ -5,6 +5,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,11 +30,25 @@ enum class transfer_level { nothing, tracks_and_vertices, everything };
 // before. The CMS paper measured the first two.
 enum class managed_scope { conditions, hits, all };
 
+// The same choice, a module at a time. All six are managed_scope::all.
+enum class managed_part { conditions, beam_spot, clusters, hits, tracks, vertices };
+
 struct lane_settings {
     memory::variant variant = memory::variant::explicit_copies;
     managed_scope scope = managed_scope::all;
     transfer_level transfer = transfer_level::nothing;
     bool time_steps = false;
+    std::optional<std::set<managed_part>> parts = {};  // if given, it replaces `scope`
+
+    bool covers(managed_part part) const {
+        if (parts) return parts->contains(part);
+        if (part == managed_part::conditions) return true;
+        return scope >= (part <= managed_part::hits ? managed_scope::hits : managed_scope::all);
+    }
+
+    memory::variant variant_of(managed_part part) const {
+        return covers(part) ? variant : memory::variant::explicit_copies;
+    }
 };
 
 struct event_summary {
