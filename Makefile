@@ -2,6 +2,11 @@
 
 .DEFAULT_GOAL := start
 
+include support/make/site.mk
+ifneq ($(if $(WORKBOOK_MODULES),,$(MODULES)),)
+include support/make/modules.mk
+else
+
 include support/make/settings.mk
 include support/make/deps.mk
 include support/make/compile.mk
@@ -35,7 +40,9 @@ help: ## list the targets and variables
 	@support/make/help.sh $(filter-out $(BUILD)/%,$(MAKEFILE_LIST))
 
 doctor: ## say what this machine has, with remedies
-	@support/make/doctor.sh "$(CXX)" "$(NVCC)" "$(DEPS)"
+	@support/make/doctor.sh "$(CXX)" "$(NVCC)" "$(DEPS)" "$(BUILD)"
 
 clean: ## remove what was built; .deps/ stays
 	@support/make/clean.sh "$(BUILD)"
+
+endif

@@ -1,6 +1,6 @@
 # Finds the libraries, installs the missing ones, and sets DEPS_CXXFLAGS and DEPS_LDFLAGS.
 
-ifneq ($(filter-out start help doctor clean format,$(MAKECMDGOALS)),)
+ifneq ($(filter-out start help doctor clean format handout workspace,$(MAKECMDGOALS)),)
 # make builds an included file that is out of date and then starts again, so this runs first.
 include $(BUILD)/deps.mk
 endif

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# doctor.sh CXX NVCC DEPS: says what this machine has. Fails only if the workbook cannot run.
+# doctor.sh CXX NVCC DEPS BUILD: says what this machine has. Fails only if the workbook cannot run.
 set -uo pipefail
-cxx=$1 nvcc=$2 deps=$3
+cxx=$1 nvcc=$2 deps=$3 build=$4
 here=$(dirname "$0")
 # shellcheck source=support/make/libraries.sh
 source "$here/libraries.sh"
@@ -33,12 +33,16 @@ else
     row optional nvcc "not found; for BACKEND=gpu, load CUDA 12 or 13, or set NVCC="
 fi
 
-read -r state detail < <("$here/gpu-status.sh" "$nvcc")
-if [[ $state == usable ]]; then
+rm -f "$build/launch/gpu" # so that LAUNCH is tried afresh
+read -r state detail < <("$here/gpu-status.sh" "$nvcc" "$build")
+if [[ $state == usable && -n ${WORKBOOK_LAUNCH:-} ]]; then
+    row ok GPU "behind LAUNCH=$WORKBOOK_LAUNCH, CUDA_ARCH=$detail"
+elif [[ $state == usable ]]; then
     row ok GPU "$(nvidia-smi --query-gpu=name --format=csv,noheader | head -n 1), CUDA_ARCH=$detail"
 else
     row optional GPU "$detail; the simulator runs everything instead"
 fi
+command -v sbatch >/dev/null && row ok Slurm "make submit sends job arrays; see docs/cluster.md"
 [[ ${MANAGED:-on} == off ]] && row ok MANAGED=off "managed memory runs in the simulator only"
 
 if ((${#missing[@]})); then

@@ -20,8 +20,11 @@ STAGE ?=
 #: NVCC=path, CXX=path | the compilers; CXXFLAGS, NVCCFLAGS and LDFLAGS add to their flags
 NVCC ?= nvcc
 #: BUILD=dir, DEPS=dir | where builds and installed libraries go (build, .deps)
-BUILD ?= build
-DEPS ?= .deps
+# In a read-only install, they go with the student's files.
+read_only := $(shell test -w . || echo yes)
+elsewhere := $(if $(and $(read_only),$(WORKBOOK_HOME)),$(WORKBOOK_HOME)/)
+BUILD ?= $(elsewhere)build
+DEPS ?= $(if $(wildcard .deps),,$(elsewhere)).deps
 #: JOBS=n | compilers at once; by default one a core, 8 at most, to spare a shared login node
 JOBS ?= $(shell n=$$(nproc); echo $$((n < 8 ? n : 8)))
 #: WERROR=on|off | on makes warnings errors, as in CI
@@ -31,10 +34,11 @@ V ?=
 
 export MANAGED
 
-# $(call typed,VARIABLE) is its text as the command line gave it. Names as common as these may be in
-# the environment for other reasons, and exporting one would expand any $ in it.
+# $(call typed,VARIABLE) is its text as the command line gave it. Names as common as EX and FILE may
+# be in the environment for other reasons.
 typed = $(if $(findstring command line,$(origin $1)),$(value $1))
-unexport EX FILE
+# $(call as_text,TEXT) is one word for the shell, whatever it holds.
+as_text = '$(subst ','\'',$1)'
 
 # $(call require_one_of,VARIABLE,allowed values)
 require_one_of = $(if $(and $(filter 1,$(words $($1))),$(filter $2,$($1))),,\
@@ -45,14 +49,18 @@ $(call require_one_of,MANAGED,on off)
 $(call require_one_of,WERROR,on off)
 $(if $(STAGE),$(call require_one_of,STAGE,01 02 03 04))
 $(foreach name,BUILD DEPS,$(if $(filter 1,$(words $($(name)))),,\
-    $(error $(name)='$($(name))' must be one folder, with no space in its path)))
+    $(error $(name)='$($(name))' must be one folder, with no space in its path. Name another with $(name)=)))
+ifneq ($(and $(read_only),$(filter build,$(BUILD)),$(filter-out start help doctor workspace,$(MAKECMDGOALS))),)
+$(error This copy of the course is read-only. Get a folder of your own: make -C $(CURDIR) workspace TO=~/workbook)
+endif
 ifeq ($(shell echo '$(JOBS)' | grep -xE '[1-9][0-9]*'),)
 $(error JOBS=$(JOBS) is not a positive number)
 endif
 
 # make ignores a variable that nothing reads, so a slip would quietly run the defaults.
 slips := backend:BACKEND managed:MANAGED stage:STAGE STAGES:STAGE data:DATA variants:VARIANTS \
-    VARIANT:VARIANTS ARCH:CUDA_ARCH ex:EX Ex:EX EXERCISE:EX file:FILE
+    VARIANT:VARIANTS ARCH:CUDA_ARCH ex:EX Ex:EX EXERCISE:EX file:FILE \
+    launch:LAUNCH submissions:SUBMISSIONS SUBMISSION:SUBMISSIONS TASK:TASKS what:WHAT
 refuse_slip = $(if $(findstring command line,$(origin $(word 1,$1))),\
     $(error There is no variable $(word 1,$1). Did you mean $(word 2,$1)?))
 $(foreach slip,$(slips),$(call refuse_slip,$(subst :, ,$(slip))))
@@ -64,7 +72,11 @@ MAKEFLAGS += -j$(JOBS)
 endif
 
 # "usable <architectures>" or "unusable <reason>". Asked once, and only by a rule that needs it.
-gpu_status = $(eval gpu_status := $$(shell support/make/gpu-status.sh '$(NVCC)'))$(gpu_status)
+# $(shell) sees no exported variable before make 4.4, and a hint is not worth a wait in a queue.
+ask_for_gpu = WORKBOOK_LAUNCH=$(call as_text,$(if $(filter-out hint solution reset,$(MAKECMDGOALS)),$(WORKBOOK_LAUNCH))) \
+    $(foreach name,SLURM_ACCOUNT SLURM_PARTITION,$(if $($(name)),$(name)=$(call as_text,$($(name))))) \
+    support/make/gpu-status.sh '$(NVCC)' $(BUILD)
+gpu_status = $(eval gpu_status := $$(shell $$(ask_for_gpu)))$(gpu_status)
 gpu_usable = $(filter usable,$(firstword $(gpu_status)))
 gpu_detail = $(wordlist 2,$(words $(gpu_status)),$(gpu_status))
 
