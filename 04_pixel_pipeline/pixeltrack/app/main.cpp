@@ -51,7 +51,8 @@ void print_statistics(const step_times& times, std::uint64_t event_count) {
 bool run(const options& chosen) {
     // As in the CMS benchmark, the whole file is in memory before the clock starts.
     const conditions setup = read_conditions(chosen.data);
-    const std::vector<raw_event> events = read_events(chosen.data);
+    std::vector<raw_event> events = read_events(chosen.data);
+    events.resize(std::min(events.size(), chosen.file_events.value_or(SIZE_MAX)));
     const auto lanes = backend::make_lanes(setup, chosen.lanes, chosen.stream_count);
     results sink(chosen, events.size());
 

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include <map>
 
 namespace pixeltrack {
 namespace {
@@ -13,6 +14,11 @@ std::filesystem::path builtin_data() {
     return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() /
            "data/builtin";
 }
+
+const std::map<std::string, managed_part> part_names = {
+    {"conditions", managed_part::conditions}, {"beam_spot", managed_part::beam_spot},
+    {"clusters", managed_part::clusters},     {"hits", managed_part::hits},
+    {"tracks", managed_part::tracks},         {"vertices", managed_part::vertices}};
 
 // The flags as typed, before defaults that depend on one another are settled.
 struct flags {
@@ -26,7 +32,9 @@ struct flags {
     bool transfer = false;
     std::string memory = "explicit";
     std::string managed = "all";
+    std::vector<std::string> managed_only;
     std::string dump;
+    std::string display;
 };
 
 void declare_flags(CLI::App& app, flags& typed, options& chosen) {
@@ -50,6 +58,10 @@ void declare_flags(CLI::App& app, flags& typed, options& chosen) {
         ->check(CLI::Range(std::int64_t{-1}, many));
     app.add_option("--runForMinutes", typed.minutes, "Repeat the file for this long instead")
         ->check(CLI::Range(-1.0, 1e6));
+    app.add_option("--fileEvents", chosen.file_events, "Use only the file's first events")
+        ->type_name("INT")
+        ->default_str("all")
+        ->check(CLI::Range(std::int64_t{1}, many));
     app.add_flag("--transfer", typed.transfer, "Bring tracks and vertices back to the host");
     auto* validation = app.add_flag("--validation", chosen.validation,
                                     "Compare with the data set's counts; implies --transfer");
@@ -58,15 +70,27 @@ void declare_flags(CLI::App& app, flags& typed, options& chosen) {
     auto* dump =
         app.add_option("--dump", typed.dump, "Write CSV tables there; transfers everything")
             ->type_name("DIR");
+    auto* display = app.add_option("--display", typed.display,
+                                   "Draw the first event as SVG; transfers everything")
+                        ->type_name("[FILE]")
+                        ->expected(0, 1)
+                        ->default_str("display.svg");
     app.add_flag("--empty", chosen.empty, "Run no modules, to time the scheduler alone")
-        ->excludes(validation, histogram, dump);
+        ->excludes(validation, histogram, dump, display);
     app.add_flag("--statistics", chosen.lanes.time_steps,
                  "Print the time in each step, and the peak memory");
     app.add_option("--memory", typed.memory,
                    "explicit, managed, prefetch, advise or prefetch_advise")
         ->type_name("VARIANT");
-    app.add_option("--managed", typed.managed, "How much of the data --memory applies to")
-        ->check(CLI::IsMember({"conditions", "hits", "all"}));
+    auto* scope =
+        app.add_option("--managed", typed.managed, "How much of the data --memory applies to")
+            ->check(CLI::IsMember({"conditions", "hits", "all"}));
+    app.add_option("--managedOnly", typed.managed_only, "Instead, only these modules' data")
+        ->type_name("A,B")
+        ->default_str("")
+        ->delimiter(',')
+        ->check(CLI::IsMember(part_names))
+        ->excludes(scope);
 }
 
 void settle(const CLI::App& app, const flags& typed, options& chosen) {
@@ -87,15 +111,24 @@ void settle(const CLI::App& app, const flags& typed, options& chosen) {
         if (typed.dump.empty()) throw std::invalid_argument("--dump needs the name of a folder");
         chosen.dump = typed.dump;
     }
+    if (app.count("--display") > 0) {
+        if (typed.display.empty())
+            throw std::invalid_argument("--display needs the name of a file");
+        chosen.display = typed.display;
+    }
 
     lane_settings& lanes = chosen.lanes;
     // Asking for part of the data to be managed, and naming no variant, means the plain one.
-    const bool scope_only = app.count("--managed") > 0 && app.count("--memory") == 0;
+    const bool scope_only =
+        app.count("--managed") + app.count("--managedOnly") > 0 && app.count("--memory") == 0;
     lanes.variant = scope_only ? memory::variant::managed : memory::parse_variant(typed.memory);
     lanes.scope = typed.managed == "conditions" ? managed_scope::conditions
                   : typed.managed == "hits"     ? managed_scope::hits
                                                 : managed_scope::all;
-    lanes.transfer = chosen.dump || chosen.histogram       ? transfer_level::everything
+    if (!typed.managed_only.empty()) lanes.parts.emplace();
+    for (const std::string& name : typed.managed_only) lanes.parts->insert(part_names.at(name));
+    const bool needs_hits = chosen.dump || chosen.histogram || chosen.display;
+    lanes.transfer = needs_hits                            ? transfer_level::everything
                      : typed.transfer || chosen.validation ? transfer_level::tracks_and_vertices
                                                            : transfer_level::nothing;
 }

@@ -17,10 +17,12 @@ struct options {
     std::uint64_t warmup_events = 0;
     std::optional<std::uint64_t> max_events;  // by default, each event of the file once
     std::optional<double> minutes;
+    std::optional<std::size_t> file_events;  // use only this many of the file's events
     bool validation = false;
     bool histogram = false;
     bool empty = false;
     std::optional<std::filesystem::path> dump;
+    std::optional<std::filesystem::path> display;
     lane_settings lanes;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "pixeltrack/app/validation.hpp"
+#include "pixeltrack/display/display.hpp"
 #include "pixeltrack/io/data_set.hpp"
 #include "system/digest.hpp"
 
@@ -34,6 +35,7 @@ results::results(const options& chosen, std::size_t file_event_count)
     : chosen_(chosen), file_event_count_(file_event_count), digested_(file_event_count) {
     if (chosen.validation) expected_ = read_expected_counts(chosen.data, file_event_count);
     if (chosen.dump) dump_.emplace(*chosen.dump, file_event_count > 1 && chosen.max_events != 1U);
+    if (chosen.display) display_.emplace(*chosen.display);
 }
 
 void results::finished(std::uint64_t event, const lane& source, std::size_t place) {
@@ -52,6 +54,7 @@ void results::finished(std::uint64_t event, const lane& source, std::size_t plac
     good_track_count_ += summary.good_tracks;
     vertex_count_ += summary.counts.vertices;
     if (chosen_.histogram) histograms_.add(source.products(place));
+    if (display_ && event == 0) first_event_ = source.products(place);
     if (dump_ && event == in_file) dump_->add(event, source.products(place));
 }
 
@@ -63,6 +66,15 @@ void results::refused(std::uint64_t event, const std::string& reason) {
 void results::note_problem(std::size_t event_in_file, const std::string& problem) {
     const std::lock_guard lock(mutex_);
     problems_.emplace(event_in_file, problem);
+}
+
+void results::write_display() {
+    if (!first_event_) return note_problem(0, "was not run, so there is no display");
+    const std::string data_set = std::filesystem::canonical(chosen_.data).filename();
+    display_->write(
+        event_display(*first_event_, fmt::format("Event 0 of the data set “{}”", data_set)));
+    display_->commit();
+    fmt::print("Wrote {}\n", chosen_.display->string());
 }
 
 bool results::conclude() {
@@ -78,6 +90,7 @@ bool results::conclude() {
         histograms_.write("histograms.csv");
         fmt::print("Wrote histograms.csv\n");
     }
+    if (display_) write_display();
     if (chosen_.validation) {
         fmt::print("Result digest: {:016x}\n", digest_.load());
         if (problems_.empty()) fmt::print("All {} events passed validation\n", event_count_.load());

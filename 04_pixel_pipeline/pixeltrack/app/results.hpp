@@ -1,4 +1,4 @@
-// What becomes of each finished event: it is counted, and validated, dumped or histogrammed.
+// What becomes of each finished event: it is counted, and validated, dumped, histogrammed or drawn.
 #pragma once
 
 #include <atomic>
@@ -14,7 +14,8 @@ namespace pixeltrack {
 
 class results final : public result_sink {
 public:
-    // Reads the expected counts and opens the dump, so that a problem with either shows at once.
+    // Reads the expected counts and opens the output files, so that a problem with either shows at
+    // once.
     results(const options& chosen, std::size_t file_event_count);
 
     // Until this is called, events belong to the warm-up, and are only validated.
@@ -27,6 +28,7 @@ public:
     bool conclude();
 
 private:
+    void write_display();
     void note_problem(std::size_t event_in_file, const std::string& problem);
 
     const options& chosen_;
@@ -35,6 +37,9 @@ private:
     std::vector<expected_counts> expected_;
     std::optional<dump_writer> dump_;
     histogram_set histograms_;
+    std::optional<os::output_file> display_;
+    std::optional<event_products>
+        first_event_;  // kept for the display, which is drawn off the clock
 
     // A file's events may repeat many times in a job. Each enters the digest once.
     std::vector<std::atomic<bool>> digested_;
