@@ -92,6 +92,10 @@ std::string encode(const record& source) {
     return line.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
+std::string json_string(const std::string& text) {
+    return json(text).dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
 record decode(std::string_view line) {
     const json parsed = json::parse(line, nullptr, false);
     if (!parsed.is_object() || parsed.size() != 1) throw std::runtime_error("not a trace record");

@@ -14,4 +14,7 @@ std::string encode(const record& source);
 // Throws an exception derived from std::exception if `line` is not a record.
 record decode(std::string_view line);
 
+// `text` in quotes, as JSON spells it.
+std::string json_string(const std::string& text);
+
 }  // namespace trace

@@ -28,6 +28,7 @@ struct header {
     std::string platform = {};
     // False if paging could not be observed, so that its absence does not mean zero.
     bool has_paging = true;
+    std::string note = {};  // why it could not
 };
 
 // Always the last record, so a trace without one was cut short.
@@ -203,6 +204,7 @@ struct faults {
     std::uint32_t allocation = 0;
     int processor = 0;
     std::uint64_t count = 0;
+    std::uint64_t end_ns = 0;  // of the last one, where time_ns is the start of the first
 };
 
 enum class paging_cause {
@@ -239,6 +241,7 @@ struct paging {
     std::uint64_t size_bytes = 0;
     std::uint64_t transfers = 0;
     std::vector<extent> extents = {};
+    std::uint64_t end_ns = 0;  // of the last transfer, where time_ns is the start of the first
 };
 
 // How much of an allocation a kernel, or host code, used. Only the simulator can tell.
@@ -253,7 +256,17 @@ struct usage {
     std::uint64_t remote_bytes = 0;  // used in place, across the bus
 };
 
-using record = std::variant<header, footer, site, diagnosis, allocation, release, stream, kernel,
-                            copy, fill, hint, order, failure, range, faults, paging, usage, handle>;
+// Host code used an allocation on which the host has faulted since the last call, whether or not
+// this line faulted too. Only the simulator can tell.
+struct touch {
+    std::uint64_t time_ns = 0;
+    std::uint32_t site = 0;
+    std::uint32_t allocation = 0;
+    bool is_write = false;
+};
+
+using record =
+    std::variant<header, footer, site, diagnosis, allocation, release, stream, kernel, copy, fill,
+                 hint, order, failure, range, faults, paging, usage, handle, touch>;
 
 }  // namespace trace

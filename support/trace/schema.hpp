@@ -9,9 +9,9 @@ namespace trace {
 
 // In the order of the variant.
 inline constexpr std::array record_names = {
-    "header",  "footer", "site",   "diagnosis", "allocation", "release",
-    "stream",  "kernel", "copy",   "fill",      "hint",       "order",
-    "failure", "range",  "faults", "paging",    "usage",      "handle"};
+    "header", "footer", "site",  "diagnosis", "allocation", "release", "stream",
+    "kernel", "copy",   "fill",  "hint",      "order",      "failure", "range",
+    "faults", "paging", "usage", "handle",    "touch"};
 static_assert(record_names.size() == std::variant_size_v<record>);
 
 // Each list is in the order of its enumeration.
@@ -63,7 +63,7 @@ constexpr const char* name_of(Enum value) {
 #define F(name) visit(#name, &self::name);
 
 // clang-format off
-TRACE_FIELDS(header, F(version) F(source) F(platform) F(has_paging))
+TRACE_FIELDS(header, F(version) F(source) F(platform) F(has_paging) F(note))
 TRACE_FIELDS(footer, F(elapsed_ns))
 TRACE_FIELDS(frame, F(file) F(line) F(function))
 TRACE_FIELDS(site, F(id) F(frames))
@@ -82,11 +82,13 @@ TRACE_FIELDS(hint, F(call) F(kind) F(target) F(processor))
 TRACE_FIELDS(order, F(call) F(kind) F(event))
 TRACE_FIELDS(failure, F(call) F(function) F(error))
 TRACE_FIELDS(range, F(call) F(name) F(last_call))
-TRACE_FIELDS(faults, F(during) F(time_ns) F(site) F(allocation) F(processor) F(count))
+TRACE_FIELDS(faults, F(during) F(time_ns) F(site) F(allocation) F(processor) F(count)
+                     F(end_ns))
 TRACE_FIELDS(paging, F(during) F(time_ns) F(site) F(allocation) F(cause) F(effect) F(from) F(to)
-                     F(size_bytes) F(transfers) F(extents))
+                     F(size_bytes) F(transfers) F(extents) F(end_ns))
 TRACE_FIELDS(usage, F(during) F(allocation) F(pages_read) F(pages_written) F(read_bytes)
                     F(written_bytes) F(remote_bytes))
+TRACE_FIELDS(touch, F(time_ns) F(site) F(allocation) F(is_write))
 // clang-format on
 
 #undef F

@@ -119,9 +119,10 @@ bool pager::would_fault(int processor, const allocation& memory, std::uintptr_t 
 void pager::fault(int processor, const allocation& memory, std::uintptr_t address, bool is_write,
                   paging_bill& bill) {
     if (!model_.access(processor, pages_of(memory, address, 1).first, is_write)) return;
-    recorder_.add(trace::faults{bill.during, bill.start_ns + bill.cost_ns, bill.site, memory.id,
-                                processor, 1});
+    const std::uint64_t start_ns = bill.start_ns + bill.cost_ns;
     bill.cost_ns += processor == paging::cpu ? costs::cpu_fault_ns : costs::gpu_fault_ns;
+    recorder_.add(trace::faults{bill.during, start_ns, bill.site, memory.id, processor, 1,
+                                bill.start_ns + bill.cost_ns});
     charge(&memory, bill);
 }
 
@@ -182,6 +183,7 @@ void pager::charge(const paging::event& happened, const allocation* culprit,
                           .from = happened.from,
                           .to = happened.to,
                           .transfers = trace::is_transfer(happened.what) ? 1U : 0U};
+    part.end_ns = part.time_ns + part.transfers * costs::transfer_ns(end - begin);
     std::uint64_t unowned_bytes = end - begin;
     const bool is_eviction = happened.why == paging::cause::eviction;
 

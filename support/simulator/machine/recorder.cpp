@@ -58,7 +58,9 @@ void recorder::write(const trace::record& next) {
 void recorder::add(const trace::faults& more) {
     const key same = key_of(more.during, more.allocation, more.site, more.processor);
     const auto [sum, is_new] = faults_.try_emplace(same, more);
-    if (!is_new) sum->second.count += more.count;
+    if (is_new) return;
+    sum->second.count += more.count;
+    sum->second.end_ns = more.end_ns;
 }
 
 void recorder::add(const trace::paging& more) {
@@ -69,6 +71,7 @@ void recorder::add(const trace::paging& more) {
     trace::paging& sum = entry->second;
     sum.size_bytes += more.size_bytes;
     sum.transfers += more.transfers;
+    sum.end_ns = more.end_ns;
     sum.extents.insert(sum.extents.end(), more.extents.begin(), more.extents.end());
 }
 

@@ -32,8 +32,13 @@ __attribute__((noinline)) void watch_in_kernel(std::uintptr_t address, const voi
 }
 
 template <std::uint64_t size_bytes, access_kind kind>
-__attribute__((noinline)) void watch_on_host(std::uintptr_t address) {
-    check_host_access({address, size_bytes, kind});
+__attribute__((noinline)) void watch_on_host(const page& place, std::uintptr_t address,
+                                             const void* code, bool is_checked) {
+    if (!is_checked) check_host_access({address, size_bytes, kind});
+    if (last_fault_epoch == host_epoch && place.holds(address, size_bytes) &&
+        place.owner->kind == memory_kind::managed) {
+        note_host_touch(*place.owner, code, is_write(kind));
+    }
 }
 
 // Every way out is a return or a jump, so this needs no stack frame.
@@ -47,8 +52,9 @@ __attribute__((noinline)) void watch_uncached(std::uintptr_t address, const void
         const page* place = address_space::first_at(address);
         if (place == nullptr) return;
         const auto& epoch = is_write(kind) ? place->host_write_epoch : place->host_read_epoch;
-        if (!place->holds(address, size_bytes) || epoch != host_epoch) {
-            watch_on_host<size_bytes, kind>(address);
+        const bool is_checked = place->holds(address, size_bytes) && epoch == host_epoch;
+        if (!is_checked || last_fault_epoch == host_epoch) {
+            watch_on_host<size_bytes, kind>(*place, address, code, is_checked);
         }
     }
 }

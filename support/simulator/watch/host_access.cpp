@@ -68,6 +68,9 @@ void check_order(page& used, const access& made) {
 void take_fault(const allocation& memory, const access& made) {
     machine& computer = the_machine();
     if (!computer.pager.would_fault(paging::cpu, memory, made.address, is_write(made.kind))) return;
+    // Creating a page takes it from nobody.
+    const std::uint64_t page_number = computer.pager.pages_of(memory, made.address, 1).first;
+    if (computer.pager.state(page_number).holders != 0) note_host_fault(memory);
     paging_bill bill = {0, here(), computer.timeline.host.time_ns};
     computer.pager.fault(paging::cpu, memory, made.address, is_write(made.kind), bill);
     computer.timeline.host.time_ns += bill.cost_ns;

@@ -20,6 +20,13 @@ const void* allocator_of_host_memory(std::uintptr_t address);
 // For a store that the API makes on the host's behalf, with the machine's lock held.
 void check_host_access_locked(const access& made);
 
+// For the trace's `touch` records. The first needs the machine's lock held, and the second free.
+void note_host_fault(const allocation& memory);
+void note_host_touch(const allocation& memory, const void* code, bool writes);
+
+// No touch need be noted unless this equals host_epoch.
+inline constinit std::atomic<std::uint64_t> last_fault_epoch = 0;
+
 inline void watch(const access& made) {
     if (current_mode == mode::host) {
         check_host_access(made);
