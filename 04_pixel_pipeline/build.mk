@@ -1,12 +1,14 @@
 # How `make profile` runs pixeltrack, which pixeltrack/build.mk builds.
 
-#: DATA=dir | the events for stage 04 of profile, and for bench; by default a generated set
+#: DATA=dir | the events for stage 04 of profile, and for study and bench; by default a generated set
 DATA ?=
 
 # A path is text, whatever it holds. Only a leading ~/ is expanded, since not every shell does it.
 unexport DATA
-data_path := $(if $(filter ~/%,$(firstword $(value DATA))),$(subst ^~,$(HOME),^$(value DATA)),$(value DATA))
-data_word := '$(subst ','\'',$(data_path))'
+from_home = $(if $(filter ~/%,$(firstword $1)),$(subst ^~,$(HOME),^$1),$1)
+path_word = '$(subst ','\'',$(call from_home,$1))'
+data_path := $(call from_home,$(value DATA))
+data_word := $(call path_word,$(value DATA))
 
 WORKLOADS += pixeltrack
 pixeltrack.stage := 04
@@ -22,7 +24,7 @@ pixeltrack.gpu_arguments = $(pixeltrack_arguments) \
     --numberOfThreads 4 --warmupEvents 1000 --maxEvents 10000
 
 # Refuse a wrong DATA now, and not after minutes of building.
-ifneq ($(and $(filter profile bench,$(MAKECMDGOALS)),$(value DATA)),)
+ifneq ($(and $(filter profile bench study study-plan,$(MAKECMDGOALS)),$(value DATA)),)
 ifneq ($(filter-out 04,$(STAGE)),)
 ifeq ($(origin DATA),command line)
 $(error Only stage 04 reads DATA, so it would do nothing with STAGE=$(STAGE). Use STAGE=04 or an empty DATA=)
