@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "report/table.hpp"
+
 namespace report {
 namespace {
 
@@ -43,24 +45,26 @@ std::vector<cell> cells_of(const run& row) {
     constexpr std::array status_names = {"ok", "failed", "differs"};
     const counts traced = row.counts.value_or(counts{});
     const trace::summary& totals = traced.summary;
-    const bool is_counted = row.counts && totals.has_paging;
-    const auto count = [&](std::uint64_t value) { return is_counted ? std::to_string(value) : ""; };
-
-    std::string note = row.failure;
-    if (note.empty() && !is_counted) note = "faults and bytes were not counted in this run";
+    const auto count_if = [](bool is_known, std::uint64_t value) {
+        return is_known ? std::to_string(value) : "";
+    };
+    const auto count = [&](std::uint64_t value) { return count_if(row.has_bytes(), value); };
+    const bool has_remote = row.has_faults() && row.job.is_simulated();
+    const spread range = row.printed.spread.value_or(spread{});
+    const auto bound = [&](double seconds) { return range.trials != 0 ? or_empty(seconds) : ""; };
 
     return {{"stage", row.job.stage},
             {"workload", row.job.workload},
             {"variant", row.job.variant},
             {"backend", row.job.backend},
             {"status", status_names.at(static_cast<std::size_t>(row.status))},
-            {"cpu_faults", count(totals.cpu_faults)},
-            {"gpu_faults", count(totals.gpu_faults)},
+            {"cpu_faults", count_if(row.has_faults(), totals.cpu_faults)},
+            {"gpu_faults", count_if(row.has_faults(), totals.gpu_faults)},
             {"h2d_bytes", count(totals.total.h2d_bytes)},
             {"d2h_bytes", count(totals.total.d2h_bytes)},
             {"h2d_transfers", count(totals.total.h2d_transfers)},
             {"d2h_transfers", count(totals.total.d2h_transfers)},
-            {"remote_bytes", count(traced.remote_bytes)},
+            {"remote_bytes", count_if(has_remote, traced.remote_bytes)},
             {"modelled_seconds", or_empty(totals.modelled_seconds)},
             {"measured_seconds", or_empty(row.printed.seconds)},
             {"measured_events_per_second", or_empty(row.printed.events_per_second)},
@@ -68,8 +72,11 @@ std::vector<cell> cells_of(const run& row) {
             {"digest", row.printed.digest},
             {"platform", traced.platform},
             {"command", command_line(row.job)},
-            {"note", note},
-            {"format_version", std::to_string(csv_format_version)}};
+            {"note", row.failure.empty() ? note_on_counts(row) : row.failure},
+            {"format_version", std::to_string(csv_format_version)},
+            {"measured_least_seconds", bound(range.least_seconds)},
+            {"measured_most_seconds", bound(range.most_seconds)},
+            {"measured_trials", count_if(range.trials != 0, range.trials)}};
 }
 
 }  // namespace

@@ -18,6 +18,12 @@ struct job {
     std::string backend = {};  // "sim" or "gpu"
     std::vector<std::string> command = {};
 
+    // These three matter only on a GPU.
+    int repeats = 1;  // for a program that times itself only once
+    // If present, one more run is traced, with these arguments added.
+    std::optional<std::vector<std::string>> trace_arguments = {};
+    int slack_percent = 0;  // by which its bytes to the host may differ from the simulator's
+
     bool is_simulated() const { return backend == "sim"; }
 
     // The same problem in another variant. The back ends get problems of different sizes.
@@ -39,12 +45,20 @@ struct counts {
     std::string platform = {};
 };
 
+// Of the times whose median is reported.
+struct spread {
+    double least_seconds = 0;
+    double most_seconds = 0;
+    int trials = 0;
+};
+
 // What a program says about itself. Only the digest is required.
 struct printed_figures {
     std::string digest = {};
     std::optional<double> seconds = {};
     std::optional<double> events_per_second = {};
     std::optional<double> kernel_gb_per_second = {};
+    std::optional<report::spread> spread = {};
 };
 
 // A figure that was not observed is absent, never zero. A failed run has none.
@@ -56,6 +70,17 @@ struct run {
     std::string remarks = {};  // standard error alone
     std::optional<report::counts> counts = {};
     printed_figures printed = {};
+    std::string why_uncounted = {};  // if it did not fail, and yet some counts are absent
+
+    // Copies are all that `explicit` moves, so its bytes are known even where paging is not.
+    bool has_bytes() const { return has_faults() || (counts && job.variant == "explicit"); }
+    bool has_faults() const { return counts && counts->summary.has_paging; }
+    trace::summary totals() const { return counts ? counts->summary : trace::summary{}; }
+
+    // Modelled or measured, as the back end says.
+    std::optional<double> seconds() const {
+        return job.is_simulated() ? totals().modelled_seconds : printed.seconds;
+    }
 };
 
 }  // namespace report

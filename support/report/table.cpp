@@ -10,22 +10,7 @@
 namespace report {
 namespace {
 
-// Runs that are comparable with each other.
-using group = std::vector<const run*>;
-
 constexpr auto absent = "-";
-
-std::vector<group> groups_of(std::span<const run> runs) {
-    std::vector<group> groups;
-    for (const run& each : runs) {
-        auto match = std::ranges::find_if(groups, [&](const group& members) {
-            return members.front()->job.is_comparable_with(each.job);
-        });
-        if (match == groups.end()) match = groups.emplace(groups.end());
-        match->push_back(&each);
-    }
-    return groups;
-}
 
 std::string time_cell(const std::optional<double>& seconds) {
     return seconds ? format_seconds(*seconds) : absent;
@@ -40,44 +25,58 @@ std::string failed_row(const run& row) {
     return fmt::format("  {:<16}FAILED; see below\n", row.job.variant);
 }
 
-std::string simulated_table(const group& members) {
-    constexpr auto layout = "  {:<16}{:>11}{:>12}{:>12}{:>12}{:>11}{:>11}{:>12}\n";
-    std::string text = fmt::format("{:19}{:-^68}{:>12}\n", "", " simulated ", "modelled");
+// A simulated table ends in the model's time, since it has no measured one beside it.
+std::string counts_table(const group& members) {
+    constexpr auto layout = "  {:<16}{:>11}{:>12}{:>12}{:>12}{:>11}";
+    constexpr auto simulated_layout = "{:>11}{:>12}";
+    const bool is_simulated = members.front()->job.is_simulated();
+    std::string text = is_simulated
+                           ? fmt::format("{:19}{:-^68}{:>12}\n", "", " simulated ", "modelled")
+                           : fmt::format("{:19}{:-^57}\n", "", " measured by CUPTI ");
     text += fmt::format(layout, "variant", "CPU faults", "GPU faults", "to GPU", "to host",
-                        "transfers", "remote", "time");
+                        "transfers");
+    text += is_simulated ? fmt::format(simulated_layout, "remote", "time") + "\n" : "\n";
     for (const run* row : members) {
-        if (!row->counts) {
+        if (row->status == status::failed) {
             text += failed_row(*row);
             continue;
         }
-        const trace::summary& totals = row->counts->summary;
-        const auto count = [&](std::uint64_t value) {
-            return totals.has_paging ? std::to_string(value) : absent;
+        const trace::summary totals = row->totals();
+        const auto faults = [&](std::uint64_t value) {
+            return row->has_faults() ? std::to_string(value) : absent;
         };
         const auto bytes = [&](std::uint64_t value) {
-            return totals.has_paging ? format_bytes(value) : absent;
+            return row->has_bytes() ? format_bytes(value) : absent;
         };
-        text += fmt::format(layout, row->job.variant, count(totals.cpu_faults),
-                            count(totals.gpu_faults), bytes(totals.total.h2d_bytes),
+        const std::uint64_t transfers = totals.total.h2d_transfers + totals.total.d2h_transfers;
+        text += fmt::format(layout, row->job.variant, faults(totals.cpu_faults),
+                            faults(totals.gpu_faults), bytes(totals.total.h2d_bytes),
                             bytes(totals.total.d2h_bytes),
-                            count(totals.total.h2d_transfers + totals.total.d2h_transfers),
-                            bytes(row->counts->remote_bytes), time_cell(totals.modelled_seconds));
+                            row->has_bytes() ? std::to_string(transfers) : absent);
+        if (is_simulated) {
+            text +=
+                fmt::format(simulated_layout, bytes(row->counts.value_or(counts{}).remote_bytes),
+                            time_cell(row->seconds()));
+        }
+        text += "\n";
     }
     return text;
 }
 
-std::string measured_table(const group& members) {
-    constexpr auto layout = "  {:<16}{:>11}{:>14}\n";
+std::string times_table(const group& members) {
+    constexpr auto layout = "  {:<16}{:>11}{:>32}{:>14}\n";
     const bool counts_events = std::ranges::any_of(
         members, [](const run* row) { return row->printed.events_per_second.has_value(); });
-    std::string text = fmt::format("{:19}{:-^24}\n", "", " measured ");
-    text += fmt::format(layout, "variant", "time", counts_events ? "events/s" : "kernel GB/s");
+    std::string text = fmt::format("{:19}{:-^56}\n", "", " measured ");
+    text +=
+        fmt::format(layout, "variant", "time", "range", counts_events ? "events/s" : "kernel GB/s");
     for (const run* row : members) {
         const printed_figures& figures = row->printed;
         const auto& rate = counts_events ? figures.events_per_second : figures.kernel_gb_per_second;
         text += row->status == status::failed
                     ? failed_row(*row)
                     : fmt::format(layout, row->job.variant, time_cell(figures.seconds),
+                                  figures.spread ? format_spread(*figures.spread) : absent,
                                   rate_cell(rate));
     }
     return text;
@@ -103,13 +102,16 @@ std::string verdict_on_digests(group members) {
     return text;
 }
 
-// What the programs wrote to standard error, such as that hints were skipped. Each is said once.
+// What the programs wrote to standard error, such as that hints were skipped, and why any
+// counts are absent. Each is said once.
 std::string remarks_of(const group& members) {
     std::set<std::string> said;
     std::string text;
     for (const run* row : members) {
-        if (row->remarks.empty() || !said.insert(row->remarks).second) continue;
-        text += "  " + row->remarks + (row->remarks.ends_with('\n') ? "" : "\n");
+        for (const std::string& remark : {row->remarks, note_on_counts(*row)}) {
+            if (remark.empty() || !said.insert(remark).second) continue;
+            text += "  " + remark + (remark.ends_with('\n') ? "" : "\n");
+        }
     }
     return text;
 }
@@ -139,9 +141,9 @@ std::string key_for(std::span<const run> runs) {
     }
     if (any_measured) {
         text +=
-            "measured   Timed on this GPU after a warm-up. Faults and bytes are not counted on a "
-            "GPU, so\n"
-            "           they are empty in results.csv; BACKEND=sim gives them.\n";
+            "measured   On this GPU. Times are medians after a warm-up, with tracing off. Counts "
+            "come from one\n"
+            "           more run, traced by CUPTI. A dash means not counted, and never zero.\n";
     }
     if (any_simulated && any_measured) {
         text +=
@@ -152,12 +154,32 @@ std::string key_for(std::span<const run> runs) {
 
 }  // namespace
 
+std::vector<group> groups_of(std::span<const run> runs) {
+    std::vector<group> groups;
+    for (const run& each : runs) {
+        auto match = std::ranges::find_if(groups, [&](const group& members) {
+            return members.front()->job.is_comparable_with(each.job);
+        });
+        if (match == groups.end()) match = groups.emplace(groups.end());
+        match->push_back(&each);
+    }
+    return groups;
+}
+
+std::string note_on_counts(const run& row) {
+    if (row.status == status::failed || row.has_faults()) return "";
+    return fmt::format("{} were not counted: {}", row.has_bytes() ? "Faults" : "Faults and bytes",
+                       row.why_uncounted.empty() ? "the trace has no paging" : row.why_uncounted);
+}
+
 std::string to_tables(std::span<const run> runs) {
     std::string text;
     for (const group& members : groups_of(runs)) {
         text += heading_of(members);
-        text += members.front()->job.is_simulated() ? simulated_table(members)
-                                                    : measured_table(members);
+        const bool is_simulated = members.front()->job.is_simulated();
+        if (!is_simulated) text += times_table(members);
+        if (is_simulated || std::ranges::any_of(members, &run::has_bytes))
+            text += counts_table(members);
         text += verdict_on_digests(members) + remarks_of(members) + "\n";
     }
     return text + key_for(runs);
@@ -176,6 +198,11 @@ std::string format_seconds(double seconds) {
     if (seconds < 1e-3) return fmt::format("{:.1f} us", seconds * 1e6);
     if (seconds < 1) return fmt::format("{:.2f} ms", seconds * 1e3);
     return fmt::format("{:.2f} s", seconds);
+}
+
+std::string format_spread(const spread& times) {
+    return fmt::format("{} to {} in {}", format_seconds(times.least_seconds),
+                       format_seconds(times.most_seconds), times.trials);
 }
 
 }  // namespace report

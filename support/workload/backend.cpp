@@ -1,6 +1,10 @@
 // The one part of the harness that is compiled for each back end.
 #include "workload/backend.hpp"
 
+#if __has_include(<nvtx3/nvToolsExt.h>)
+#include <nvtx3/nvToolsExt.h>
+#endif
+
 namespace workload {
 
 bool is_simulated() {
@@ -10,5 +14,17 @@ bool is_simulated() {
     return false;
 #endif
 }
+
+#ifdef NVTX_VERSION
+void begin_range(const char* name) {
+    nvtxRangePushA(name);
+}
+void end_range() {
+    nvtxRangePop();
+}
+#else
+void begin_range(const char* /*name*/) {}
+void end_range() {}
+#endif
 
 }  // namespace workload

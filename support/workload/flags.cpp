@@ -20,7 +20,10 @@ bool read_number(const std::string& text, Number& value) {
 
 }  // namespace
 
-flags::flags(const std::string& description) : app_(std::make_unique<CLI::App>(description)) {}
+flags::flags(const std::string& description) : app_(std::make_unique<CLI::App>(description)) {
+    // So that a command can be rerun with one flag changed by adding it.
+    app_->option_defaults()->take_last();
+}
 
 flags::~flags() = default;
 

@@ -34,8 +34,10 @@ double median(const std::vector<timing>& runs, double timing::*part) {
 
 void print_times(const std::vector<timing>& runs) {
     if (!is_simulated()) {
-        fmt::print("Time: {:.6f} seconds (measured, median of {})\n",
-                   median(runs, &timing::total_seconds), runs.size());
+        const auto [least, most] = std::ranges::minmax(runs, {}, &timing::total_seconds);
+        fmt::print("Time: {:.6f} seconds (measured, median of {} from {:.6f} to {:.6f} seconds)\n",
+                   median(runs, &timing::total_seconds), runs.size(), least.total_seconds,
+                   most.total_seconds);
     }
     const double kernel_seconds = median(runs, &timing::kernel_seconds);
     const auto kernel_bytes = static_cast<double>(runs.front().kernel_bytes);
@@ -53,7 +55,9 @@ void run_trials(const settings& chosen, std::span<const T> expected, const trial
     for (std::size_t i = 0; i < chosen.warmup_runs + chosen.timed_runs; ++i) {
         // A run that skips an element must not inherit the right value from the one before.
         std::ranges::fill(std::as_writable_bytes(std::span(results)), std::byte{0xff});
+        begin_range(i < chosen.warmup_runs ? "warm-up" : "trial");
         const timing times = run(results);
+        end_range();
         verify<T>(results, expected);
         if (i >= chosen.warmup_runs) timed.push_back(times);
     }

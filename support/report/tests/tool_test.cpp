@@ -52,7 +52,8 @@ TEST_CASE("a simulated row holds the trace's counts, and never the program's own
                           "d2h_bytes,h2d_transfers,d2h_transfers,remote_bytes,modelled_seconds,"
                           "measured_seconds,measured_events_per_second,"
                           "measured_kernel_gb_per_second,digest,platform,command,note,"
-                          "format_version\n"
+                          "format_version,measured_least_seconds,measured_most_seconds,"
+                          "measured_trials\n"
                           "01,toy,managed,sim,ok,3,5,5096,8192,2,2,12,0.0025,,,,abc1,linux,"));
     CHECK_THAT(result.output, ContainsSubstring("5.0 KiB") && ContainsSubstring("2.50 ms") &&
                                   !ContainsSubstring("measured") && !ContainsSubstring("77"));
