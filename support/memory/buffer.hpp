@@ -32,9 +32,12 @@ public:
     // `only_stream` promises that no other stream uses the buffer. Where pages cannot move on
     // demand (Kepler, WSL, Jetson), that lets the host touch it whenever this stream is idle, and
     // the constructor waits for the stream. Without it, the whole GPU must be idle there.
+    //
+    // With a `source`, the memory comes from that pool and goes back to it, and work in
+    // `only_stream` need not be waited for first. Both must outlive the buffer.
     buffer(variant how, usage use, std::size_t count, std::string name,
-           cudaStream_t only_stream = nullptr)
-        : bytes_(how, use, count, sizeof(T), std::move(name), only_stream) {}
+           cudaStream_t only_stream = nullptr, pool* source = nullptr)
+        : bytes_(how, use, count, sizeof(T), std::move(name), only_stream, source) {}
 
     std::size_t size() const { return bytes_.size(); }
 

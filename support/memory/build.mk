@@ -8,8 +8,11 @@ $(BUILD)/gpu/memory/probe: $(call gpu_objects,$(memory_probe_sources)) $(LINK_GP
 	$(link_gpu)
 gpu-programs: $(BUILD)/gpu/memory/probe
 
+memory_tests := support/memory/tests/buffer_test.cpp support/memory/tests/pool_test.cpp
+$(call sim_objects,$(memory_tests)): private EXTRA_FLAGS += -O0
+
 TESTS += $(BUILD)/tests/memory
-$(BUILD)/tests/memory: $(call sim_objects,support/memory/tests/buffer_test.cpp $(MEMORY_SOURCES)) \
+$(BUILD)/tests/memory: $(call sim_objects,$(memory_tests) $(MEMORY_SOURCES)) \
     $(call host_objects,support/memory/tests/traffic_test.cpp) $$(SIMULATE_OBJECTS) $(LINK_SIM) \
     | $(BUILD)/sim/memory/probe
 	$(link_sim)

@@ -89,4 +89,20 @@ cudaError_t advise_for(usage use, moment when, const void* start, std::size_t si
     return cudaErrorInvalidValue;
 }
 
+cudaError_t clear_advice(const void* start, std::size_t size_bytes) {
+    int device_count = 0;
+    cudaError_t status = cudaGetDeviceCount(&device_count);
+    const auto unset = [&](cudaMemoryAdvise advice, int processor) {
+        if (status == cudaSuccess) status = advise(start, size_bytes, advice, processor);
+    };
+    // ReadMostly goes first, so that the copy that survives is the one at the preferred location.
+    unset(cudaMemAdviseUnsetReadMostly, host_processor);
+    unset(cudaMemAdviseUnsetPreferredLocation, host_processor);
+    unset(cudaMemAdviseUnsetAccessedBy, host_processor);
+    for (int device = 0; device < device_count; ++device) {
+        if (has_demand_paging(device)) unset(cudaMemAdviseUnsetAccessedBy, device);
+    }
+    return status;
+}
+
 }  // namespace memory

@@ -17,7 +17,7 @@ inline constexpr int host_processor = cudaCpuDeviceId;
 int current_device();
 
 // Whether pages move on demand, so that host and device may use managed memory at the same time.
-// False on Kepler, WSL and most Jetsons, where the two functions below fail.
+// False on Kepler, WSL and most Jetsons, where the functions below fail.
 bool has_demand_paging(int device);
 
 // Queues a move of the range's pages to `processor`. The range must not be empty.
@@ -30,5 +30,8 @@ enum class moment : std::uint8_t { allocation, before_kernels, before_host };
 // at once, not in stream order, and moves nothing.
 [[nodiscard]] cudaError_t advise_for(usage use, moment when, const void* start,
                                      std::size_t size_bytes, int device);
+
+// Takes back every kind of advice, for every processor.
+[[nodiscard]] cudaError_t clear_advice(const void* start, std::size_t size_bytes);
 
 }  // namespace memory

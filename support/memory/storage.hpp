@@ -12,6 +12,8 @@
 
 namespace memory {
 
+class pool;
+
 class storage {
 public:
     storage(const storage&) = delete;
@@ -32,6 +34,7 @@ protected:
 
 // `size_bytes` is not 0. The other parameters are those of buffer's constructor.
 std::unique_ptr<storage> make_storage(variant how, usage use, std::size_t size_bytes,
-                                      const std::string& name, cudaStream_t only_stream);
+                                      const std::string& name, cudaStream_t only_stream,
+                                      pool* source);
 
 }  // namespace memory

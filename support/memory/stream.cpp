@@ -20,9 +20,9 @@ void stream::wait() const {
     check(cudaStreamSynchronize(get()), "waiting for a stream");
 }
 
-event::event() {
+event::event(unsigned flags) {
     cudaEvent_t handle = nullptr;
-    check(cudaEventCreate(&handle), "creating an event");
+    check(cudaEventCreateWithFlags(&handle, flags), "creating an event");
     handle_.reset(handle);
 }
 
@@ -36,6 +36,17 @@ void event::record(cudaStream_t queue) {
 
 void event::wait() const {
     check(cudaEventSynchronize(get()), "waiting for an event");
+}
+
+bool event::is_reached() const {
+    const cudaError_t status = cudaEventQuery(get());
+    if (status == cudaErrorNotReady) return false;
+    check(status, "asking about an event");
+    return true;
+}
+
+void event::hold_back(cudaStream_t queue) const {
+    check(cudaStreamWaitEvent(queue, get()), "making a stream wait for an event");
 }
 
 double event::seconds_since(const event& start) const {

@@ -31,7 +31,7 @@ private:
 // A mark in a stream, which notes the time when the stream reaches it.
 class event {
 public:
-    event();
+    event() : event(cudaEventDefault) {}
 
     cudaEvent_t get() const { return handle_.get(); }
 
@@ -41,14 +41,28 @@ public:
     // Blocks the calling thread until the mark is reached.
     void wait() const;
 
+    // Whether it has been, without blocking.
+    bool is_reached() const;
+
+    // Work that is queued in `queue` from now on waits for the mark. The host does not.
+    void hold_back(cudaStream_t queue) const;
+
     // The GPU's time from one mark to the other. Both must have been reached.
     double seconds_since(const event& start) const;
+
+protected:
+    explicit event(unsigned flags);
 
 private:
     struct destroy {
         void operator()(cudaEvent_t handle) const;
     };
     std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, destroy> handle_;
+};
+
+// An event that only orders work. It notes no time, which makes it cheaper.
+struct order_event : event {
+    order_event() : event(cudaEventDisableTiming) {}
 };
 
 }  // namespace memory

@@ -14,14 +14,15 @@ untyped_buffer& untyped_buffer::operator=(untyped_buffer&&) noexcept = default;
 untyped_buffer::~untyped_buffer() = default;
 
 untyped_buffer::untyped_buffer(variant how, usage use, std::size_t count, std::size_t element_bytes,
-                               std::string name, cudaStream_t only_stream)
+                               std::string name, cudaStream_t only_stream, pool* source)
     : use_(use), count_(count), element_bytes_(element_bytes), name_(std::move(name)) {
     if (count > PTRDIFF_MAX / element_bytes) {
         throw std::length_error("buffer '" + name_ + "' cannot hold " + std::to_string(count) +
                                 " elements. Was the count negative?");
     }
     // CUDA's calls disagree about a size of 0, so an empty buffer makes none of them.
-    if (count > 0) storage_ = make_storage(how, use, count * element_bytes, name_, only_stream);
+    if (count == 0) return;
+    storage_ = make_storage(how, use, count * element_bytes, name_, only_stream, source);
 }
 
 void* untyped_buffer::host() const {

@@ -13,13 +13,14 @@
 
 namespace memory {
 
+class pool;
 class storage;
 
 class untyped_buffer {
 public:
     untyped_buffer();
     untyped_buffer(variant how, usage use, std::size_t count, std::size_t element_bytes,
-                   std::string name, cudaStream_t only_stream);
+                   std::string name, cudaStream_t only_stream, pool* source);
     untyped_buffer(untyped_buffer&& other) noexcept;
     untyped_buffer& operator=(untyped_buffer&& other) noexcept;
     ~untyped_buffer();

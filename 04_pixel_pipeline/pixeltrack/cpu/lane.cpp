@@ -102,6 +102,8 @@ std::size_t backend::device_memory_bytes() {
     return 0;
 }
 
+void backend::mark(const char* /*name*/) {}
+
 std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,
                                                        const lane_settings& settings,
                                                        std::size_t count) {

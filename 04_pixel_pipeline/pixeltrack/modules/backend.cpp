@@ -5,6 +5,10 @@
 #include "memory/check.hpp"
 #include "pixeltrack/modules/device_lane.hpp"
 
+#if __has_include(<nvtx3/nvToolsExt.h>)
+#include <nvtx3/nvToolsExt.h>
+#endif
+
 namespace pixeltrack {
 namespace {
 
@@ -61,10 +65,17 @@ std::size_t backend::device_memory_bytes() {
     return most;
 }
 
+void backend::mark([[maybe_unused]] const char* name) {
+#if __has_include(<nvtx3/nvToolsExt.h>)
+    nvtxMarkA(name);
+#endif
+}
+
 std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,
                                                        const lane_settings& settings,
                                                        std::size_t count) {
     std::vector<std::shared_ptr<const device_conditions>> on_device(device_count());
+    const auto caches = std::make_shared<shared_caches>();
     std::vector<std::unique_ptr<lane>> lanes;
     for (std::size_t i = 0; i < count; ++i) {
         const int device = static_cast<int>(i % on_device.size());
@@ -74,7 +85,7 @@ std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,
                 setup, settings.variant_of(managed_part::conditions));
         }
         lanes.push_back(std::make_unique<device_lane>(device, priority_of(i / on_device.size()),
-                                                      on_device[device], settings));
+                                                      on_device[device], settings, caches));
     }
     return lanes;
 }

@@ -22,7 +22,10 @@ device_conditions::device_conditions(const conditions& setup, memory::variant va
       cabling_(filled_with(setup.cabling, variant, "cabling")),
       gain_ranges_(filled_with(setup.gains.ranges, variant, "gain ranges")),
       gain_cells_(filled_with(setup.gains.cells, variant, "gain cells")),
-      modules_(filled_with(setup.geometry.modules, variant, "module geometry")) {
+      modules_(filled_with(setup.geometry.modules, variant, "module geometry")),
+      views_{cabling_.device(),
+             {setup.gains.encoding, gain_ranges_.device(), gain_cells_.device()},
+             {setup.geometry.sensor, modules_.device()}} {
     const memory::stream stream;
     cabling_.to_device(stream.get());
     gain_ranges_.to_device(stream.get());

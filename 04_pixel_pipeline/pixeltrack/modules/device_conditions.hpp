@@ -7,18 +7,27 @@
 
 namespace pixeltrack {
 
+// The tables, as kernels see them.
+struct condition_views {
+    const cabling_slot* cabling = nullptr;
+    gain_view gains;
+    geometry_view geometry;
+};
+
 class device_conditions {
 public:
     // For the current device. Returns when any stream may use them.
     device_conditions(const conditions& setup, memory::variant variant);
 
+    // The same for tables that are there already, and that their owner keeps for as long.
+    device_conditions(const conditions& setup, const condition_views& views)
+        : setup_(setup), views_(views) {}
+
     const conditions& host() const { return setup_; }
 
-    const cabling_slot* cabling() const { return cabling_.device(); }
-    gain_view gains() const {
-        return {setup_.gains.encoding, gain_ranges_.device(), gain_cells_.device()};
-    }
-    geometry_view geometry() const { return {setup_.geometry.sensor, modules_.device()}; }
+    const cabling_slot* cabling() const { return views_.cabling; }
+    gain_view gains() const { return views_.gains; }
+    geometry_view geometry() const { return views_.geometry; }
 
 private:
     const conditions& setup_;
@@ -26,6 +35,7 @@ private:
     memory::buffer<gain_range> gain_ranges_;
     memory::buffer<gain_cell> gain_cells_;
     memory::buffer<module_geometry> modules_;
+    condition_views views_;
 };
 
 }  // namespace pixeltrack

@@ -25,13 +25,15 @@ memory::variant variant_of_counts(const lane_settings& settings) {
 }  // namespace
 
 device_lane::device_lane(int device, int priority, std::shared_ptr<const device_conditions> setup,
-                         const lane_settings& settings)
+                         const lane_settings& settings, std::shared_ptr<shared_caches> caches)
     : device_(device),
       setup_(std::move(setup)),
       settings_(settings),
+      caches_(std::move(caches)),
       stream_(priority),
       timer_(settings.time_steps, stream_.get()),
-      counts_({variant_of_counts(settings), stream_.get()}, "counts", memory::usage::download),
+      counts_({variant_of_counts(settings), stream_.get(), &caches_->blocks}, "counts",
+              memory::usage::download),
       beam_spot_(home_of(managed_part::beam_spot)),
       clusters_(home_of(managed_part::clusters), transfers(transfer_level::everything)),
       hits_(home_of(managed_part::hits), transfers(transfer_level::everything)),
@@ -50,7 +52,7 @@ void device_lane::select_device() const {
 }
 
 buffer_home device_lane::home_of(managed_part part) const {
-    return {settings_.variant_of(part), stream_.get()};
+    return {settings_.variant_of(part), stream_.get(), &caches_->blocks};
 }
 
 void device_lane::start(std::span<const raw_event* const> events) {
@@ -74,14 +76,14 @@ void device_lane::run(module_id module) {
     select_device();
     switch (module) {
         case module_id::beam_spot:
-            beam_ = beam_spot_.run();
+            beam_spot_.run(caches_->streams, caches_->events);
             break;
         case module_id::clusters:
             cluster_arrays_ = clusters_.run(plan_, *setup_);
             break;
         case module_id::hits:
             timer_.begin("hits");
-            hit_arrays_ = hits_.run(cluster_arrays_, beam_, *setup_);
+            hit_arrays_ = hits_.run(cluster_arrays_, beam_spot_.join(), *setup_);
             break;
         case module_id::tracks:
             track_arrays_ = tracks_.run(plan_, hit_arrays_, *setup_);

@@ -1,7 +1,9 @@
-// A lane on a GPU, real or simulated: one stream, and the five modules with their buffers.
+// A lane on a GPU, real or simulated: one stream, and the five modules with their buffers. The
+// beam spot needs nothing from the others, so it travels in a borrowed stream beside them.
 #pragma once
 
-#include "memory/stream.hpp"
+#include "memory/pool.hpp"
+#include "memory/stream_cache.hpp"
 #include "pixeltrack/modules/beam_spot_module.hpp"
 #include "pixeltrack/modules/cluster_module.hpp"
 #include "pixeltrack/modules/hit_module.hpp"
@@ -11,11 +13,19 @@
 
 namespace pixeltrack {
 
+// What the lanes of a job borrow from.
+struct shared_caches {
+    memory::stream_cache streams;
+    memory::event_cache events;
+    memory::pool blocks;
+};
+
 class device_lane final : public lane {
 public:
     // `device` must be the current device, and the one that holds `setup`.
     device_lane(int device, int priority, std::shared_ptr<const device_conditions> setup,
-                const lane_settings& settings);
+                const lane_settings& settings,
+                std::shared_ptr<shared_caches> caches = std::make_shared<shared_caches>());
     ~device_lane() override;
 
     void start(std::span<const raw_event* const> events) override;
@@ -26,6 +36,9 @@ public:
     event_summary summary(std::size_t event) const override;
     event_products products(std::size_t event) const override;
     step_times take_step_times() override { return timer_.take_totals(); }
+
+    // When this is idle, so is the lane.
+    cudaStream_t stream() const { return stream_.get(); }
 
 private:
     void select_device() const;
@@ -38,6 +51,7 @@ private:
     int device_;
     std::shared_ptr<const device_conditions> setup_;
     lane_settings settings_;
+    std::shared_ptr<shared_caches> caches_;
     memory::stream stream_;
     step_timer timer_;
     room_planner planner_;
@@ -51,7 +65,6 @@ private:
 
     // The batch in the lane, and what its modules have made of it so far.
     batch_plan plan_;
-    const vector3* beam_ = nullptr;
     per_event<cluster> cluster_arrays_;
     per_event<hit> hit_arrays_;
     per_event<track> track_arrays_;

@@ -1,5 +1,5 @@
 // A buffer that one lane keeps from batch to batch. It grows when it must and never shrinks, so a
-// job soon stops allocating.
+// job soon stops allocating. What it outgrows goes to the pool, for another buffer to use.
 #pragma once
 
 #include <string>
@@ -15,6 +15,7 @@ namespace pixeltrack {
 struct buffer_home {
     memory::variant variant;
     cudaStream_t stream;
+    memory::pool* pool = nullptr;
 };
 
 // The results of a step need a copy on the host only if they are wanted there.
@@ -77,8 +78,9 @@ private:
     bool reserve(std::size_t count) {
         used_ = count;
         if (count <= buffer_.size()) return false;
-        buffer_ = {};  // first, so that the old and the new are never both held
-        buffer_ = memory::buffer<T>(home_.variant, use_, count + count / 8, name_, home_.stream);
+        buffer_ = {};  // first, so that the pool can free the old if the new needs its room
+        buffer_ = memory::buffer<T>(home_.variant, use_, count + count / 8, name_, home_.stream,
+                                    home_.pool);
         return true;
     }
 

@@ -104,6 +104,9 @@ std::size_t default_batch_size(std::size_t lane_count);
 // its peak.
 std::size_t device_memory_bytes();
 
+// Names this moment in the simulator's trace, and in Nsight Systems where NVTX is installed.
+void mark(const char* name);
+
 // `setup` must outlive the lanes. Throws if the back end cannot run, or not with these settings.
 std::vector<std::unique_ptr<lane>> make_lanes(const conditions& setup,
                                               const lane_settings& settings, std::size_t count);

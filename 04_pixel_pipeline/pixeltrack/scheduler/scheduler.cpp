@@ -12,6 +12,7 @@
 
 #include "pixeltrack/scheduler/scheduler.hpp"
 
+#include <oneapi/tbb/concurrent_queue.h>
 #include <oneapi/tbb/flow_graph.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
@@ -55,15 +56,44 @@ private:
     std::atomic<std::uint64_t> next_ = 0;
 };
 
+// For a job with one thread. Were the GPU to put a token back into the graph itself, oneTBB would
+// start a second thread to be sure that it is served. Here the tokens queue instead, so lanes take
+// turns, and a simulated job repeats exactly.
+class waiting_room {
+public:
+    // Returns the function, for any thread, that sends the token on to `next`.
+    std::function<void()> admit(flow::receiver<token>& next) {
+        ++waiting_count_;
+        return [ready = ready_, &next] { ready->push(&next); };
+    }
+
+    // Once the graph is idle: blocks until a token can go on. Returns false if none is waiting.
+    bool call_next() {
+        if (waiting_count_ == 0) return false;
+        --waiting_count_;
+        flow::receiver<token>* next = nullptr;
+        ready_->pop(next);
+        next->try_put({});
+        return true;
+    }
+
+private:
+    using queue = oneapi::tbb::concurrent_bounded_queue<flow::receiver<token>*>;
+    // Shared, since the GPU may still call back after another lane's error has ended the job.
+    std::shared_ptr<queue> ready_ = std::make_shared<queue>();
+    std::size_t waiting_count_ = 0;
+};
+
 class lane_graph {
 public:
     lane_graph(flow::graph& graph, lane& worker, const job& work, event_source& source,
-               result_sink& sink, bool has_own_thread)
+               result_sink& sink, waiting_room& room, bool has_own_thread)
         : graph_(graph),
           lane_(worker),
           work_(work),
           source_(source),
           sink_(sink),
+          room_(room),
           has_own_thread_(has_own_thread) {
         flow::make_edge(beam_spot_, hits_);
         flow::make_edge(clusters_, hits_);
@@ -156,23 +186,30 @@ private:
         return {graph_, [this, module](token) { unless_too_busy([&] { lane_.run(module); }); }};
     }
 
-    wait_node waiting() {
-        return {graph_, flow::unlimited, [this](token, wait_node::gateway_type& gateway) {
-                    if (has_own_thread_) {
-                        gateway.try_put({});
-                        return;
-                    }
-                    gateway.reserve_wait();  // the graph is not idle while the token is away
-                    try {
-                        lane_.when_done([&gateway] {
-                            gateway.try_put({});
-                            gateway.release_wait();
-                        });
-                    } catch (...) {
-                        gateway.release_wait();
-                        throw;
-                    }
-                }};
+    wait_node waiting(node& next) {
+        return {graph_, flow::unlimited,
+                [this, &next](token, wait_node::gateway_type& gateway) { wait(gateway, next); }};
+    }
+
+    void wait(wait_node::gateway_type& gateway, node& next) {
+        if (work_.thread_count == 1) {
+            if (has_own_thread_) return room_.admit(next)();
+            return lane_.when_done(room_.admit(next));
+        }
+        if (has_own_thread_) {
+            gateway.try_put({});
+            return;
+        }
+        gateway.reserve_wait();  // the graph is not idle while the token is away
+        try {
+            lane_.when_done([&gateway] {
+                gateway.try_put({});
+                gateway.release_wait();
+            });
+        } catch (...) {
+            gateway.release_wait();
+            throw;
+        }
     }
 
     flow::graph& graph_;
@@ -180,6 +217,7 @@ private:
     const job& work_;
     event_source& source_;
     result_sink& sink_;
+    waiting_room& room_;
     bool has_own_thread_;
 
     std::vector<event_range> pending_;  // the last is the batch in the lane
@@ -193,10 +231,10 @@ private:
     node hits_ = running(module_id::hits);
     node tracks_ = running(module_id::tracks);
     node vertices_ = running(module_id::vertices);
-    wait_node wait_for_modules_ = waiting();
     node fetch_ = calling(&lane_graph::fetch);
-    wait_node wait_for_transfer_ = waiting();
     node report_ = calling(&lane_graph::report);
+    wait_node wait_for_modules_ = waiting(fetch_);
+    wait_node wait_for_transfer_ = waiting(report_);
 };
 
 }  // namespace
@@ -209,12 +247,14 @@ std::uint64_t run_job(const job& work, std::span<const std::unique_ptr<lane>> la
 
     oneapi::tbb::task_arena(static_cast<int>(work.thread_count)).execute([&] {
         flow::graph graph;
+        waiting_room room;
         std::list<lane_graph> lane_graphs;  // a list, since nodes must never move
         for (const auto& worker : lanes)
-            lane_graphs.emplace_back(graph, *worker, work, source, sink,
+            lane_graphs.emplace_back(graph, *worker, work, source, sink, room,
                                      lanes.size() <= work.thread_count);
         for (lane_graph& each : lane_graphs) each.begin();
         graph.wait_for_all();
+        while (room.call_next()) graph.wait_for_all();
     });
     return source.started_count();
 }

@@ -38,12 +38,14 @@ struct arrangement {
     std::size_t lane_count = 1;
     memory::variant variant = memory::variant::explicit_copies;
     managed_scope scope = managed_scope::all;
+    std::optional<std::set<managed_part>> parts = {};
 };
 
 collector run_kernels(const conditions& setup, const std::vector<raw_event>& events,
                       arrangement how) {
     const auto lanes = backend::make_lanes(
-        setup, {how.variant, how.scope, transfer_level::everything}, how.lane_count);
+        setup, {how.variant, how.scope, transfer_level::everything, false, how.parts},
+        how.lane_count);
     collector results(events.size());
     run_job({events, events.size(), {}, how.batch_size, how.lane_count}, lanes, results);
     return results;
@@ -100,6 +102,14 @@ TEST_CASE("managed and explicit modules work together", "[managed]") {
     const auto scope = GENERATE(managed_scope::conditions, managed_scope::hits);
     check_against_serial(detector(), {generated(2)},
                          {1, 1, memory::variant::prefetch_advise, scope});
+}
+
+TEST_CASE("any one module can be managed alone", "[managed]") {
+    using enum managed_part;
+    const managed_part part = GENERATE(beam_spot, hits, vertices);
+    check_against_serial(
+        detector(), {generated(0)},
+        {.variant = memory::variant::prefetch_advise, .parts = std::set<managed_part>{part}});
 }
 
 TEST_CASE("the kernels match on odd events, alone and in one batch") {

@@ -4,6 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <map>
 #include <set>
 
 #include "pixeltrack/tests/program.hpp"
@@ -21,6 +22,24 @@ trace::summary traffic_of(const small_data& data, const arguments& flags) {
     return trace::summarise(data / "trace");
 }
 
+std::vector<trace::record> records_of(const small_data& data, const arguments& flags,
+                                      const char* device_count = "1") {
+    output_of(run("sim", data.path(), flags,
+                  {{{"SIM_DEVICES", device_count}, {"SIM_TRACE", data / "trace"}}}));
+    return trace::read(data / "trace");
+}
+
+std::vector<trace::copy> uploads_of(const std::vector<trace::record>& records,
+                                    const std::string& name) {
+    std::map<std::uint32_t, std::string> names;
+    for (const auto& each : trace::all_of<trace::allocation>(records)) names[each.id] = each.name;
+    std::vector<trace::copy> copies = trace::all_of<trace::copy>(records);
+    std::erase_if(copies, [&](const trace::copy& each) {
+        return each.to == trace::cpu || names[each.destination.allocation] != name;
+    });
+    return copies;
+}
+
 }  // namespace
 
 TEST_CASE("the conditions go to the device once, and the raw words once a batch") {
@@ -33,6 +52,61 @@ TEST_CASE("the conditions go to the device once, and the raw words once a batch"
     const std::uint64_t second_pass = uploaded("6") - uploaded("3");
     CHECK(second_pass >= word_bytes);
     CHECK(second_pass < word_bytes + 3 * 2048);  // the list of segments
+}
+
+TEST_CASE("each GPU gets the conditions once, however many lanes it has") {
+    const small_data data;
+    const auto records = records_of(data, {"--numberOfStreams", "4", "--maxEvents", "6"}, "2");
+    for (const char* table : {"cabling", "gain ranges", "gain cells", "module geometry"}) {
+        std::multiset<int> devices;
+        for (const trace::copy& each : uploads_of(records, table)) devices.insert(each.to);
+        CHECK(devices == std::multiset{0, 1});
+    }
+}
+
+TEST_CASE("two lanes share one thread, and borrow a stream and an event for the beam spot") {
+    const small_data data;
+    write_events(data.path(), std::vector{data.events[0]});  // one that needs no second attempt
+    const auto records = records_of(data, {"--numberOfStreams", "2", "--maxEvents", "6"});
+    const auto beams = uploads_of(records, "beam spot");
+    const auto words = uploads_of(records, "raw words");
+    REQUIRE(beams.size() == 6);
+    REQUIRE(words.size() == 6);
+
+    // One thread queues everything, and the lanes take turns.
+    for (const auto& each : trace::all_of<trace::kernel>(records)) CHECK(each.call.thread == 1);
+    for (std::size_t i = 1; i < 6; ++i) CHECK(words[i].call.stream != words[i - 1].call.stream);
+
+    // The thread goes on to the second lane without waiting for the first.
+    const auto orders = trace::all_of<trace::order>(records);
+    std::vector<trace::order_kind> between;
+    for (const trace::order& each : orders) {
+        if (each.call.id > words[0].call.id && each.call.id < words[1].call.id) {
+            between.push_back(each.kind);
+        }
+    }
+    CHECK(std::ranges::count(between, trace::order_kind::host_function) == 1);
+    CHECK(std::ranges::count(between, trace::order_kind::host_waits_for_stream) == 0);
+
+    std::set<std::uint32_t> events;
+    for (std::size_t i = 0; i < 6; ++i) {
+        CHECK(beams[i].call.stream == beams[0].call.stream);
+        CHECK(beams[i].call.stream != words[i].call.stream);
+        const auto mark = std::ranges::find_if(orders, [&](const trace::order& each) {
+            return each.call.id > beams[i].call.id && each.call.stream == beams[i].call.stream;
+        });
+        REQUIRE(mark != orders.end());
+        const auto join = std::find_if(mark + 1, orders.end(), [&](const trace::order& each) {
+            return each.event == mark->event;
+        });
+        REQUIRE(join != orders.end());
+        CHECK(join->kind == trace::order_kind::stream_waits_for_event);
+        CHECK(join->call.stream == words[i].call.stream);
+        events.insert(mark->event);
+    }
+    CHECK(events.size() == 1);
+    CHECK(trace::all_of<trace::release>(records).size() ==
+          trace::all_of<trace::allocation>(records).size());
 }
 
 TEST_CASE("only --transfer brings the tracks back, and it does so in every variant") {

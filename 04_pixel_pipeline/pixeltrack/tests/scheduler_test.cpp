@@ -123,10 +123,27 @@ TEST_CASE("one thread keeps several batches in flight") {
     CHECK(sink.notes.size() == 4);
 }
 
+TEST_CASE("a job with one thread uses no other") {
+    struct thread_watch final : result_sink {
+        void finished(std::uint64_t, const lane&, std::size_t) override {
+            ++(std::this_thread::get_id() == caller ? on_caller : elsewhere);
+        }
+        void refused(std::uint64_t, const std::string&) override {}
+
+        std::thread::id caller = std::this_thread::get_id();
+        std::atomic<int> on_caller = 0;
+        std::atomic<int> elsewhere = 0;
+    } sink;
+    run_job({events_of({ordinary}), 200}, fake_lanes(GENERATE(1, 4)), sink);
+    CHECK(sink.on_caller == 200);
+    CHECK(sink.elsewhere == 0);
+}
+
 TEST_CASE("a lane's failure ends the job") {
     const auto events = events_of({ordinary, ordinary, fatal});
     notebook sink;
-    CHECK_THROWS_WITH(run_job({events, INT64_MAX, {}, 1, 2}, fake_lanes(3), sink), "lane failed");
+    const job endless{events, INT64_MAX, {}, 1, GENERATE(1U, 2U)};
+    CHECK_THROWS_WITH(run_job(endless, fake_lanes(3), sink), "lane failed");
 }
 
 TEST_CASE("a time limit ends an endless job, and what was started is finished") {

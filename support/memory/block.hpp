@@ -1,0 +1,50 @@
+// One allocation, of any of the three kinds. Every buffer and the pool are made of these.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "memory/managed_budget.hpp"
+
+namespace memory {
+
+enum class kind : std::uint8_t { device, pinned, managed };
+
+class block {
+public:
+    // On the current device. `size_bytes` is not 0, and the last two are as for a buffer.
+    block(kind what, std::size_t size_bytes, const std::string& name, cudaStream_t only_stream);
+    block(const block&) = delete;
+    block& operator=(const block&) = delete;
+    ~block();
+
+    std::byte* data() const { return data_; }
+    kind what() const { return what_; }
+    int device() const { return device_; }
+
+    // For managed memory, rounded up to whole pages.
+    std::size_t size_bytes() const { return size_bytes_; }
+
+    // Readies a used block for a new owner. Advice and attachment belong to the addresses, so they
+    // would outlive the owner that gave them. The contents stay, and so do the pages' places.
+    void hand_over(const std::string& name, cudaStream_t only_stream);
+
+private:
+    void allocate(const std::string& name, cudaStream_t only_stream);
+    void attach(const std::string& name, cudaStream_t only_stream);
+
+    kind what_;
+    int device_;
+    std::size_t size_bytes_;
+    std::optional<managed_reservation> reservation_;
+    std::byte* data_ = nullptr;
+};
+
+// What a block of this kind would hold, if asked for `size_bytes`.
+std::size_t rounded_size(kind what, std::size_t size_bytes);
+
+}  // namespace memory
