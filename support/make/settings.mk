@@ -39,6 +39,12 @@ export MANAGED
 typed = $(if $(findstring command line,$(origin $1)),$(value $1))
 # $(call as_text,TEXT) is one word for the shell, whatever it holds.
 as_text = '$(subst ','\'',$1)'
+# The same for a path. Not every shell expands the tilde in TO=~/workbook.
+path_word = $(call as_text,$(if $(filter ~/%,$(firstword $1)),$(subst ^~,$(HOME),^$1),$1))
+
+# What `make submit` is to plan and send: profile, study or grade. Empty for any other target.
+job_kind := $(or $(call typed,WHAT),$(if $(call typed,SUBMISSIONS),grade,profile))
+submitted := $(if $(filter submit,$(MAKECMDGOALS)),$(if $(call typed,TASKS),,$(job_kind)))
 
 # $(call require_one_of,VARIABLE,allowed values)
 require_one_of = $(if $(and $(filter 1,$(words $($1))),$(filter $2,$($1))),,\

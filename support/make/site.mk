@@ -5,7 +5,8 @@ $(foreach name,SITE MODULES ACCOUNT PARTITION,\
     $(if $(filter environment,$(origin $(name))),$(eval undefine $(name))))
 
 #: SITE=file | this cluster's account, partition, modules and architecture (site.mk, if it exists)
-SITE ?= $(wildcard site.mk)
+SITE ?= $(or $(WORKBOOK_SITE),$(wildcard site.mk))
+export WORKBOOK_SITE := $(SITE)
 ifneq ($(wildcard $(SITE)),$(SITE))
 $(error There is no file SITE=$(SITE), or its path holds a space. Start from support/cluster/site.example.mk)
 endif

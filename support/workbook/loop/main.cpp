@@ -28,6 +28,13 @@ request read_request() {
             .missing_gpu = variable("WORKBOOK_MISSING_GPU")};
 }
 
+// A compute node sees the build folder, but not this machine's /tmp.
+void share_scratch_folders() {
+    const fs::path shared = fs::absolute(variable("WORKBOOK_BUILD")) / "launch";
+    fs::create_directories(shared);
+    setenv("TMPDIR", shared.c_str(), 1);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -40,6 +47,7 @@ int main(int argc, char** argv) {
         if (argc != 2 || !commands.contains(argv[1]) || variable("WORKBOOK_BUILD").empty()) {
             throw bad_request("This program is run by make. Try: make help");
         }
+        if (!variable("WORKBOOK_LAUNCH").empty()) share_scratch_folders();
         return static_cast<int>(commands.at(argv[1])(read_request()));
     } catch (const bad_request& error) {
         fmt::print(stderr, "{}\n", error.what());

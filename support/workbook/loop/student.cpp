@@ -16,7 +16,9 @@ const std::string format_line = format_word + "1";
 
 std::string fingerprint(const exercise& chosen, const std::string& source) {
     std::set<fs::path> graded_by;
-    for (const fs::directory_entry& each : fs::recursive_directory_iterator(chosen.folder)) {
+    // In a workspace, the checker's folder is a link.
+    for (const fs::directory_entry& each : fs::recursive_directory_iterator(
+             chosen.folder, fs::directory_options::follow_directory_symlink)) {
         const fs::path& path = each.path();
         const bool is_checker = path.parent_path() == chosen.checker() && path.extension() != ".md";
         if (each.is_regular_file() && (is_checker || path.extension() == ".hpp"))

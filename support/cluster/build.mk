@@ -1,0 +1,52 @@
+# Job arrays, and a student's folder beside a shared install. See docs/cluster.md.
+
+.PHONY: submit gather submit-ready workspace
+
+# --- make submit ---
+# `make KIND-plan` builds a job's programs and writes its plan into a folder. KIND.job is the tool
+# and that folder, and the tool answers to `list FOLDER`, `run FOLDER N` and `gather FOLDER`.
+
+job_kinds := profile study grade
+profile.job = $(PROFILE_TOOL) $(call as_text,$(PROFILE_DIR))
+study.job = $(STUDY_TOOL) $(call as_text,$(STUDY_DIR))
+grade.job = $(GRADE_TOOL) $(grades_word)
+
+#: WHAT=profile|study|grade | for submit and gather: the job; grade if SUBMISSIONS= is given, or profile
+#: TASKS=3,7|failed | for submit: send only these tasks of the last job again
+#: WAIT=on|off | for submit: off returns at once, and leaves the rest to make gather
+WAIT := on
+SBATCH_GPU_FLAGS ?= --gpus=1 --cpus-per-task=8
+SBATCH_CPU_FLAGS ?= --cpus-per-task=1 --mem=3G
+submit: export SBATCH_FLAGS := $(SBATCH_FLAGS)
+submit: export SBATCH_GPU_FLAGS := $(SBATCH_GPU_FLAGS)
+submit: export SBATCH_CPU_FLAGS := $(SBATCH_CPU_FLAGS)
+
+ifneq ($(filter submit gather,$(MAKECMDGOALS)),)
+WHAT := $(job_kind)
+$(call require_one_of,WHAT,$(job_kinds))
+$(call require_one_of,WAIT,on off)
+endif
+job_folder = $(BUILD)/jobs/$(job_kind)
+
+submit: $(submitted:%=%-plan) ## send a profile, a study or a class's grading to Slurm, and gather it
+	@support/cluster/submit.sh $(job_folder) \
+	    $(if $(submitted),new $($(submitted).job),again $(call as_text,$(call typed,TASKS)))
+	@$(if $(filter on,$(WAIT)),support/cluster/gather.sh $(job_folder),\
+	    echo "Next: make gather WHAT=$(job_kind)")
+
+gather: ## wait for what make submit sent, and put the results together
+	@support/cluster/gather.sh $(job_folder)
+
+# A new plan must not pull the old one from under tasks that are still running.
+$(submitted:%=%-plan): | submit-ready
+submit-ready:
+	@support/cluster/submit.sh $(job_folder) ready
+
+# --- make workspace ---
+
+#: TO=dir | for workspace: the folder to make
+workspace: ## make a student's own folder, TO=, that uses this copy of the course without changing it
+	$(if $(call typed,TO),,$(error Say where your folder goes: make workspace TO=~/workbook))
+	@support/cluster/workspace.sh $(call path_word,$(call typed,TO)) $(exercise_folders)
+
+include $(wildcard support/cluster/tests/build.mk)
