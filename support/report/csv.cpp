@@ -20,10 +20,6 @@ std::string quote(std::string_view text, char mark, std::string_view escaped) {
     return quoted + mark;
 }
 
-std::string as_cell(const std::string& text) {
-    return text.find_first_of(",\"\r\n") == std::string::npos ? text : quote(text, '"', "\"\"");
-}
-
 std::string as_shell_word(const std::string& text) {
     const auto is_plain = [](unsigned char each) {
         return std::isalnum(each) != 0 ||
@@ -80,6 +76,10 @@ std::vector<cell> cells_of(const run& row) {
 }
 
 }  // namespace
+
+std::string as_cell(const std::string& text) {
+    return text.find_first_of(",\"\r\n") == std::string::npos ? text : quote(text, '"', "\"\"");
+}
 
 std::string to_csv(std::span<const run> runs) {
     std::string text;
