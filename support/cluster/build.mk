@@ -15,6 +15,8 @@ grade.job = $(GRADE_TOOL) $(grades_word)
 #: TASKS=3,7|failed | for submit: send only these tasks of the last job again
 #: WAIT=on|off | for submit: off returns at once, and leaves the rest to make gather
 WAIT := on
+#: JOB_DIR=dir | where make submit keeps its scripts and logs (build/jobs)
+JOB_DIR := $(BUILD)/jobs
 SBATCH_GPU_FLAGS ?= --gpus=1 --cpus-per-task=8
 SBATCH_CPU_FLAGS ?= --cpus-per-task=1 --mem=3G
 submit: export SBATCH_FLAGS := $(SBATCH_FLAGS)
@@ -26,7 +28,7 @@ WHAT := $(job_kind)
 $(call require_one_of,WHAT,$(job_kinds))
 $(call require_one_of,WAIT,on off)
 endif
-job_folder = $(BUILD)/jobs/$(job_kind)
+job_folder = $(call as_text,$(JOB_DIR)/$(job_kind))
 
 submit: $(submitted:%=%-plan) ## send a profile, a study or a class's grading to Slurm, and gather it
 	@support/cluster/submit.sh $(job_folder) \

@@ -67,10 +67,12 @@ case $2 in
 ready) exit 0 ;;
 new)
     tool=$3 results=$4 managed=${MANAGED:-on}
-    rm -rf "$job"
     mkdir -p "$job"
-    "$tool" list "$results" >"$job/tasks"
+    [[ -f $job/settings || -z $(ls -A "$job") ]] ||
+        refuse "$job was not made by make submit. Name another folder with JOB_DIR=."
+    rm -f "$job"/{arrays,[0-9]*.log,[0-9]*.status}
     printf '%s\n' "$format" "$tool" "$results" "$managed" >"$job/settings"
+    "$tool" list "$results" >"$job/tasks"
     mapfile -t chosen < <(cut -f1 "$job/tasks")
     ;;
 again)

@@ -1,0 +1,101 @@
+// make submit, make gather and LAUNCH, against a real Slurm.
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "cluster/tests/private_slurm.hpp"
+#include "workbook/tests/sandbox.hpp"
+
+using namespace workbook;
+using Catch::Matchers::ContainsSubstring;
+using arguments = std::vector<std::string>;
+
+namespace {
+
+// The partition is not Slurm's default, so nothing runs unless the site file is heeded.
+class cluster : public os::scratch_folder {
+public:
+    cluster() {
+        os::write_file(path() / "site.mk",
+                       std::string("PARTITION ?= ") + testing::private_slurm::partition + "\n");
+    }
+    ~cluster() { os::run({"scancel", "--partition", testing::private_slurm::partition}); }
+
+    os::process_result make(arguments command) const {
+        command.insert(command.begin(), {"SITE=" + (path() / "site.mk").string(),
+                                         "JOB_DIR=" + (path() / "jobs").string()});
+        return user.make(command, {.time_limit = std::chrono::minutes(10)});
+    }
+
+    const sandbox user;
+
+private:
+    testing::private_slurm slurm_;
+};
+
+}  // namespace
+
+TEST_CASE("a class is graded as a job array, and the task that failed is named and sent again") {
+    const cluster site;
+    const exercise chosen = exercise_named("first_kernel");
+    if (!fs::exists(chosen.solution())) SKIP("this copy of the course has no solutions");
+    const fs::path in = site / "handed in";
+    os::write_file(in / "a/first_kernel.cu", read_source(chosen.solution()));
+    os::write_file(in / "b, é/first_kernel.cu", read_source(chosen.solution()));
+    os::write_file(in / "c/first_kernel.cu", "oops");
+    const auto gradebook = [&] { return os::read_file(site / "the grades/gradebook.csv"); };
+    arguments submit = {"submit", "EX=first_kernel", "SUBMISSIONS=" + in.string(),
+                        "GRADES=" + (site / "the grades").string()};
+
+    // The array is held, and one student's folder goes away before its task starts.
+    submit.insert(submit.end(), {"WAIT=off", "SBATCH_FLAGS=--hold --comment='two words'"});
+    REQUIRE_THAT(site.make(submit).output, ContainsSubstring("3 sim task(s)"));
+    CHECK_THAT(site.make(submit).output, ContainsSubstring("still has 3 tasks in the queue"));
+    fs::rename(in / "b, é", site / "away");
+    REQUIRE(os::run({"scontrol", "release", "JobName=workbook-grade"}).status == 0);
+
+    const os::process_result gathered = site.make({"gather", "WHAT=grade"});
+    CHECK(gathered.status != 0);
+    CHECK_THAT(gathered.output, ContainsSubstring("FAILED  task 2, b, é") &&
+                                    ContainsSubstring("2 of 3 tasks passed") &&
+                                    ContainsSubstring("make submit WHAT=grade TASKS=2\n"));
+    CHECK_THAT(gradebook(), ContainsSubstring("\"a\",1,1,pass,1\n\"b, é\",0,1,cannot run,1\n"
+                                              "\"c\",0,1,not yet,1\n"));
+
+    fs::rename(site / "away", in / "b, é");
+    fs::remove_all(in / "a");  // which would fail, if it were graded again
+    CHECK_THAT(site.make({"submit", "WHAT=grade", "TASKS=4"}).output, ContainsSubstring("1 to 3"));
+    const os::process_result again = site.make({"submit", "WHAT=grade", "TASKS=failed"});
+    CHECK(again.status == 0);
+    CHECK_THAT(again.output, ContainsSubstring("1 sim task(s)") && ContainsSubstring("3 of 3 tasks"));
+    CHECK_THAT(gradebook(), ContainsSubstring("\"a\",1,1,pass,1\n\"b, é\",1,1,pass,1\n"));
+}
+
+TEST_CASE("a profile is the same from a job array, with a task cancelled, as from srun") {
+    const cluster site;
+    const auto profile = [&](arguments command) {
+        command.insert(command.end(), {"STAGE=01", "VARIANTS=explicit,managed"});
+        return site.make(command);
+    };
+    const auto results = [&] { return os::read_file(site.user.home() / "profile/results.csv"); };
+
+    const os::process_result launched = profile({"profile", "LAUNCH=srun --export=NONE"});
+    INFO(launched.output);
+    REQUIRE(launched.status == 0);
+    const std::string expected = results();
+    CHECK_THAT(profile({"profile", "LAUNCH=srun --partition=none"}).output,
+               ContainsSubstring("LAUNCH started nothing"));
+    CHECK_THAT(profile({"submit", "PARTITION=none"}).output, ContainsSubstring("Slurm refused"));
+
+    REQUIRE(profile({"submit", "WAIT=off", "SBATCH_FLAGS=--hold"}).status == 0);
+    std::string array = os::read_file(site / "jobs/profile/arrays");
+    array.pop_back();
+    REQUIRE(os::run({"scancel", array + "_2"}).status == 0);
+    REQUIRE(os::run({"scontrol", "release", array + "_1"}).status == 0);
+    CHECK_THAT(site.make({"gather"}).output,
+               ContainsSubstring("FAILED  task 2") && ContainsSubstring("did not finish"));
+    CHECK(results() != expected);
+
+    CHECK(site.make({"submit", "TASKS=2"}).status == 0);
+    CHECK(results() == expected);
+}
