@@ -7,7 +7,7 @@
 # With STAGE=, only the programs whose name starts with that stage's number.
 selected = $(if $(STAGE),$(filter $(BUILD)/tests/$(STAGE)_%,$1),$1)
 run_tests = @WORKBOOK_ROOT='$(CURDIR)' WORKBOOK_BUILD='$(abspath $(BUILD))' NVCC='$(NVCC)' \
-    support/make/run-tests.sh
+    $(if $(filter test-gpu,$@),$(launch),TEST_JOBS=$(JOBS)) support/make/run-tests.sh
 
 test: $(call selected,$(TESTS)) ## run the tests; needs no GPU
 	$(run_tests) '~[full]' $^
