@@ -25,7 +25,6 @@ $(WORKBOOK): $(command_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_
 
 #: EX=name | the exercise; by default the first that is not solved
 #: FILE=path | for check, run, watch, solution and profile: use this file in place of yours
-as_text = '$(subst ','\'',$1)'
 workbook_command = @WORKBOOK_EX=$(call as_text,$(call typed,EX)) \
     WORKBOOK_FILE=$(call as_text,$(call typed,FILE)) WORKBOOK_STAGE=$(STAGE) \
     WORKBOOK_BUILD=$(BUILD) WORKBOOK_MAKE=$(MAKE_COMMAND) \
@@ -126,6 +125,6 @@ gpu-solutions: $(filter $(addprefix %/,$(call exercises_of,$(STAGE))),$(gpu_solu
 
 gpu-programs: $(gpu_solutions) $(call gpu_objects,$(starter_copies))
 
-TIDY_FLAGS += $(addprefix -iquote ,$(sort $(dir $(wildcard $(exercise_folders:%=%/*.hpp)))))
+TIDY_FLAGS += $(addprefix -iquote ,$(sort $(dir $(wildcard $(exercise_folders:%=%/*.hpp) $(exercise_folders:%=%/*.cuh)))))
 
 include $(wildcard support/workbook/tests/build.mk)

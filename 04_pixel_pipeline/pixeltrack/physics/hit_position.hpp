@@ -34,37 +34,45 @@ struct axis_incidence {
     float origin_height;  // and across the sensor
 };
 
-struct axis_estimate {
-    float position;
+// What a cluster's outline says along one axis, before its charges are weighed.
+struct axis_outline {
+    float middle;     // midway between the two end pixels, measured from the module's middle
+    float end_width;  // how much of the particle's path lay in those two; 0 if they are one
     float error;
     std::int16_t size;
 };
 
+// The last end's charge less the first's, and their sum, which is never 0.
+struct end_charges {
+    std::int64_t difference;
+    std::int64_t sum;
+};
+
+HOST_DEVICE inline end_charges end_charges_of(const cluster_extent& extent) {
+    const auto first = static_cast<std::int64_t>(extent.first_charge);
+    const auto last = static_cast<std::int64_t>(extent.last_charge);
+    return {last - first, last == first ? 1 : last + first};
+}
+
 template <class axis>
-HOST_DEVICE axis_estimate estimate_axis(const cluster_extent& extent, const axis_response& response,
-                                        const axis_incidence& incidence) {
+HOST_DEVICE axis_outline outline_of(const cluster_extent& extent, const axis_response& response,
+                                    const axis_incidence& incidence) {
     const int first_width = axis::edge(extent.first + 1) - axis::edge(extent.first);
     const int last_width = axis::edge(extent.last + 1) - axis::edge(extent.last);
     const int pixel_count = extent.last - extent.first + 1;
     const bool at_edge = extent.first == 0 || extent.last == axis::pixel_count - 1;
 
-    // Start midway between the two end pixels, measured from the module's middle.
     const int twice_middle =
         axis::edge(extent.first + 1) + axis::edge(extent.last) - axis::edge(axis::pixel_count);
-    float position = response.lorentz_shift + incidence.pitch * (0.5F * twice_middle);
+    const float middle = response.lorentz_shift + incidence.pitch * (0.5F * twice_middle);
 
-    // Then lean toward the end that holds more charge, since the particle crossed more of it.
-    const auto first_charge = static_cast<std::int64_t>(extent.first_charge);
-    const auto last_charge = static_cast<std::int64_t>(extent.last_charge);
-    const std::int64_t difference = last_charge - first_charge;
-    const std::int64_t sum = difference == 0 ? 1 : last_charge + first_charge;
+    float width = 0;
     if (pixel_count > 1) {
-        const float slope = (position - incidence.origin) * (-1.0F / incidence.origin_height);
-        float width = fabsf(incidence.thickness * slope - response.lorentz_width);
+        const float slope = (middle - incidence.origin) * (-1.0F / incidence.origin_height);
+        width = fabsf(incidence.thickness * slope - response.lorentz_width);
         if (pixel_count > 2 || width > incidence.pitch) {
             width = incidence.pitch * 0.5F * (first_width + last_width);
         }
-        position += 0.5F * (static_cast<float>(difference) / static_cast<float>(sum)) * width;
     }
 
     const float error = at_edge            ? axis::edge_error
@@ -72,10 +80,33 @@ HOST_DEVICE axis_estimate estimate_axis(const cluster_extent& extent, const axis
                         : first_width == 1 ? response.one_pixel_error
                                            : response.one_wide_pixel_error;
 
+    const auto [difference, sum] = end_charges_of(extent);
     const int imbalance = static_cast<int>(8 * (difference < 0 ? -difference : difference) / sum);
     const int eighths = 8 * (axis::edge(extent.last + 1) - axis::edge(extent.first)) - imbalance;
     const int size = eighths < 1023 ? eighths : 1023;
-    return {position, error, static_cast<std::int16_t>(at_edge ? -size : size)};
+    return {middle, width, error, static_cast<std::int16_t>(at_edge ? -size : size)};
+}
+
+// Leans from the middle toward the end that holds more charge, since the particle crossed more of
+// it.
+HOST_DEVICE inline float position_in(const cluster_extent& extent, const axis_outline& outline) {
+    const auto [difference, sum] = end_charges_of(extent);
+    const float lean = static_cast<float>(difference) / static_cast<float>(sum);
+    return outline.middle + 0.5F * lean * outline.end_width;
+}
+
+struct axis_estimate {
+    float position;
+    float error;
+    std::int16_t size;
+};
+
+// Both of those together.
+template <class axis>
+HOST_DEVICE axis_estimate estimate_axis(const cluster_extent& extent, const axis_response& response,
+                                        const axis_incidence& incidence) {
+    const axis_outline outline = outline_of<axis>(extent, response, incidence);
+    return {position_in(extent, outline), outline.error, outline.size};
 }
 
 // The azimuth as a 16-bit integer, so that differences wrap round the circle by themselves.
@@ -92,35 +123,55 @@ HOST_DEVICE inline std::int16_t integer_azimuth(float x, float y) {
     return static_cast<std::int16_t>(y < 0 ? -angle : angle);
 }
 
-HOST_DEVICE inline hit make_hit(const cluster& source, const geometry_view& geometry,
-                                const vector3& beam) {
+struct cluster_outline {
+    axis_outline x;  // along the rows
+    axis_outline y;  // and the columns
+};
+
+HOST_DEVICE inline cluster_outline outline_of(const cluster& source,
+                                              const geometry_view& geometry) {
     const module_geometry& module = geometry.modules[source.module];
     const sensor_shape& sensor = geometry.sensor;
     const float thickness =
         source.module < barrel_module_count ? sensor.barrel_thickness : sensor.disk_thickness;
     const vector3& origin = module.origin_in_local;
-    const axis_estimate x = estimate_axis<row_axis>(
-        source.rows, module.x, {sensor.row_pitch, thickness, origin.x, origin.z});
-    const axis_estimate y = estimate_axis<column_axis>(
-        source.columns, module.y, {sensor.column_pitch, thickness, origin.y, origin.z});
+    return {outline_of<row_axis>(source.rows, module.x,
+                                 {sensor.row_pitch, thickness, origin.x, origin.z}),
+            outline_of<column_axis>(source.columns, module.y,
+                                    {sensor.column_pitch, thickness, origin.y, origin.z})};
+}
 
-    const vector3& u = module.x_axis;
-    const vector3& v = module.y_axis;
+// Fills in all that follows from a hit's place: (x, y) on its module, and `position` in space.
+HOST_DEVICE inline hit hit_at(const cluster& source, const cluster_outline& outline, float x,
+                              float y, const vector3& position) {
     hit made;
-    made.position = {u.x * x.position + v.x * y.position + module.centre.x - beam.x,
-                     u.y * x.position + v.y * y.position + module.centre.y - beam.y,
-                     u.z * x.position + v.z * y.position + module.centre.z - beam.z};
-    made.r = sqrtf(made.position.x * made.position.x + made.position.y * made.position.y);
-    made.phi = integer_azimuth(made.position.x, made.position.y);
-    made.local_x = x.position;
-    made.local_y = y.position;
-    made.x_error = x.error;
-    made.y_error = y.error;
-    made.x_size = x.size;
-    made.y_size = y.size;
+    made.position = position;
+    made.r = sqrtf(position.x * position.x + position.y * position.y);
+    made.phi = integer_azimuth(position.x, position.y);
+    made.local_x = x;
+    made.local_y = y;
+    made.x_error = outline.x.error;
+    made.y_error = outline.y.error;
+    made.x_size = outline.x.size;
+    made.y_size = outline.y.size;
     made.charge = source.charge;
     made.module = source.module;
     return made;
+}
+
+HOST_DEVICE inline hit make_hit(const cluster& source, const geometry_view& geometry,
+                                const vector3& beam) {
+    const cluster_outline outline = outline_of(source, geometry);
+    const float x = position_in(source.rows, outline.x);
+    const float y = position_in(source.columns, outline.y);
+
+    const module_geometry& module = geometry.modules[source.module];
+    const vector3& u = module.x_axis;
+    const vector3& v = module.y_axis;
+    return hit_at(
+        source, outline, x, y,
+        {u.x * x + v.x * y + module.centre.x - beam.x, u.y * x + v.y * y + module.centre.y - beam.y,
+         u.z * x + v.z * y + module.centre.z - beam.z});
 }
 
 }  // namespace pixeltrack

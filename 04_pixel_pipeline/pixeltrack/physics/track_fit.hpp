@@ -8,6 +8,14 @@
 
 namespace pixeltrack {
 
+// What solves the broken lines. It is a parameter so that the exercise `fit` can bring its own.
+struct usual_solver {
+    template <int unknowns, std::size_t n>
+    HOST_DEVICE static broken_line<unknowns> solve(const std::array<broken_line_point, n>& points) {
+        return fit_broken_line<unknowns>(points);
+    }
+};
+
 // The hits, set against the rough helix.
 template <std::size_t n>
 struct fit_problem {
@@ -53,9 +61,9 @@ HOST_DEVICE fit_problem<n> set_up_fit(const std::array<measurement, n>& hits) {
 }
 
 // Fills in cot_theta, zip and their covariance, and returns the chi-squared.
-template <std::size_t n>
+template <std::size_t n, class solver = usual_solver>
 HOST_DEVICE double fit_line(const fit_problem<n>& problem, track_fit& result) {
-    const broken_line<n> line = fit_broken_line<n>(problem.line);
+    const broken_line<n> line = solver::template solve<n>(problem.line);
 
     // The first segment is the one that points back to the collision.
     const double start = problem.line[0].path;
@@ -114,10 +122,10 @@ HOST_DEVICE inline circle_parameters move_origin(const circle_parameters& circle
 }
 
 // Fills in phi, tip, charge_over_pt and their covariance, and returns the chi-squared.
-template <std::size_t n>
+template <std::size_t n, class solver = usual_solver>
 HOST_DEVICE double fit_circle(const fit_problem<n>& problem, const std::array<measurement, n>& hits,
                               track_fit& result) {
-    const broken_line<n + 1> fit = fit_broken_line<n + 1>(problem.circle);
+    const broken_line<n + 1> fit = solver::template solve<n + 1>(problem.circle);
     const rough_helix& helix = problem.helix;
     const auto corrected = [&](int i) {
         return hits[i].position + problem.outward[i] * (fit.values[i] - problem.circle[i].residual);
@@ -156,11 +164,12 @@ HOST_DEVICE double fit_circle(const fit_problem<n>& problem, const std::array<me
     return fit.chi2;
 }
 
-template <std::size_t n>
+template <std::size_t n, class solver = usual_solver>
 HOST_DEVICE track_fit fit_helix(const std::array<measurement, n>& hits) {
     const fit_problem<n> problem = set_up_fit(hits);
     track_fit result;
-    const double chi2 = fit_line(problem, result) + fit_circle(problem, hits, result);
+    const double chi2 =
+        fit_line<n, solver>(problem, result) + fit_circle<n, solver>(problem, hits, result);
     result.chi2 = chi2 / (2 * n - 5);  // two measurements a hit, five parameters
 
     // Hits on a straight line give NaN. Machines disagree about the bits of a NaN that they
@@ -178,7 +187,7 @@ HOST_DEVICE inline measurement measurement_of(const hit& source, const module_ge
     return {{source.position.x, source.position.y}, source.position.z, propagate(to_global, local)};
 }
 
-template <std::size_t n>
+template <std::size_t n, class solver = usual_solver>
 HOST_DEVICE track_fit fit_first_hits(const track& candidate, const hit* hits,
                                      const module_geometry* modules) {
     std::array<measurement, n> measurements;
@@ -186,14 +195,15 @@ HOST_DEVICE track_fit fit_first_hits(const track& candidate, const hit* hits,
         const hit& source = hits[candidate.hits[i]];
         measurements[i] = measurement_of(source, modules[source.module]);
     }
-    return fit_helix(measurements);
+    return fit_helix<n, solver>(measurements);
 }
 
 // `hits` are those of the track's event. Quirk: hits after the fourth are left out of the fit.
-HOST_DEVICE inline track_fit fit_track(const track& candidate, const hit* hits,
-                                       const module_geometry* modules) {
-    return candidate.hit_count == 3 ? fit_first_hits<3>(candidate, hits, modules)
-                                    : fit_first_hits<4>(candidate, hits, modules);
+template <class solver = usual_solver>
+HOST_DEVICE track_fit fit_track(const track& candidate, const hit* hits,
+                                const module_geometry* modules) {
+    return candidate.hit_count == 3 ? fit_first_hits<3, solver>(candidate, hits, modules)
+                                    : fit_first_hits<4, solver>(candidate, hits, modules);
 }
 
 HOST_DEVICE inline float pt_of(const track_fit& fit) {

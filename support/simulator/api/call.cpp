@@ -1,5 +1,7 @@
 #include "simulator/api/call.hpp"
 
+#include <cudasim/label.h>
+
 #include <unistd.h>
 
 #include <string_view>
@@ -190,8 +192,15 @@ trace::span span_of(const allocation* memory, std::uintptr_t address, std::uint6
 
 }  // namespace sim
 
+static constinit thread_local const char* allocation_label = nullptr;
+
+void cudasim::label_allocations(const char* name) {
+    allocation_label = name;
+    sim::this_thread.allocation_name = "";
+}
+
 void cudasim::name_next_allocation(const char* name) {
-    sim::this_thread.allocation_name = name;
+    sim::this_thread.allocation_name = allocation_label != nullptr ? allocation_label : name;
 }
 
 cudaError_t cudasim::result_is_ignored(cudaError_t result) {

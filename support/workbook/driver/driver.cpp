@@ -34,6 +34,10 @@ std::string printed(const char* format, Values... values) {
 
 [[noreturn]] void fail(const std::string& text) {
     const trial& chosen = trials[trial_index];
+    if (chosen.about != nullptr) {
+        finish(report_wrong, text + "\nThis was the trial with " + chosen.about + ".",
+               EXIT_FAILURE);
+    }
     const std::string rounds = chosen.rounds > 1 ? printed(" and %d rounds", chosen.rounds) : "";
     finish(report_wrong,
            text + printed("\nThis was the trial with size %d", chosen.size) + rounds + ".",
@@ -101,6 +105,15 @@ void expect_equal_on_device(const char* name, const float* found,
     std::vector<float> copy(expected.size());
     check(cudaMemcpy(copy.data(), found, copy.size() * sizeof(float), cudaMemcpyDeviceToHost));
     compare(name, copy.data(), expected);
+}
+
+void keep_picture(const std::string& svg) {
+    const char* report = std::getenv(report_variable);
+    if (report == nullptr) return;
+    if (std::FILE* file = std::fopen((report + std::string(picture_suffix)).c_str(), "w")) {
+        std::fwrite(svg.data(), 1, svg.size(), file);
+        std::fclose(file);
+    }
 }
 
 void skip(const char* reason) {

@@ -3,6 +3,7 @@
 // simulator and on a GPU.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "workbook/cuda/check.hpp"
@@ -13,6 +14,7 @@ namespace driver {
 struct trial {
     int size;
     int rounds = 1;
+    const char* about = nullptr;  // for messages, where a size would say too little
 };
 
 // --- Defined by each exercise ---
@@ -44,6 +46,9 @@ void expect(bool holds, const char* otherwise);
 // The same for `found` in device memory.
 void expect_equal_on_device(const char* name, const float* found,
                             const std::vector<float>& expected);
+
+// An SVG picture of what the student's code made, which `make check` offers on a pass.
+void keep_picture(const std::string& svg);
 
 // Ends the program as "not checked here", for a reason that lies with the machine.
 [[noreturn]] void skip(const char* reason);

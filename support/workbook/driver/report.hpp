@@ -7,6 +7,9 @@ namespace driver {
 // Names the file. Without it, the report goes to standard output.
 inline constexpr const char* report_variable = "WORKBOOK_REPORT";
 
+// A picture, if the driver makes one, has the report's name and this.
+inline constexpr const char* picture_suffix = ".svg";
+
 // A report starts with one of these.
 inline constexpr const char* report_right = "Right: ";
 inline constexpr const char* report_wrong = "Wrong: ";

@@ -35,8 +35,10 @@ std::string without_harness(const std::string& diagnosis) {
     static const std::regex callers(
         R"(\nThat line was reached from \S*driver\.[^\n]*| \(from \S*driver\.[^)]*\)|, from \S*driver\.\w+:\d+)");
     static const std::regex harness(R"(at \S*support/workbook/driver/\S+:\d+)");
-    const std::string text =
-        std::regex_replace(std::regex_replace(diagnosis, callers, ""), harness, "in the checker");
+    static const std::regex bench(R"(, allocated at \S*/checking/\S+:\d+( \(from [^)]*\))?)");
+    std::string text = std::regex_replace(std::regex_replace(diagnosis, bench, ""), callers, "");
+    text = std::regex_replace(text, harness, "in the checker");
+    text = replaced(text, "SIM_PROGRAM_SECONDS", "WORKBOOK_SECONDS");
     // The checker only reads the results, so the wait that is missing is the student's.
     return replaced(text, "missing wait in the checker",
                     "missing wait: your function returned before the GPU had finished");
@@ -73,6 +75,22 @@ std::string explain_stop(const os::process_result& result) {
            "Your functions must return to their caller.";
 }
 
+// Behind LAUNCH a program may wait in a queue, so its time is kept where it runs.
+os::process_result run_launched(const fs::path& program, os::process_options options) {
+    constexpr int timeout_status = 124;
+    options.time_limit.reset();
+    os::process_result result =
+        os::run({"support/make/launch.sh", variable("WORKBOOK_BUILD"), "timeout", "--kill-after=5",
+                 std::to_string(patience * limit_s()), program},
+                options);
+    result.timed_out = result.status == timeout_status;
+    return result;
+}
+
+fs::path report_of(const fs::path& program) {
+    return program.string() + ".report";
+}
+
 }  // namespace
 
 machine machine_of(const fs::path& checker) {
@@ -90,8 +108,13 @@ fs::path trace_of(const fs::path& program) {
     return program.string() + ".trace";
 }
 
+std::string picture_from(const fs::path& program) {
+    const fs::path path = report_of(program).string() + driver::picture_suffix;
+    return fs::exists(path) ? os::read_file(path) : "";
+}
+
 outcome run_program(const fs::path& program, const machine& settings) {
-    const fs::path report_path = program.string() + ".report";
+    const fs::path report_path = report_of(program);
     fs::remove(report_path);
     fs::remove(trace_of(program));
 
@@ -106,8 +129,11 @@ outcome run_program(const fs::path& program, const machine& settings) {
     options.environment[driver::report_variable] = report_path.string();
     for (const auto& [name, value] : settings) options.environment[name] = value;
 
-    const os::process_result result = os::run({program}, options);
-    for (const char* sign : {"The simulator cannot run", "error while loading shared libraries"}) {
+    const os::process_result result = settings.contains("WORKBOOK_LAUNCH")
+                                          ? run_launched(program, options)
+                                          : os::run({program}, options);
+    for (const char* sign : {"The simulator cannot run", "error while loading shared libraries",
+                             "LAUNCH started nothing"}) {
         if (result.status != 0 && result.errors.find(sign) != result.errors.npos) {
             throw cannot_run(result.errors);
         }

@@ -47,4 +47,7 @@ outcome run_program(const std::filesystem::path& program, const machine& setting
 
 std::filesystem::path trace_of(const std::filesystem::path& program);
 
+// The SVG that its driver kept, or nothing.
+std::string picture_from(const std::filesystem::path& program);
+
 }  // namespace grading

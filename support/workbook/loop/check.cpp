@@ -70,7 +70,10 @@ step check_on_gpu(const exercise& chosen, const builder& built, const fs::path& 
     if (const auto complaint = built.build(target::gpu))
         return refusal("nvcc does not build it for this GPU", *complaint);
 
-    const grading::outcome result = grading::run_program(built.program(target::gpu));
+    grading::machine where;
+    if (const std::string prefix = grading::variable("WORKBOOK_LAUNCH"); !prefix.empty())
+        where["WORKBOOK_LAUNCH"] = prefix;
+    const grading::outcome result = grading::run_program(built.program(target::gpu), where);
     if (result.ending == grading::ending::right)
         return {grade::pass, "  ok    the results are right on the GPU too\n"};
     if (result.ending != grading::ending::skipped)
@@ -93,17 +96,21 @@ verdict check_source(const exercise& chosen, const std::string& source,
                      const check_options& options) {
     step sum = {grade::pass, ""};
     const auto add = [&](const step& next) { sum = {next.grade, sum.lines + next.lines}; };
+    std::string picture;
     try {
         const os::scratch_folder scratch;
         const builder built(chosen, options.build, scratch.path(), source);
         add(check_in_simulator(chosen, built));
+        picture = grading::picture_from(built.program(target::sim));
         if (sum.grade == grade::pass) add(check_with_nvcc(built, options));
         if (sum.grade == grade::pass && options.use_gpu)
             add(check_on_gpu(chosen, built, options.build));
     } catch (const std::runtime_error& error) {
         add({grade::cannot_run, indented(error.what())});
     }
-    return make_verdict(chosen, sum.grade, sum.lines);
+    verdict given = make_verdict(chosen, sum.grade, sum.lines);
+    given.picture = std::move(picture);
+    return given;
 }
 
 }  // namespace workbook

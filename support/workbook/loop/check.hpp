@@ -17,7 +17,8 @@ struct check_options {
 
 struct verdict {
     workbook::grade grade;
-    std::string text;  // from the headline on, without the next step
+    std::string text;          // from the headline on, without the next step
+    std::string picture = {};  // an SVG of what the code made, if the exercise draws one
 };
 
 verdict check_source(const exercise& chosen, const std::string& source,

@@ -56,6 +56,13 @@ void point_onwards(const request& asked) {
     point_to(asked, asked.first_unsolved());
 }
 
+void offer_picture(const request& asked, const exercise& chosen, const std::string& svg) {
+    if (svg.empty()) return;
+    const fs::path path = asked.options.build / "exercises" / chosen.name() / "display.svg";
+    os::write_file(path, svg);
+    fmt::print("See what your code found: open {} in a browser.\n", path.string());
+}
+
 grade check_and_tell(const request& asked, const exercise& chosen) {
     if (!asked.missing_gpu.empty()) {
         fmt::print(
@@ -71,6 +78,7 @@ grade check_and_tell(const request& asked, const exercise& chosen) {
         fmt::print("  Next: make doctor\n");
     } else if (given.grade == grade::pass) {
         fmt::print("\n{}\n", indented(read_source(chosen.checker() / "debrief.md")));
+        offer_picture(asked, chosen, given.picture);
         if (asked.file.empty()) point_to(asked, unsolved_after(asked, chosen));
     } else if (asked.file.empty() && asked.who.state_of(chosen) == state::not_started) {
         fmt::print("  Next: read {}, and edit {} beside it\n", chosen.page().string(),

@@ -1,0 +1,31 @@
+#include "checking/step_bench.hpp"
+
+using namespace pixeltrack;
+using namespace pixeltrack::checking;
+
+static void try_alone(const batch& events, trial_kind /*kind*/) {
+    const laid_out<digi> digis(events, [](const auto& event) { return event.products.digis; });
+    // Wrong labels can make as many clusters as there are digis.
+    const std::uint32_t room = digis.items.size();
+    const std::uint32_t event_count = events.size();
+
+    step_bench bench;
+    const steps::cluster_arrays arrays{
+        .digis = bench.input("digis", digis),
+        .clusters = {bench.output<cluster>("clusters.items", room), room,
+                     bench.zeros("clusters.starts", event_count + 1), event_count},
+        .hit_of_digi = bench.output<std::int32_t>("hit_of_digi", room),
+        .active_module_counts = bench.zeros("active_module_counts", event_count)};
+    bench.run([&] { steps::find_clusters(arrays, bench); });
+
+    for (std::size_t i = 0; i < events.size(); ++i) {
+        const auto found = bench.fetch(arrays.hit_of_digi, {digis.starts[i], digis.starts[i + 1]});
+        expect_no(cluster_difference(found, events[i].products), i);
+    }
+}
+
+const std::vector<driver::trial> driver::trials = {typical_trial, awkward_trial, chain_trial};
+
+void driver::run(trial chosen) {
+    run_step_trial(chosen, try_alone);
+}

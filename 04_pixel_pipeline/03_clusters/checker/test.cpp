@@ -1,0 +1,25 @@
+#include "checking/step_rules.hpp"
+
+using namespace grading;
+
+TEST_CASE("the clusters are right, alone and in the whole chain") {
+    require_right_step(
+        {{"module_table.cuh", "give every pixel a label that is an index of its own module."}});
+}
+
+TEST_CASE("traffic does not grow with the rounds") {
+    // The second trial has a cluster that takes many more.
+    const traffic few = observations().at(0).moved();
+    const traffic many = observations().at(1).moved();
+    require_at_most(
+        many, few.size_bytes(), "more rounds caused more traffic",
+        "The threads that do a round can decide among themselves whether to do another.");
+}
+
+TEST_CASE("nothing returns to the host") {
+    require_nothing_returns();
+}
+
+TEST_CASE("the step only queues kernels, on its own stream") {
+    require_work_only_queued();
+}

@@ -1,0 +1,16 @@
+#include "checking/step_rules.hpp"
+
+using namespace grading;
+
+TEST_CASE("the doublets are right, and too small an array is not overrun") {
+    require_right_step({{"`doublets.items` is",
+                         "compare the total with doublets.capacity before you store anything."}});
+}
+
+TEST_CASE("nothing returns to the host") {
+    require_nothing_returns();
+}
+
+TEST_CASE("the step only queues kernels, on its own stream") {
+    require_work_only_queued();
+}
