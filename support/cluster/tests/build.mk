@@ -1,7 +1,7 @@
-slurm_test_objects := $(call host_objects,$(wildcard support/cluster/tests/*.cpp))
-$(slurm_test_objects): EXTRA_FLAGS := -O0
+cluster_test_objects := $(call host_objects,$(wildcard support/cluster/tests/*.cpp))
+$(cluster_test_objects): EXTRA_FLAGS := -O0
 
-FULL_TESTS += $(BUILD)/tests/slurm
-$(BUILD)/tests/slurm: $(slurm_test_objects) $$(sandbox_objects) $$(checking_objects) \
+FULL_TESTS += $(BUILD)/tests/cluster
+$(BUILD)/tests/cluster: $(cluster_test_objects) $$(sandbox_objects) $$(checking_objects) \
     $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) | $$(GRADE_TOOL) sim-parts-first_kernel
 	$(link_host)

@@ -4,6 +4,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "cluster/tests/private_slurm.hpp"
+#include "testing/nvcc.hpp"
 #include "workbook/tests/sandbox.hpp"
 
 using namespace workbook;
@@ -98,4 +99,26 @@ TEST_CASE("a profile is the same from a job array, with a task cancelled, as fro
 
     CHECK(site.make({"submit", "TASKS=2"}).status == 0);
     CHECK(results() == expected);
+}
+
+TEST_CASE("a check builds for the GPU here, and runs that program behind LAUNCH") {
+    testing::require_nvcc();
+    const cluster site;
+    const fs::path solution = exercise_named("first_kernel").solution();
+    if (!fs::exists(solution)) SKIP("this copy of the course has no solutions");
+    const auto script = [&](const std::string& name, const std::string& body) {
+        os::write_file(site / name, "#!/bin/sh\n" + body + "\n");
+        fs::permissions(site / name, fs::perms::owner_all);
+    };
+    // The node's nvidia-smi claims a GPU, and CUDA is then shown none, so no real one is ever used.
+    const std::string here = site.path();
+    script("nvidia-smi", "echo 9.0");
+    script("node", "tail -n 1 $1 >> " + here + "/ran; PATH=" + here + ":$PATH CUDA_VISIBLE_DEVICES=99 $1");
+
+    const os::process_result result =
+        site.make({"check", "EX=first_kernel", "FILE=" + solution.string(), "BACKEND=gpu", "MANAGED=off",
+                   "NVCC=" + testing::nvcc(), "LAUNCH=srun " + here + "/node"});
+    CHECK_THAT(result.output, ContainsSubstring("CANNOT RUN") && ContainsSubstring("CUDA cannot start"));
+    // A node does not see this machine's /tmp.
+    CHECK_THAT(os::read_file(site / "ran"), ContainsSubstring("/launch/workbook-"));
 }

@@ -29,6 +29,7 @@ public:
         os::write_file(path() / "support/demo/demo.cpp", "#include \"demo/value.hpp\"\n");
         os::write_file(path() / "support/demo/build.mk",
                        "demo: $(call host_objects,support/demo/demo.cpp)\n"
+                       "there: ; @$(launch) sh -c 'echo $$MANAGED Make*'\n"
                        "show: ; @echo \"$(STAGE)|$(DATA)|$(backend_reason)|$(CUDA_ARCH)\"\n");
     }
 
@@ -52,7 +53,7 @@ public:
         const std::string search = (path() / "bin").string() + ":" + std::getenv("PATH");
         os::process_options options{{{"PATH", search}}, path() / folder};
         for (const char* name :
-             {"NVCC", "CUDA_ARCH", "CUDA_VISIBLE_DEVICES", "DEPS", "MAKEFLAGS"}) {
+             {"NVCC", "CUDA_ARCH", "CUDA_VISIBLE_DEVICES", "DEPS", "MAKEFLAGS", "LAUNCH", "WORKBOOK_SITE", "WORKBOOK_MODULES", "BASH_FUNC_module%%"}) {
             options.environment[name] = std::nullopt;
         }
         return os::run(command, options);
@@ -147,4 +148,37 @@ TEST_CASE("a test program that dies counts as a failure") {
     const auto result = os::run({tree / "support/make/run-tests.sh", "*", tree / "dies"});
     CHECK(result.status != 0);
     CHECK_THAT(result.output, EndsWith("\n0 passed, 1 failed\n"));
+}
+
+TEST_CASE("LAUNCH finds the GPU behind the prefix, once, and carries MANAGED=off there") {
+    const small_tree tree;
+    tree.pretend_gpu("8.6");
+    fs::create_directory(tree / "node");
+    fs::rename(tree / "bin/nvidia-smi", tree / "node/nvidia-smi");
+    tree.pretend_gpu("");
+    // Like ssh, it keeps neither the folder nor the environment.
+    tree.script("bin/far",
+                "echo >> trips; node=$PWD/node; cd /; exec env -i PATH=$node:/usr/bin:/bin $1");
+    CHECK_THAT(tree.make({"show", "LAUNCH=far"}).output, EndsWith("chose gpu|86\n"));
+    CHECK_THAT(tree.make({"show", "LAUNCH=far"}).output, EndsWith("chose gpu|86\n"));
+    CHECK(os::read_file(tree / "trips") == "\n");
+    CHECK_THAT(tree.make({"show"}).output, ContainsSubstring("chose sim"));
+
+    CHECK(tree.make({"there", "LAUNCH=far", "MANAGED=off"}).output == "off Makefile\n");
+    CHECK_THAT(tree.complaint({"there", "LAUNCH=false"}), ContainsSubstring("started nothing"));
+    CHECK(tree.make({"clean"}).status == 0);
+}
+
+TEST_CASE("the site file gives defaults, and its modules are loaded first") {
+    const small_tree tree;
+    tree.pretend_gpu("");
+    os::write_file(tree / "site.mk", "MODULES ?= gcc cuda\nCUDA_ARCH ?= $(FROM_MODULE)\n");
+    os::write_file(tree / "modules/init/bash",
+                   "module() { [[ $* == 'load gcc cuda' ]] && export FROM_MODULE=86; }\n");
+    const std::string home = "MODULESHOME=" + (tree / "modules").string();
+    CHECK_THAT(tree.make({"show", home, "DATA=my events"}).output,
+               ContainsSubstring("|my events|") && EndsWith("|86\n"));
+    CHECK_THAT(tree.make({"show", home, "CUDA_ARCH=75"}, "01_basics").output, EndsWith("|75\n"));
+    CHECK_THAT(tree.complaint({"show", home, "MODULES=none"}), ContainsSubstring("module avail"));
+    CHECK_THAT(tree.complaint({"show", "SITE=none.mk"}), ContainsSubstring("no file SITE=none.mk"));
 }

@@ -1,0 +1,23 @@
+# Everything that the workbook needs, compilers included, for a machine with no root and no modules:
+#
+#   conda env create --file environment.yml && conda activate unified-memory-workbook
+#
+# Leave out the cuda- packages where the simulator is enough, or where the site provides CUDA.
+name: unified-memory-workbook
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx=13
+  - binutils
+  - make>=4.2
+  - tbb-devel>=2021
+  - catch2>=3.3,<4
+  - libboost-devel>=1.74
+  - fmt>=9
+  - cli11>=2
+  - nlohmann_json>=3
+  - cuda-version=12.9
+  - cuda-nvcc-impl
+  - cuda-cudart-dev
+  - cuda-cupti-dev
