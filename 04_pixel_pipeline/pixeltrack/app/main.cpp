@@ -6,6 +6,7 @@
 
 #include <cstdio>
 
+#include "pixeltrack/app/marks.hpp"
 #include "pixeltrack/app/results.hpp"
 #include "pixeltrack/io/data_set.hpp"
 
@@ -69,9 +70,11 @@ bool run(const options& chosen) {
     sink.end_warmup();
     take_step_times(lanes);
 
+    backend::mark(clock_starts);
     const auto started = std::chrono::steady_clock::now();
     const std::uint64_t count = run_job(work, lanes, sink);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
+    backend::mark(clock_stops);
 
     if (chosen.lanes.time_steps) print_statistics(take_step_times(lanes), count);
     const bool all_well = sink.conclude();

@@ -1,0 +1,107 @@
+#include "study/results.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace study {
+namespace {
+
+// Every task of a back end runs the same events, so all must find what the first one found.
+void compare_digests(std::vector<row>& rows) {
+    const auto first = std::ranges::find_if(rows, &row::is_ok);
+    for (row& each : rows) {
+        if (!each.is_ok() || each.result.digest == first->result.digest) continue;
+        each.result.status = "differs";
+        each.result.note =
+            "its tracks or vertices are not task " + std::to_string(first->number) + "'s";
+    }
+}
+
+}  // namespace
+
+double row::mean() const {
+    const std::vector<double>& trials = result.events_per_second;
+    return std::accumulate(trials.begin(), trials.end(), 0.0) / trials.size();
+}
+
+std::optional<double> row::deviation() const {
+    const std::vector<double>& trials = result.events_per_second;
+    if (trials.size() < 2) return std::nullopt;
+    double squares = 0;
+    for (const double each : trials) squares += std::pow(each - mean(), 2);
+    return std::sqrt(squares / (trials.size() - 1));
+}
+
+// A job array can land on several kinds of GPU, and the reader should know if it did.
+std::string results::machine() const {
+    std::set<std::string> names;
+    for (const row& each : rows) {
+        if (each.is_ok()) names.insert(each.result.machine);
+    }
+    std::string text;
+    for (const std::string& name : names) text += (text.empty() ? "" : " and ") + name;
+    return !text.empty() ? text : is_simulated() ? "the simulator" : "a GPU";
+}
+
+std::set<int> results::batch_sizes() const {
+    std::set<int> sizes;
+    for (const row& each : rows) sizes.insert(each.work.batch_size);
+    return sizes;
+}
+
+std::vector<row> results::curve(const std::string& variant, const std::string& managed,
+                                int batch_size) const {
+    std::vector<row> points;
+    for (const row& each : rows) {
+        const task& work = each.work;
+        if (each.is_ok() && work.variant == variant && work.managed == managed &&
+            work.batch_size == batch_size) {
+            points.push_back(each);
+        }
+    }
+    return points;
+}
+
+std::optional<row> results::fastest(const std::string& variant, const std::string& managed,
+                                    int batch_size) const {
+    std::optional<row> best;
+    for (const row& each : curve(variant, managed, batch_size)) {
+        if (!best || each.mean() > best->mean()) best = each;
+    }
+    return best;
+}
+
+std::optional<double> results::fraction_of_explicit(const row& point) const {
+    for (const row& baseline : curve("explicit", "none", point.work.batch_size)) {
+        if (baseline.work.streams == point.work.streams &&
+            baseline.result.machine == point.result.machine) {
+            return point.mean() / baseline.mean();
+        }
+    }
+    return std::nullopt;
+}
+
+std::string results::plain_variant() const {
+    for (const row& each : rows) {
+        if (each.is_ok() && each.work.variant != "explicit") return each.work.variant;
+    }
+    return {};
+}
+
+std::vector<results> gather(const folder& home) {
+    const plan planned = home.read_plan();
+    std::vector<results> parts;
+    std::size_t number = 0;
+    for (const task& work : planned.tasks) {
+        if (parts.empty() || parts.back().backend != work.backend) {
+            parts.push_back({work.backend, planned.methods.at(work.backend)});
+        }
+        ++number;
+        parts.back().rows.push_back({number, work, home.read_outcome(number)});
+    }
+    for (results& part : parts) compare_digests(part.rows);
+    return parts;
+}
+
+}  // namespace study

@@ -1,0 +1,54 @@
+// The tasks of a study with their outcomes, and the ways to look a point up.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "study/folder.hpp"
+
+namespace study {
+
+struct row {
+    std::size_t number = 0;
+    task work = {};
+    outcome result = {};
+
+    bool is_ok() const { return result.status == "ok"; }
+
+    // Of events a second, over the trials of a row that is ok. One trial has no deviation.
+    double mean() const;
+    std::optional<double> deviation() const;
+};
+
+// One back end's part of a study. Every comparison is made within one of these, so no ratio ever
+// mixes a measured figure with a modelled one.
+struct results {
+    std::string backend = {};
+    std::string method = {};
+    std::vector<row> rows = {};
+
+    bool is_simulated() const { return backend == "sim"; }
+    std::string label() const { return is_simulated() ? "modelled" : "measured"; }
+    std::string machine() const;
+    std::set<int> batch_sizes() const;
+
+    // The rest see only rows that are ok.
+
+    // By rising number of streams.
+    std::vector<row> curve(const std::string& variant, const std::string& managed,
+                           int batch_size) const;
+    std::optional<row> fastest(const std::string& variant, const std::string& managed,
+                               int batch_size) const;
+
+    // The throughput over that of explicit with the same streams and batches.
+    std::optional<double> fraction_of_explicit(const row& point) const;
+
+    // What stands for managed memory where hints are not the subject: the plain variant, or else
+    // the first that was run. Empty if none was.
+    std::string plain_variant() const;
+};
+
+// The GPU's part comes first.
+std::vector<results> gather(const folder& home);
+
+}  // namespace study
