@@ -9,6 +9,7 @@ channels:
   - nodefaults
 dependencies:
   - gxx=13
+  - conda-gcc-specs  # so that g++ finds the environment's libraries
   - binutils
   - make>=4.2
   - tbb-devel>=2021
