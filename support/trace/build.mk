@@ -10,21 +10,46 @@ $(call host_objects,support/trace/codec.cpp): EXTRA_FLAGS := -O1
 
 # --- CUPTI, which toolkits keep in one of several places ---
 
+#: CUPTI_DIR=dir | where CUPTI's include/ and lib/ are, if not in nvcc's toolkit
+CUPTI_DIR ?=
+
 toolkit := $(if $(HAVE_NVCC),$(abspath $(dir $(realpath $(HAVE_NVCC)))..))
-toolkit_folders := $(if $(toolkit),$(wildcard $(toolkit) $(toolkit)/targets/* $(toolkit)/extras/CUPTI))
+toolkit_folders := $(if $(toolkit),\
+    $(abspath $(wildcard $(CUPTI_DIR) $(toolkit) $(toolkit)/targets/* $(toolkit)/extras/CUPTI)))
 
 # Not empty where CUPTI is installed.
 HAVE_CUPTI := $(wildcard $(toolkit_folders:=/include/cupti.h))
-cupti_library := $(dir $(firstword $(wildcard $(toolkit_folders:=/lib*/libcupti.so))))
+cupti_library := $(dir $(firstword $(wildcard $(toolkit_folders:=/lib*/libcupti.so*))))
+# Naming /usr/include again would put it before the C++ library's own headers.
+cupti_includes := $(addprefix -isystem ,$(filter-out /usr/include,$(toolkit_folders:=/include)))
 
-CUPTI_OBJECTS := $(call host_objects,$(wildcard support/trace/cupti/*.cpp))
-CUPTI_LIBS := $(if $(cupti_library),-L$(cupti_library) -Xlinker -rpath -Xlinker $(cupti_library)) -lcupti
+cupti_objects = $(call host_objects,$(patsubst %,support/trace/cupti/%.cpp,$1))
+CUPTI_OBJECTS := $(call cupti_objects,collector decode library recorder)
+CUPTI_LIBS := $(if $(cupti_library),-Xlinker -rpath -Xlinker $(cupti_library)) -ldl
 
-cupti_test := $(call host_objects,support/trace/tests/cupti_test.cpp)
-$(CUPTI_OBJECTS) $(cupti_test): EXTRA_FLAGS := $(toolkit_folders:%=-isystem %/include) -fno-strict-aliasing
-$(CUPTI_OBJECTS) $(cupti_test): $(BUILD)/settings/gpu
+# Every workload on a GPU obeys GPU_TRACE. The stages have registered theirs by now.
+ifneq ($(HAVE_CUPTI),)
+$(WORKLOADS:%=$(BUILD)/gpu/%): $(call cupti_objects,traced_main) $(CUPTI_OBJECTS) $(TRACE_OBJECTS)
+$(WORKLOADS:%=$(BUILD)/gpu/%): private LIBS += -Xlinker --wrap=main $(CUPTI_LIBS)
+endif
+
+# --- Its tests, which need no GPU ---
+
+cupti_tests := $(call host_objects,$(wildcard support/trace/tests/cupti_*.cpp))
+$(CUPTI_OBJECTS) $(cupti_tests): private EXTRA_FLAGS := -O0 $(cupti_includes) -fno-strict-aliasing
+$(CUPTI_OBJECTS) $(cupti_tests): $(BUILD)/settings/gpu
+
+# A stand-in for CUPTI, and a program to trace with it.
+mock_cupti := $(BUILD)/mock_cupti
+$(mock_cupti)/libcupti.so: support/trace/tests/mock_cupti.cpp $(BUILD)/settings/gpu
+	$(call step,c++,$<) $(CXX) $(host_flags) -O0 $(cupti_includes) -shared -fPIC $< -o $@ && \
+	    ln -sf $(@F) $@.12 && ln -sf $(@F) $@.13
+$(mock_cupti)/program: private LIBS += -Xlinker --wrap=main -ldl
+$(mock_cupti)/program: $(filter %/cupti_program.cpp.o,$(cupti_tests)) \
+    $(call cupti_objects,traced_main) $(CUPTI_OBJECTS) $(TRACE_OBJECTS) $(LINK_HOST)
+	$(link_host)
 
 FULL_TESTS += $(if $(HAVE_CUPTI),$(BUILD)/tests/trace_cupti)
-$(BUILD)/tests/trace_cupti: $(cupti_test) $(filter %/decode.cpp.o,$(CUPTI_OBJECTS)) \
-    $(TRACE_OBJECTS) $(LINK_HOST)
+$(BUILD)/tests/trace_cupti: $(filter %_test.cpp.o,$(cupti_tests)) $(call cupti_objects,decode) \
+    $(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) | $(mock_cupti)/libcupti.so $(mock_cupti)/program
 	$(link_host)

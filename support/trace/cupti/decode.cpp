@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -11,6 +12,8 @@ namespace {
 // CUDA 12.0's forms. Later releases, 13 included, only add fields at the end.
 using kernel_activity = CUpti_ActivityKernel9;
 using copy_activity = CUpti_ActivityMemcpy5;
+using fill_activity = CUpti_ActivityMemset4;
+using memory_activity = CUpti_ActivityMemory3;
 using paging_activity = CUpti_ActivityUnifiedMemoryCounter2;
 
 std::uint64_t since(std::uint64_t start_ns, std::uint64_t time_ns) {
@@ -86,6 +89,25 @@ record decode_copy(const copy_activity& activity, std::uint64_t start_ns) {
                 .destination_kind = kind_of(activity.dstKind)};
 }
 
+record decode_memory(const memory_activity& activity, std::uint64_t start_ns) {
+    const std::uint64_t time_ns = since(start_ns, activity.timestamp);
+    const call made = {.id = activity.correlationId, .start_ns = time_ns, .end_ns = time_ns};
+    const auto kind = activity.memoryKind;
+    if (activity.memoryOperationType == CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_RELEASE)
+        return release{made};
+    return allocation{.call = made,
+                      .name = activity.name != nullptr ? activity.name : "",
+                      .kind = kind_of(kind),
+                      .size_bytes = activity.bytes,
+                      .device = int(activity.deviceId),
+                      .is_variable = kind == CUPTI_ACTIVITY_MEMORY_KIND_DEVICE_STATIC ||
+                                     kind == CUPTI_ACTIVITY_MEMORY_KIND_MANAGED_STATIC};
+}
+
+record decode_fill(const fill_activity& activity, std::uint64_t start_ns) {
+    return fill{call_of(activity, start_ns), {.size_bytes = activity.bytes}};
+}
+
 // What the driver prefetches by itself counts with the fault that set it off.
 paging_cause cause_of(std::uint32_t flags) {
     if (flags == CUPTI_ACTIVITY_UNIFIED_MEMORY_MIGRATION_CAUSE_USER) return paging_cause::prefetch;
@@ -96,6 +118,7 @@ paging_cause cause_of(std::uint32_t flags) {
 
 std::optional<record> decode_paging(const paging_activity& activity, std::uint64_t start_ns) {
     const std::uint64_t time_ns = since(start_ns, activity.start);
+    const std::uint64_t end_ns = std::max(time_ns, since(start_ns, activity.end));
     const auto transfer = [&](int from, int to) {
         return paging{.time_ns = time_ns,
                       .cause = cause_of(activity.flags),
@@ -103,7 +126,8 @@ std::optional<record> decode_paging(const paging_activity& activity, std::uint64
                       .from = from,
                       .to = to,
                       .size_bytes = activity.value,
-                      .transfers = 1};
+                      .transfers = 1,
+                      .end_ns = end_ns};
     };
     const int source = int(activity.srcId);
     const int destination = int(activity.dstId);
@@ -116,9 +140,10 @@ std::optional<record> decode_paging(const paging_activity& activity, std::uint64
             return transfer(source, destination);
         case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_CPU_PAGE_FAULT_COUNT:
             // Despite the name, its value is a program counter. Each record is one fault.
-            return faults{.time_ns = time_ns, .processor = cpu, .count = 1};
+            return faults{.time_ns = time_ns, .processor = cpu, .count = 1, .end_ns = time_ns};
         case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT:
-            return faults{.time_ns = time_ns, .processor = source, .count = activity.value};
+            return faults{
+                .time_ns = time_ns, .processor = source, .count = activity.value, .end_ns = end_ns};
         default:
             return std::nullopt;
     }
@@ -133,10 +158,25 @@ std::optional<record> decode_activity(const CUpti_Activity& activity, std::uint6
             return decode_kernel(reinterpret_cast<const kernel_activity&>(activity), start_ns);
         case CUPTI_ACTIVITY_KIND_MEMCPY:
             return decode_copy(reinterpret_cast<const copy_activity&>(activity), start_ns);
+        case CUPTI_ACTIVITY_KIND_MEMSET:
+            return decode_fill(reinterpret_cast<const fill_activity&>(activity), start_ns);
+        case CUPTI_ACTIVITY_KIND_MEMORY2:
+            return decode_memory(reinterpret_cast<const memory_activity&>(activity), start_ns);
         case CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER:
             return decode_paging(reinterpret_cast<const paging_activity&>(activity), start_ns);
         default:
             return std::nullopt;
+    }
+}
+
+std::uint64_t address_in(const CUpti_Activity& activity) {
+    switch (activity.kind) {
+        case CUPTI_ACTIVITY_KIND_MEMORY2:
+            return reinterpret_cast<const memory_activity&>(activity).address;
+        case CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER:
+            return reinterpret_cast<const paging_activity&>(activity).address;
+        default:
+            return 0;
     }
 }
 

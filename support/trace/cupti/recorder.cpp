@@ -2,14 +2,17 @@
 
 #include <cuda_runtime.h>
 
-#include <cstdio>
+#include <algorithm>
 #include <cstdlib>
 #include <mutex>
+#include <optional>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "trace/cupti/decode.hpp"
+#include "trace/cupti/collector.hpp"
+#include "trace/cupti/library.hpp"
 #include "trace/file.hpp"
 
 namespace trace {
@@ -19,9 +22,12 @@ constexpr std::size_t buffer_bytes = 4 << 20;
 
 // CUPTI's callbacks take no argument of ours, and come on a thread of its own.
 struct recording {
-    std::mutex lock;
+    const cupti_library cupti;
     std::optional<writer> file;
     std::uint64_t start_ns = 0;
+
+    std::mutex lock;  // for these two
+    std::optional<cupti_collector> collector;
     std::size_t dropped_count = 0;
 };
 
@@ -30,15 +36,9 @@ recording& the_recording() {
     return only;
 }
 
-std::string reason_for(CUptiResult result) {
-    const char* reason = "an unknown error";
-    cuptiGetResultString(result, &reason);
-    return reason;
-}
-
 void check(CUptiResult result) {
-    if (result != CUPTI_SUCCESS)
-        throw std::runtime_error("CUPTI cannot trace: " + reason_for(result));
+    if (result == CUPTI_SUCCESS) return;
+    throw std::runtime_error("CUPTI cannot trace: " + the_recording().cupti.reason_for(result));
 }
 
 void check(cudaError_t result) {
@@ -58,18 +58,23 @@ void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
     recording& active = the_recording();
     const std::lock_guard held(active.lock);
     CUpti_Activity* activity = nullptr;
-    while (active.file &&
-           cuptiActivityGetNextRecord(buffer, used_bytes, &activity) == CUPTI_SUCCESS) {
-        if (const auto decoded = decode_activity(*activity, active.start_ns))
-            active.file->write(*decoded);
+    while (active.collector && used_bytes != 0 &&
+           active.cupti.get_next_record(buffer, used_bytes, &activity) == CUPTI_SUCCESS) {
+        active.collector->add(*activity);
     }
     std::size_t dropped_count = 0;
-    cuptiActivityGetNumDroppedRecords(context, stream, &dropped_count);
+    active.cupti.get_dropped_count(context, stream, &dropped_count);
     active.dropped_count += dropped_count;
     std::free(buffer);
 }
 
-CUptiResult configure_paging_counters() {
+// Gives the reason if it cannot.
+std::string start_counting_pages(const cupti_library& cupti) {
+    // Where managed memory may not be used, its part of the driver is left alone altogether.
+    const char* managed = std::getenv("MANAGED");
+    if (managed != nullptr && *managed != '\0' && std::string_view(managed) != "on") {
+        return "MANAGED=off keeps the unified-memory counters off";
+    }
     std::vector<CUpti_ActivityUnifiedMemoryCounterConfig> counters;
     for (const auto kind : {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD,
                             CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH,
@@ -78,7 +83,11 @@ CUptiResult configure_paging_counters() {
         counters.push_back({CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_SCOPE_PROCESS_SINGLE_DEVICE, kind,
                             /*deviceId=*/0, /*enable=*/1});
     }
-    return cuptiActivityConfigureUnifiedMemoryCounter(counters.data(), counters.size());
+    CUptiResult result = cupti.configure_counters(counters.data(), counters.size());
+    if (result == CUPTI_SUCCESS) result = cupti.enable(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER);
+    return result == CUPTI_SUCCESS
+               ? ""
+               : "CUPTI cannot count unified memory here: " + cupti.reason_for(result);
 }
 
 }  // namespace
@@ -86,46 +95,61 @@ CUptiResult configure_paging_counters() {
 cupti_recorder::cupti_recorder() {
     const char* path = std::getenv("GPU_TRACE");
     if (path == nullptr || *path == '\0') return;
+    recording& active = the_recording();
+    const cupti_library& cupti = active.cupti;
+
+    // NVTX hands its ranges to the library that this names.
+    setenv("NVTX_INJECTION64_PATH", cupti.path().c_str(), /*overwrite=*/0);
 
     // This starts the driver but makes no context, which is when counters can be configured.
     cudaDeviceProp properties = {};
     check(cudaGetDeviceProperties(&properties, 0));
-    CUptiResult paging = configure_paging_counters();
-    check(cuptiActivityRegisterCallbacks(give_buffer, take_buffer));
-    if (paging == CUPTI_SUCCESS)
-        paging = cuptiActivityEnable(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER);
-    if (paging != CUPTI_SUCCESS) {
-        std::fprintf(stderr, "CUPTI cannot count unified memory here: %s\n",
-                     reason_for(paging).c_str());
-    }
-    check(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
-    check(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_MEMCPY));
+    check(cupti.register_callbacks(give_buffer, take_buffer));
+    check(cupti.get_timestamp(&active.start_ns));
+    active.collector.emplace(active.start_ns);
 
-    recording& active = the_recording();
-    const std::lock_guard held(active.lock);
-    check(cuptiGetTimestamp(&active.start_ns));
+    const std::string refusal = start_counting_pages(cupti);
+    check(cupti.enable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
+    check(cupti.enable(CUPTI_ACTIVITY_KIND_MEMCPY));
+    // No count depends on these, so a refusal only makes the timeline poorer.
+    for (const auto kind :
+         {CUPTI_ACTIVITY_KIND_MEMSET, CUPTI_ACTIVITY_KIND_MEMORY2, CUPTI_ACTIVITY_KIND_MARKER}) {
+        cupti.enable(kind);
+    }
+
     active.file.emplace(path, header{.source = origin::measured,
                                      .platform = properties.name,
-                                     .has_paging = paging == CUPTI_SUCCESS});
+                                     .has_paging = refusal.empty(),
+                                     .note = refusal});
     is_recording_ = true;
 }
 
 void cupti_recorder::finish() {
     if (!std::exchange(is_recording_, false)) return;
+    recording& active = the_recording();
     check(cudaDeviceSynchronize());
     std::uint64_t end_ns = 0;
-    check(cuptiGetTimestamp(&end_ns));
-    check(cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
+    check(active.cupti.get_timestamp(&end_ns));
+    check(active.cupti.flush_all(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
 
-    recording& active = the_recording();
     const std::lock_guard held(active.lock);
-    writer file = std::move(*active.file);
-    active.file.reset();
+    auto collector = std::exchange(active.collector, std::nullopt);
+    auto file = std::exchange(active.file, std::nullopt);
+    if (!collector || !file) return;
     if (active.dropped_count != 0) {
         throw std::runtime_error("CUPTI dropped " + std::to_string(active.dropped_count) +
                                  " records, so its counts would be too low");
     }
-    file.finish({end_ns - active.start_ns});
+    const std::vector<record> records = collector->take_records();
+    // Some virtual machines accept every request, and then report nothing that the GPU did.
+    const auto is_gpu_work = [](const record& each) {
+        return std::holds_alternative<kernel>(each) || std::holds_alternative<copy>(each);
+    };
+    if (std::ranges::none_of(records, is_gpu_work)) {
+        throw std::runtime_error("CUPTI reported no kernel and no copy");
+    }
+    for (const record& each : records) file->write(each);
+    file->finish({end_ns - active.start_ns});
 }
 
 }  // namespace trace

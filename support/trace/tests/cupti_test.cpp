@@ -1,10 +1,16 @@
 // No GPU is involved: the records are built from the structures of the CUPTI that is installed.
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "system/files.hpp"
+#include "system/process.hpp"
+#include "testing/paths.hpp"
 #include "trace/cupti/decode.hpp"
+#include "trace/file.hpp"
 #include "trace/summary.hpp"
 
+using Catch::Matchers::ContainsSubstring;
 using namespace trace;
 
 namespace {
@@ -71,6 +77,28 @@ void check_counters() {
     CHECK(totals.gpu_faults == 5);
 }
 
+// Runs a program that has the real recorder, with a mock of CUPTI that `misbehaves` in some way.
+class traced_run {
+public:
+    explicit traced_run(const std::string& misbehaves, const std::string& managed = "on") {
+        const auto mock = testing::build_folder() / "mock_cupti";
+        result =
+            os::run({mock / "program"}, {.environment = {{"LD_LIBRARY_PATH", mock},
+                                                         {"NVTX_INJECTION64_PATH", std::nullopt},
+                                                         {"GPU_TRACE", folder_ / "trace"},
+                                                         {"MANAGED", managed},
+                                                         {"MOCK_CUPTI", misbehaves}}});
+    }
+
+    std::vector<record> records() const { return read(folder_ / "trace"); }
+    summary totals() const { return summarise(folder_ / "trace"); }
+
+    os::process_result result;
+
+private:
+    os::scratch_folder folder_;
+};
+
 }  // namespace
 
 TEST_CASE("unified-memory counters decode in their old form and their newest") {
@@ -112,4 +140,51 @@ TEST_CASE("a copy keeps its direction and its kinds of memory") {
     CHECK(copied.size_bytes == 100);
     CHECK(copied.source_kind == memory_kind::device);
     CHECK(copied.destination_kind == memory_kind::pinned);
+}
+
+TEST_CASE("a program is traced from outside, in order of time and by allocation") {
+    const traced_run run("");
+    CHECK(run.result.status == 3);  // the program's own
+    CHECK_THAT(run.result.output,
+               ContainsSubstring("NVTX goes to /") && ContainsSubstring("libcupti.so"));
+    const std::vector<record> records = run.records();
+    CHECK(std::get<header>(records.at(0)).platform == "Mock GPU");
+    CHECK(std::holds_alternative<allocation>(records.at(1)));
+    CHECK(run.totals().total == traffic{1000 + 65536, 2, 0, 0, 0});
+
+    // One migration covers two small allocations and the space after them.
+    const std::vector<paging> parts = all_of<paging>(records);
+    REQUIRE(parts.size() == 2);
+    CHECK(parts[0].allocation == 1);
+    CHECK(parts[1].allocation == 2);
+    CHECK(parts[1].size_bytes == 512);
+    CHECK(parts[1].extents == std::vector<extent>{{0, 512}});
+    CHECK(all_of<faults>(records).at(0).allocation == 1);
+    CHECK(all_of<release>(records).at(0).allocation == 2);
+
+    const range trial = all_of<range>(records).at(0);
+    CHECK(trial.name == "trial");
+    CHECK(trial.call.end_ns - trial.call.start_ns == 60);
+}
+
+TEST_CASE("without unified-memory counters the copies remain, and the header says why") {
+    for (const auto& [misbehaves, managed, reason] :
+         {std::array{"no_counters", "on", "mock refusal"}, std::array{"", "off", "MANAGED=off"}}) {
+        const traced_run run(misbehaves, managed);
+        CHECK_FALSE(run.totals().has_paging);
+        CHECK(run.totals().total.h2d_bytes == 1000);
+        CHECK_THAT(std::get<header>(run.records().at(0)).note, ContainsSubstring(reason));
+    }
+}
+
+TEST_CASE("counts that cannot be trusted give a reason and no trace, and the program still runs") {
+    for (const auto& [misbehaves, reason] :
+         {std::array{"refuses", "GPU_TRACE: CUPTI cannot trace: mock refusal"},
+          std::array{"drops", "GPU_TRACE: CUPTI dropped 4 records"},
+          std::array{"is_silent", "GPU_TRACE: CUPTI reported no kernel"}}) {
+        const traced_run run(misbehaves);
+        CHECK(run.result.status == 3);
+        CHECK_THAT(run.result.errors, ContainsSubstring(reason));
+        CHECK_THROWS(run.records());
+    }
 }

@@ -1,0 +1,39 @@
+// CUPTI's library, loaded only when a trace is asked for. A timed run therefore has none of it, and
+// a program still starts on a node that lacks it.
+#pragma once
+
+#include <cupti.h>
+
+#include <string>
+
+namespace trace {
+
+class cupti_library {
+public:
+    // Throws std::runtime_error with the loader's reason. The library is never unloaded.
+    cupti_library();
+
+    std::string path() const;
+    std::string reason_for(CUptiResult result) const;
+
+private:
+    void* find(const char* name) const;
+
+    void* handle_;
+
+public:
+    // NOLINTNEXTLINE(bugprone-macro-parentheses): `member` is being declared
+#define CUPTI_FUNCTION(member, name) \
+    decltype(&name) member = reinterpret_cast<decltype(&name)>(find(#name))
+    CUPTI_FUNCTION(get_result_string, cuptiGetResultString);
+    CUPTI_FUNCTION(get_timestamp, cuptiGetTimestamp);
+    CUPTI_FUNCTION(register_callbacks, cuptiActivityRegisterCallbacks);
+    CUPTI_FUNCTION(configure_counters, cuptiActivityConfigureUnifiedMemoryCounter);
+    CUPTI_FUNCTION(enable, cuptiActivityEnable);
+    CUPTI_FUNCTION(get_next_record, cuptiActivityGetNextRecord);
+    CUPTI_FUNCTION(get_dropped_count, cuptiActivityGetNumDroppedRecords);
+    CUPTI_FUNCTION(flush_all, cuptiActivityFlushAll);
+#undef CUPTI_FUNCTION
+};
+
+}  // namespace trace
