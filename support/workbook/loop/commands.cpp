@@ -35,8 +35,11 @@ verdict judge(const request& asked, const exercise& chosen) {
 
 // Somebody who has skipped ahead wants to go on from there, and comes back to the rest at the end.
 std::optional<exercise> unsolved_after(const request& asked, const exercise& passed) {
+    bool is_later = false;
     for (const exercise& each : find_exercises(asked.stage)) {
-        if (each.folder > passed.folder && asked.who.state_of(each) != state::solved) return each;
+        const bool is_same_path = each.is_elective() == passed.is_elective();
+        if (is_later && is_same_path && asked.who.state_of(each) != state::solved) return each;
+        is_later |= each.folder == passed.folder;
     }
     return asked.first_unsolved();
 }
@@ -48,7 +51,8 @@ void point_to(const request& asked, const std::optional<exercise>& next) {
     }
     const bool opens_stage = find_exercises(next->stage()).front().folder == next->folder;
     const std::string lesson = (next->folder.parent_path() / "README.md").string();
-    fmt::print("Next: {}, in {}\n", next->name(), next->page().string());
+    fmt::print("Next: {}{}, in {}\n", next->is_elective() ? "the elective " : "", next->name(),
+               next->page().string());
     if (opens_stage) fmt::print("      It opens a stage, so first read the lesson, {}\n", lesson);
 }
 
@@ -171,10 +175,11 @@ grade show_progress(const request& asked) {
         if (given.grade == grade::cannot_run) fmt::print("{}", given.text);
     }
     int solved_count = 0;
-    fs::path stage;
+    std::string heading;
     for (const exercise& each : all) {
-        if (stage != each.folder.parent_path())
-            fmt::print("{}\n", (stage = each.folder.parent_path()).string());
+        const std::string own_heading =
+            each.folder.parent_path().string() + (each.is_elective() ? ", electives" : "");
+        if (heading != own_heading) fmt::print("{}\n", heading = own_heading);
         constexpr const char* words[] = {"not started", "not checked", "not yet", "solved"};
         const state now = asked.who.state_of(each);
         solved_count += now == state::solved;

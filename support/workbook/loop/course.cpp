@@ -49,6 +49,7 @@ std::vector<exercise> find_exercises(const std::string& stage) {
             if (fs::is_directory(folder / "checker")) found.push_back({folder});
         }
     }
+    std::ranges::stable_partition(found, [](const exercise& each) { return !each.is_elective(); });
     return found;
 }
 

@@ -27,9 +27,11 @@ struct exercise {
     fs::path checker() const { return folder / "checker"; }
     fs::path starter() const { return checker() / "starter.txt"; }
     fs::path solution() const { return "solutions" / folder / file_name(); }
+
+    bool is_elective() const { return fs::exists(checker() / "elective"); }
 };
 
-// In the course's order. An empty `stage` means all of them.
+// In the course's order: the main path, and then the electives. An empty `stage` means all of them.
 std::vector<exercise> find_exercises(const std::string& stage = "");
 
 // Also takes the folder's name or path. Throws bad_request, with the nearest name.

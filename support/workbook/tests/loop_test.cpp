@@ -67,6 +67,16 @@ TEST_CASE("progress follows the file, and reset keeps every backup") {
     CHECK_THAT(student.make({"hint"}).output, ContainsSubstring("is in format 2"));
 }
 
+TEST_CASE("the electives come after the whole main path") {
+    enter_root();
+    const std::vector<exercise> all = find_exercises();
+    const auto first = std::ranges::find_if(all, &exercise::is_elective);
+    REQUIRE(first != all.end());
+    CHECK(first[-1].name() == "migration_budget");
+    CHECK(std::all_of(first, all.end(), std::mem_fn(&exercise::is_elective)));
+    CHECK_THAT(sandbox().make({"progress"}).output, ContainsSubstring("02_managed, electives\n"));
+}
+
 TEST_CASE("hints come one at a time, and the solution as a difference") {
     const sandbox student;
     CHECK_THAT(student.make({"hint"}).output,
