@@ -3,17 +3,32 @@
 
 PROFILE_TOOL := $(BUILD)/bin/profile
 report_objects := $(call host_objects,$(addprefix support/report/,csv.cpp plan.cpp runner.cpp table.cpp))
+html_objects = $(call host_objects,$(wildcard support/report/html/*.cpp)) $(PAGE_OBJECTS)
 
 # They run for a moment, and every first profile waits for them to be built.
-$(call host_objects,$(wildcard support/report/*.cpp support/report/tests/*.cpp)): EXTRA_FLAGS := -O0
+$(call host_objects,$(wildcard support/report/*.cpp support/report/*/*.cpp)): EXTRA_FLAGS := -O0
+# This one replays every event of a long run on every slice of the page map.
+$(call host_objects,support/report/html/residency.cpp): EXTRA_FLAGS := -O1
 
-$(PROFILE_TOOL): $(call host_objects,support/report/main.cpp) $(report_objects) \
+$(PROFILE_TOOL): $(call host_objects,support/report/main.cpp) $(report_objects) $(html_objects) \
     $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST)
 	$(link_host)
 
+# The same report for `make sim` and `make profile EX=`, in a folder within PROFILE_DIR.
+TRACE_REPORT := $(BUILD)/bin/trace-report
+$(TRACE_REPORT): $(call host_objects,support/report/trace_report.cpp) $(report_objects) \
+    $(html_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST)
+	$(link_host)
+
+ifneq ($(call typed,EX),)
+profile: $(TRACE_REPORT)
+profile: export WORKBOOK_PROFILE_DIR = $(patsubst ~/%,$(HOME)/%,$(PROFILE_DIR))
+endif
+
 TESTS += $(BUILD)/tests/report
-$(BUILD)/tests/report: $(call host_objects,$(wildcard support/report/tests/*.cpp)) \
-    $(report_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) | $(PROFILE_TOOL)
+$(BUILD)/tests/report: $(call host_objects,$(wildcard support/report/tests/*_test.cpp)) \
+    $(report_objects) $(html_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
+    | $(PROFILE_TOOL) $(TRACE_REPORT)
 	$(link_host)
 
 # --- Choosing the runs ---

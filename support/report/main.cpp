@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "report/csv.hpp"
+#include "report/html/report.hpp"
 #include "report/plan.hpp"
 #include "report/runner.hpp"
 #include "report/table.hpp"
@@ -53,6 +54,23 @@ void forget_results(const fs::path& folder) {
     fs::remove(folder / "report.html");
 }
 
+std::vector<report::section> sections_of(const std::vector<report::run>& runs,
+                                         const fs::path& folder) {
+    std::vector<report::section> sections;
+    for (const report::group& members : report::groups_of(runs)) {
+        const report::job& task = members.front()->job;
+        report::section& part = sections.emplace_back();
+        part.title = fmt::format("{} {}{}", task.stage, task.workload,
+                                 task.is_simulated() ? "" : " on the GPU");
+        for (const report::run* each : members) {
+            part.runs.push_back({*each,
+                                 each->counts ? report::file_for(each->job, folder, ".trace") : "",
+                                 report::file_for(each->job, folder, ".perfetto.json")});
+        }
+    }
+    return sections;
+}
+
 // Each of these returns whether all went well.
 
 bool publish(const std::vector<report::run>& runs, const fs::path& folder) {
@@ -63,8 +81,10 @@ bool publish(const std::vector<report::run>& runs, const fs::path& folder) {
     os::write_file(folder / "results.csv", report::to_csv(runs));
 
     const auto good = std::ranges::count(runs, report::status::ok, &report::run::status);
-    fmt::print("\n{} of {} runs passed. Wrote {}\n", good, runs.size(),
-               (folder / "results.csv").string());
+    const std::string passed = fmt::format("{} of {} runs passed", good, runs.size());
+    fmt::print("\n{}. Wrote {}\n", passed, (folder / "results.csv").string());
+    report::write_report(folder, "make profile: " + passed, sections_of(runs, folder));
+    fmt::print("Open {} to see where the bytes went.\n", (folder / "report.html").string());
     return good == std::ssize(runs);
 }
 

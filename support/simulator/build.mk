@@ -51,7 +51,8 @@ $(if $(FILE),,$(error make sim needs a file, as in: make sim FILE=mine.cu))
 endif
 
 .PHONY: sim
-sim: $(SIMCC) $(SIM_RUNTIME) $(BUILD)/bin/show-trace ## run FILE= in the simulator, and show what moved
-	@support/simulator/run-file.sh '$(BUILD)' '$(FILE)' '$(NVCCFLAGS)' $(ARGS)
+sim: $(SIMCC) $(SIM_RUNTIME) $(BUILD)/bin/show-trace $(TRACE_REPORT) ## run FILE= in the simulator, and show what moved
+	@PROFILE_DIR=$(profile_folder) support/simulator/run-file.sh '$(BUILD)' \
+	    $(call path_word,$(value FILE)) '$(NVCCFLAGS)' $(ARGS)
 
 include $(wildcard support/simulator/*/build.mk)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # run-file.sh BUILD FILES FLAGS ARGUMENT...: builds and runs a program in the simulator, then shows
-# what its trace says. Exits with the program's status.
+# what its trace says and writes its report in PROFILE_DIR. Exits with the program's status.
 set -euo pipefail
 build=$1
 # One file with spaces in its name, or several files.
@@ -11,14 +11,24 @@ shift 3
 name=$(basename "${files[0]}")
 program=$build/sim/files/${name%.*}
 export SIM_TRACE=${SIM_TRACE:-$program.trace}
+reports=${PROFILE_DIR:-$build/profile}/${name%.*}
 mkdir -p "$build/sim/files"
+# An earlier run's must not be taken for this one's.
+rm -f "$program.trace" "$reports/report.html"
 "$build/bin/simcc" "${flags[@]}" "${files[@]}" -o "$program"
 
 status=0
 "$program" "$@" || status=$?
+
+write_report() {
+    "$build/bin/trace-report" "$reports" "make sim: ${files[*]}" --trace "$name" "$SIM_TRACE"
+}
+
 # A diagnosis or a refused setting has said all that there is to say.
-if ((status != 70 && status != 64)); then
+if ((status == 70)); then
+    write_report &>/dev/null || true
+elif ((status != 64)); then
     echo
-    "$build/bin/show-trace" "$SIM_TRACE" || true
+    { "$build/bin/show-trace" "$SIM_TRACE" && echo && write_report; } || true
 fi
 exit "$status"

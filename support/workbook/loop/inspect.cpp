@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "system/files.hpp"
+#include "system/process.hpp"
 #include "trace/file.hpp"
 #include "trace/summary.hpp"
 #include "workbook/grading/observation.hpp"
@@ -18,6 +21,8 @@ struct simulation {
     std::string output;
     std::string failure;
     std::vector<observation> first_trial;
+    // The trials of the first one's size, by index, and the rounds of each.
+    std::map<int, int> rounds_by_trial = {};
 };
 
 // Unlike a check, these follow the user's choice of platform.
@@ -36,8 +41,12 @@ simulation simulate(const exercise& chosen, const builder& built) {
 
     std::vector<observation> seen =
         observations_in(trace::read(trace_of(built.program(target::sim))), chosen.file_name());
+    std::map<int, int> rounds_by_trial;
+    for (const observation& each : seen) {
+        if (each.size == seen.front().size) rounds_by_trial[each.trial] = each.rounds;
+    }
     std::erase_if(seen, [](const observation& each) { return each.trial != 0; });
-    return {result.output, "", seen};
+    return {result.output, "", seen, rounds_by_trial};
 }
 
 const std::vector<std::string> figure_names = {"CPU faults", "GPU faults",  "to GPU",
@@ -67,6 +76,38 @@ std::vector<std::string> figures_of(const simulation& done) {
             count_text(modelled_ns / 1000) + " us"};
 }
 
+// The first trial, which the table shows, and before it the longest of the same size, if there is
+// one: what goes back and forth shows best over many rounds.
+std::vector<std::string> report_sections(const simulation& done) {
+    if (done.first_trial.empty()) return {};
+    std::vector<std::string> items;
+    const auto add = [&](int trial, int rounds) {
+        const std::string heading =
+            fmt::format("Size {}{}", count_text(done.first_trial.front().size),
+                        rounds > 1 ? fmt::format(", {} rounds", rounds) : "");
+        items.insert(items.end(), {"--section", heading, fmt::format("workbook trial {} ", trial)});
+    };
+    const auto [longest, most_rounds] = *std::ranges::max_element(
+        done.rounds_by_trial, {}, [](const auto& each) { return each.second; });
+    if (longest != 0) add(longest, most_rounds);
+    add(0, done.first_trial.front().rounds);
+    return items;
+}
+
+// By a program of its own, so that a first `make check` need not wait for it to be built.
+void write_report(const request& asked, const exercise& chosen,
+                  const std::vector<std::string>& items) {
+    const std::string chosen_folder = variable("WORKBOOK_PROFILE_DIR");
+    const fs::path folder =
+        chosen_folder.empty() ? asked.options.build / "profile" : fs::path(chosen_folder);
+    std::vector<std::string> command = {asked.options.build / "bin/trace-report",
+                                        folder / chosen.name(), "The exercise " + chosen.name()};
+    command.insert(command.end(), items.begin(), items.end());
+    const os::process_result result = os::run(command);
+    if (result.status != 0) throw cannot_run(result.errors);
+    fmt::print("\n{}", result.output);
+}
+
 void refuse_missing_gpu(const request& asked) {
     if (!asked.missing_gpu.empty())
         throw cannot_run("BACKEND=gpu, but " + asked.missing_gpu + ". Use BACKEND=sim.");
@@ -94,6 +135,7 @@ grade run(const request& asked) {
     }
     if (fs::exists(built.program(target::sim)))
         fmt::print("\nThe program is {}\n", (folder / "sim").string());
+    if (done.failure.empty()) fmt::print("To see it drawn: make profile EX={}\n", chosen.name());
     if (!done.failure.empty()) return grade::not_yet;
     if (!asked.options.use_gpu) return grade::pass;
 
@@ -114,10 +156,19 @@ grade profile(const request& asked) {
     std::string titles;
     std::string failures;
     std::vector<std::string> rows(figure_names.size());
+    const os::scratch_folder scratch;  // the report quotes the sources that are in it
+    std::vector<std::string> items;
+    std::vector<std::string> sections;
     for (const auto& [title, source] : sources) {
-        const os::scratch_folder scratch;
-        const simulation done =
-            simulate(chosen, builder(chosen, asked.options.build, scratch.path(), source));
+        const builder built(chosen, asked.options.build, scratch / title, source);
+        const simulation done = simulate(chosen, built);
+        if (done.failure.empty()) {
+            items.insert(items.end(), {"--trace", title, trace_of(built.program(target::sim))});
+        } else {
+            items.insert(items.end(),
+                         {"--failed", title, indented(done.failure, 12).substr(0, 2000)});
+        }
+        if (sections.empty()) sections = report_sections(done);
         const std::vector<std::string> figures = figures_of(done);
         titles += fmt::format("{:>12}", title);
         for (std::size_t i = 0; i < rows.size(); ++i) rows[i] += fmt::format("{:>12}", figures[i]);
@@ -130,6 +181,8 @@ grade profile(const request& asked) {
     for (std::size_t i = 0; i < rows.size(); ++i)
         fmt::print("  {:<14}{}\n", figure_names[i], rows[i]);
     fmt::print("{}", failures);
+    items.insert(items.end(), sections.begin(), sections.end());
+    write_report(asked, chosen, items);
     return grade::pass;
 }
 

@@ -1,0 +1,312 @@
+#include "report/html/findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <set>
+
+#include "report/html/words.hpp"
+#include "report/table.hpp"
+
+namespace report {
+namespace {
+
+constexpr std::size_t most_findings = 8;
+constexpr std::size_t most_of_a_kind = 3;
+// Less than this costs no more than the call that moves it.
+constexpr std::uint64_t notable_bytes = 64 << 10;
+
+using selection = std::vector<const account*>;
+using flow_test = std::function<bool(const flow&)>;
+
+flow_test by(reason why) {
+    return [=](const flow& each) { return each.why == why; };
+}
+
+flow_test faults_on(bool is_host) {
+    return [=](const flow& each) {
+        return each.why == reason::fault && (each.to == trace::cpu) == is_host;
+    };
+}
+
+bool pulls_to_host(const flow& each) {
+    return faults_on(true)(each) && each.size_bytes != 0;
+}
+
+flow sum_of(const selection& chosen, const flow_test& wanted) {
+    flow sum;
+    for (const account* each : chosen) {
+        for (const flow& part : each->flows) {
+            if (!wanted(part)) continue;
+            sum.size_bytes += part.size_bytes;
+            sum.fault_count += part.fault_count;
+        }
+    }
+    return sum;
+}
+
+// Most bytes first, and each once.
+std::vector<std::size_t> places_of(const selection& chosen, const flow_test& wanted) {
+    std::vector<std::size_t> places;
+    std::set<std::size_t> seen = {0};
+    for (const account* each : chosen) {
+        for (const flow& part : each->flows) {
+            if (wanted(part) && seen.insert(part.place).second) places.push_back(part.place);
+        }
+    }
+    return places;
+}
+
+class author {
+public:
+    author(const history& past, const std::vector<account>& accounts)
+        : past_(past), accounts_(accounts) {}
+
+    std::vector<std::string> write() {
+        ping_pong();
+        passengers();
+        evictions();
+        repeated_transfers();
+        unused_bytes();
+        stalls(/*is_host=*/false);
+        stalls(/*is_host=*/true);
+        shared_in_place();
+        pageable_copies();
+        if (found_.size() > most_findings) found_.resize(most_findings);
+        plain_account();
+        return found_;
+    }
+
+private:
+    template <typename... Values>
+    void say(fmt::format_string<Values...> format, Values&&... values) {
+        found_.push_back(fmt::format(format, std::forward<Values>(values)...));
+    }
+
+    selection where(const std::function<bool(const account&)>& wanted) const {
+        selection chosen;
+        for (const account& each : accounts_) {
+            if (wanted(each)) chosen.push_back(&each);
+        }
+        return chosen;
+    }
+
+    selection having(const flow_test& wanted) const {
+        return where([&](const account& each) { return std::ranges::any_of(each.flows, wanted); });
+    }
+
+    const array& array_of(const account& each) const { return past_.arrays[each.array]; }
+
+    std::string names(const selection& chosen) const {
+        std::vector<std::string> all;
+        for (const account* each : chosen) all.push_back(as_code(array_of(*each).name));
+        return listed(all);
+    }
+
+    // " at a.cu:7 and a.cu:9", or nothing if the trace has no lines.
+    std::string at(const std::vector<std::size_t>& places) const {
+        std::vector<std::string> all;
+        all.reserve(places.size());
+        for (const std::size_t each : places) all.push_back(as_html(past_.places[each].label()));
+        return all.empty() ? "" : " at " + listed(all);
+    }
+
+    // The lines themselves, so that the report can be read away from the source.
+    std::string quoted(std::vector<std::size_t> places) const {
+        if (places.size() > most_of_a_kind) places.resize(most_of_a_kind);
+        std::ranges::sort(places, {}, [&](std::size_t each) { return past_.places[each].line; });
+        std::string lines;
+        for (const std::size_t each : places) {
+            const place& line = past_.places[each];
+            if (!line.code.empty())
+                lines += fmt::format("<span class=\"muted\">{:>4}</span>  {}\n", line.line,
+                                     as_html(line.code, 110));
+        }
+        return lines.empty() ? "" : "<pre>" + lines + "</pre>";
+    }
+
+    std::string crossed(const selection& chosen) const {
+        const account& most = **std::ranges::max_element(chosen, {}, &account::crossings);
+        const bool is_part = 2 * most.most_travelled_bytes < array_of(most).size_bytes;
+        const bool differ = std::ranges::any_of(
+            chosen, [&](const account* each) { return each->crossings != most.crossings; });
+        return fmt::format("{}{} crossed {}{} times", is_part ? "Part of " : "", names(chosen),
+                           differ ? "up to " : "", with_commas(most.crossings));
+    }
+
+    // Arrays that the same lines pull back are one finding, as with two grids that take turns.
+    void ping_pong() {
+        std::map<std::set<std::size_t>, selection> by_lines;
+        const auto lines_of = [](const account* each) {
+            const std::vector<std::size_t> places = places_of({each}, pulls_to_host);
+            return std::set(places.begin(), places.end());
+        };
+        const selection pulled = having(pulls_to_host);
+        for (const account* each : pulled) by_lines[lines_of(each)].push_back(each);
+        std::size_t count = 0;
+        for (const account* each : pulled) {
+            if (!each->has_returned || each->crossings < 2 || told_.contains(each)) continue;
+            if (count++ < most_of_a_kind) ping_pong(by_lines[lines_of(each)]);
+        }
+    }
+
+    void ping_pong(const selection& group) {
+        told_.insert(group.begin(), group.end());
+        std::uint64_t moved_bytes = 0;
+        std::uint64_t held_bytes = 0;
+        for (const account* each : group) {
+            moved_bytes += each->moved_bytes();
+            held_bytes += array_of(*each).size_bytes;
+        }
+        const char* it = group.size() == 1 ? "it" : "them";
+        const std::vector<std::size_t> host_lines = places_of(group, pulls_to_host);
+        const auto goes_back = [](const flow& each) {
+            return each.to != trace::cpu && each.size_bytes != 0 && each.why != reason::remote;
+        };
+        say("<b>{}.</b> The host touches {}{}, and the GPU takes {} back{}. That moved {} for {} "
+            "of data{}.{}",
+            crossed(group), it, at(host_lines), it, at(places_of(group, goes_back)),
+            format_bytes(moved_bytes), format_bytes(held_bytes),
+            held_bytes < 4096 ? ", since pages move whole and in groups" : "", quoted(host_lines));
+
+        const std::vector<std::size_t> hidden = places_of(group, by(reason::touch));
+        if (hidden.empty()) return;
+        say("<b>The host also touches {}{}.</b> That takes no fault for now, since the pages have "
+            "just been fetched{}. Mend only that, and this will fetch them instead.{}",
+            names(group), at(hidden), at(host_lines), quoted(hidden));
+    }
+
+    // The driver often brings a neighbour along that is about to be needed. The harm is in going
+    // back.
+    void passengers() {
+        const auto is_carried_off = [](const flow& each) {
+            return each.why == reason::neighbour && each.to == trace::cpu;
+        };
+        selection carried = having(is_carried_off);
+        std::erase_if(carried, [](const account* each) { return !each->has_returned; });
+        if (carried.empty()) return;
+        told_.insert(carried.begin(), carried.end());
+        const flow& first = *std::ranges::find_if(carried.front()->flows, is_carried_off);
+        say("<b>{} went to the host with {} neighbours.</b> A fault on {}{} took the pages around "
+            "it too, {} in all, and they had to go back. Keep what the host uses apart from what "
+            "kernels use.{}",
+            names(carried), carried.size() == 1 ? "its" : "their",
+            as_code(past_.arrays[first.culprit].name), at({first.place}),
+            format_bytes(sum_of(carried, is_carried_off).size_bytes), quoted({first.place}));
+    }
+
+    void evictions() {
+        const selection evicted = having(by(reason::eviction));
+        if (evicted.empty()) return;
+        told_.insert(evicted.begin(), evicted.end());
+        say("<b>The GPU ran out of room.</b> {} of {} was evicted to make more{}.",
+            format_bytes(sum_of(evicted, by(reason::eviction)).size_bytes), names(evicted),
+            at(places_of(evicted, by(reason::eviction))));
+    }
+
+    void repeated_transfers() {
+        selection repeated = where([&](const account& each) {
+            return each.crossings > 2 && each.moved_bytes() >= notable_bytes &&
+                   !told_.contains(&each);
+        });
+        if (repeated.size() > most_of_a_kind) repeated.resize(most_of_a_kind);
+        const auto moves = [](const flow& each) {
+            return each.size_bytes != 0 && each.why != reason::remote;
+        };
+        for (const account* each : repeated) {
+            say("<b>{}:</b> {} to the GPU and {} to the host{}. Does it change each time?",
+                crossed({each}), format_bytes(each->to_gpu_bytes),
+                format_bytes(each->to_host_bytes), at(places_of({each}, moves)));
+        }
+    }
+
+    void unused_bytes() {
+        if (past_.header.source != trace::origin::simulated) return;
+        const selection wasted = where([](const account& each) {
+            return each.array != 0 && each.to_gpu_bytes >= 16 * notable_bytes &&
+                   4 * each.used_bytes < each.to_gpu_bytes;
+        });
+        if (wasted.empty() || told_.contains(wasted.front())) return;
+        const account& worst = *wasted.front();
+        say("<b>Most of what moved was never used.</b> {} of {} went to the GPU, and kernels used "
+            "{}.",
+            format_bytes(worst.to_gpu_bytes), names({&worst}), format_bytes(worst.used_bytes));
+    }
+
+    void stalls(bool is_host) {
+        const flow_test wanted = [&](const flow& each) {
+            return faults_on(is_host)(each) && (!is_host || each.size_bytes != 0);
+        };
+        selection stalled = having(wanted);
+        std::erase_if(stalled, [&](const account* each) { return told_.contains(each); });
+        const flow sum = sum_of(stalled, wanted);
+        if (sum.fault_count == 0) return;
+        say("<b>{} waited for {}</b> on {}{}, which {}. A prefetch does that work ahead of time, "
+            "with no fault.",
+            is_host ? "The host" : "Kernels", counted(sum.fault_count, "fault"), names(stalled),
+            at(places_of(stalled, wanted)),
+            sum.size_bytes == 0 ? "moved nothing, and only made or mapped pages"
+                                : "fetched " + format_bytes(sum.size_bytes));
+    }
+
+    void shared_in_place() {
+        const selection remote = having(by(reason::remote));
+        if (!remote.empty()) {
+            say("<b>Kernels used {} of {} in place</b>{}, across the bus. No page moves, but every "
+                "launch pays again.",
+                format_bytes(sum_of(remote, by(reason::remote)).size_bytes), names(remote),
+                at(places_of(remote, by(reason::remote))));
+        }
+        const selection duplicated =
+            where([](const account& each) { return each.duplicated_bytes != 0; });
+        if (!duplicated.empty()) {
+            say("<b>Pages of {} were duplicated,</b> so each side reads a copy of its own until "
+                "one writes.",
+                names(duplicated));
+        }
+    }
+
+    void pageable_copies() {
+        const selection staged =
+            where([](const account& each) { return each.pageable_bytes >= 16 * notable_bytes; });
+        if (staged.empty()) return;
+        say("<b>Copies of {} use pageable memory</b>{}. From pinned memory they could overlap with "
+            "other work.",
+            names(staged), at(places_of(staged, by(reason::copy))));
+    }
+
+    // Said last, or alone if nothing is amiss.
+    void plain_account() {
+        const trace::traffic& total = past_.totals.total;
+        if (!past_.header.has_paging) {
+            return say("Copies took {} to the GPU and {} to the host. Any migrations are unknown.",
+                       format_bytes(total.h2d_bytes), format_bytes(total.d2h_bytes));
+        }
+        const selection moved = where([](const account& each) { return each.moved_bytes() != 0; });
+        if (moved.empty()) return say("Nothing was copied or migrated.");
+        if (!found_.empty()) return;
+        const account& most = *moved.front();
+        say("<b>{}.</b> {} went to the GPU and {} to the host{}.",
+            past_.totals.gpu_faults == 0 ? "No kernel waited for a page"
+                                         : "No page went back and forth",
+            format_bytes(total.h2d_bytes), format_bytes(total.d2h_bytes),
+            most.array == 0 ? ""
+                            : fmt::format("; the largest part is {}, with {}", names({&most}),
+                                          format_bytes(most.moved_bytes())));
+    }
+
+    const history& past_;
+    const std::vector<account>& accounts_;
+    std::set<const account*> told_;  // those whose traffic has been explained
+    std::vector<std::string> found_;
+};
+
+}  // namespace
+
+std::vector<std::string> findings_of(const history& past, const std::vector<account>& accounts) {
+    return author(past, accounts).write();
+}
+
+}  // namespace report

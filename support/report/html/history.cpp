@@ -1,0 +1,282 @@
+#include "report/html/history.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <tuple>
+#include <utility>
+
+namespace report {
+namespace {
+
+// A source file's line, without its indentation or its comment.
+std::string code_at(const trace::frame& where) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(where.file, ignored)) return "";
+    std::ifstream file(where.file);
+    std::string line;
+    for (int number = 0; number < where.line; ++number) {
+        if (!std::getline(file, line)) return "";
+    }
+    line.erase(std::min(line.find("  //"), line.size()));
+    line.erase(line.find_last_not_of(" \t\r") + 1);
+    return line.erase(0, line.find_first_not_of(" \t"));
+}
+
+bool is_own(const trace::frame& each) {
+    const std::string path = "/" + each.file;
+    for (const char* folder : {"/support/memory/", "/support/workbook/", "/support/workload/"}) {
+        if (path.find(folder) != std::string::npos) return false;
+    }
+    return true;
+}
+
+class reader {
+public:
+    reader(std::span<const trace::record> records, const std::string& within) {
+        for (const trace::record& each : records) {
+            if (const auto* site = std::get_if<trace::site>(&each)) learn(*site);
+            if (const auto* launch = std::get_if<trace::kernel>(&each))
+                kernels_[launch->call.id] = launch;
+            const auto* range = std::get_if<trace::range>(&each);
+            if (range != nullptr && !within.empty() && range->name.starts_with(within))
+                windows_.push_back(range);
+        }
+        is_whole_ = within.empty();
+        for (const trace::record& each : records) {
+            is_shown_ = true;
+            std::visit([&](const auto& record) { read(record); }, each);
+            if (is_shown_) made_.totals.add(each);
+        }
+    }
+
+    history finish() {
+        if (!windows_.empty()) {
+            made_.start_ns = windows_.front()->call.start_ns;
+            made_.end_ns = windows_.back()->call.end_ns;
+            if (made_.totals.modelled_seconds) made_.totals.modelled_seconds = 0;
+            for (const trace::range* each : windows_) {
+                if (made_.totals.modelled_seconds)
+                    *made_.totals.modelled_seconds +=
+                        1e-9 * (each->call.end_ns - each->call.start_ns);
+            }
+        }
+        std::ranges::stable_sort(made_.events, {}, [](const event& each) {
+            return std::pair(each.burst, each.start_ns);
+        });
+        return std::move(made_);
+    }
+
+private:
+    // Where an allocation lies within its array.
+    struct slot {
+        std::size_t array = 0;
+        trace::extent bytes = {};
+    };
+
+    void learn(const trace::site& site) {
+        if (site.frames.empty()) return;
+        const auto own = std::ranges::find_if(site.frames, is_own);
+        const trace::frame& chosen = own != site.frames.end() ? *own : site.frames.front();
+        const auto [entry, is_new] =
+            place_of_line_.try_emplace({chosen.file, chosen.line}, made_.places.size());
+        if (is_new)
+            made_.places.push_back(
+                {std::filesystem::path(chosen.file).filename(), chosen.line, code_at(chosen)});
+        place_of_site_[site.id] = entry->second;
+    }
+
+    // Queued work belongs to the window in which it was submitted, and host code to that of its
+    // time.
+    bool is_in_window(std::uint64_t call, std::uint64_t time_ns) const {
+        return is_whole_ || std::ranges::any_of(windows_, [&](const trace::range* each) {
+                   return call != 0 ? call > each->call.id && call <= each->last_call
+                                    : time_ns >= each->call.start_ns && time_ns < each->call.end_ns;
+               });
+    }
+
+    event& add(event_kind kind, const trace::call& call) {
+        is_shown_ = is_in_window(call.id, call.start_ns);
+        return made_.events.emplace_back(event{.kind = kind,
+                                               .start_ns = call.start_ns,
+                                               .end_ns = std::max(call.start_ns, call.end_ns),
+                                               .place = place_of_site_[call.site],
+                                               .lane = call.stream,
+                                               .burst = 2 * call_count_,
+                                               .is_shown = is_shown_});
+    }
+
+    event& add_call(event_kind kind, const trace::call& call) {
+        ++call_count_;
+        return add(kind, call);
+    }
+
+    // A call's sums follow its record, mixed with those of the host code that came after it.
+    event& add_sum(event_kind kind, const trace::call& during, std::uint32_t allocation) {
+        event& sum = add(kind, during);
+        sum.burst += during.id == 0 ? 1 : 0;
+        sum.array = slots_[allocation].array;
+        if (kernels_.contains(during.id)) sum.name = kernels_[during.id]->name;
+        return sum;
+    }
+
+    void cover(event& covering, std::uint32_t allocation, trace::extent bytes) {
+        const slot& held = slots_[allocation];
+        covering.array = held.array;
+        if (held.array != 0)
+            covering.extents.push_back({held.bytes[0] + bytes[0], held.bytes[0] + bytes[1]});
+    }
+
+    void read(const trace::header& first) { made_.header = first; }
+    void read(const trace::footer& last) { made_.end_ns = last.elapsed_ns; }
+    void read(const trace::diagnosis& mistake) {
+        made_.problems.insert(made_.problems.begin(), mistake.message);
+    }
+
+    void read(const trace::failure& failed) {
+        ++call_count_;
+        if (!is_in_window(failed.call.id, 0)) return;
+        const std::string where = made_.places[place_of_site_[failed.call.site]].label();
+        made_.problems.push_back(failed.function + " returned " + failed.error +
+                                 (where.empty() ? "" : " at " + where));
+    }
+
+    void read(const trace::allocation& made) {
+        event& birth = add_call(event_kind::allocation, made.call);
+        const std::string name = !made.name.empty() ? made.name
+                                 : birth.place != 0
+                                     ? "memory from " + made_.places[birth.place].label()
+                                     : "allocation " + std::to_string(made.id);
+        const auto [entry, is_new] =
+            array_of_.try_emplace({name, made.kind, made.device, birth.place}, made_.arrays.size());
+        if (is_new) made_.arrays.push_back({name, made.kind, made.device, birth.place});
+        array& joined = made_.arrays[entry->second];
+
+        // A buffer that is made anew in each round stays in one place on the page map.
+        std::size_t& alive = alive_count_[entry->second];
+        std::uint64_t& end = alive_end_[entry->second];
+        if (alive++ == 0) end = 0;
+        const auto reused = free_slots_.extract({entry->second, made.size_bytes});
+        const bool can_reuse = !reused.empty() && reused.mapped() + made.size_bytes <= end;
+        const std::uint64_t start =
+            can_reuse ? reused.mapped() : std::exchange(end, end + made.size_bytes);
+        slots_[made.id] = {entry->second, {start, start + made.size_bytes}};
+        if (is_before_end(made.call.id)) {
+            if (!birth.is_shown && alive == 1) joined.count = joined.size_bytes = 0;
+            ++joined.count;
+            joined.size_bytes = std::max(joined.size_bytes, end);
+        }
+        cover(birth, made.id, {0, made.size_bytes});
+    }
+
+    void read(const trace::release& freed) {
+        event& death = add_call(event_kind::release, freed.call);
+        const slot& held = slots_[freed.allocation];
+        const std::uint64_t size_bytes = held.bytes[1] - held.bytes[0];
+        cover(death, freed.allocation, {0, size_bytes});
+        free_slots_.emplace(std::pair(held.array, size_bytes), held.bytes[0]);
+        if (--alive_count_[held.array] == 0) {
+            free_slots_.erase(free_slots_.lower_bound({held.array, 0}),
+                              free_slots_.lower_bound({held.array + 1, 0}));
+        }
+    }
+
+    void read(const trace::kernel& launch) {
+        add_call(event_kind::kernel, launch.call).name = launch.name;
+    }
+    void read(const trace::fill& filled) {
+        add_call(event_kind::fill, filled.call).size_bytes = filled.target.size_bytes;
+    }
+
+    void read(const trace::range& range) {
+        event& marked = add_call(event_kind::range, range.call);
+        marked.name = range.name;
+        marked.lane = range.call.thread;
+    }
+
+    // A copy is known by its array on the GPU, since ordinary host memory has no name.
+    void read(const trace::copy& copied) {
+        event& moved = add_call(event_kind::copy, copied.call);
+        const bool is_download = copied.to == trace::cpu;
+        const trace::span& named = is_download ? copied.source : copied.destination;
+        cover(moved, named.allocation, {named.offset_bytes, named.offset_bytes + named.size_bytes});
+        moved.from = copied.from;
+        moved.to = copied.to;
+        moved.size_bytes = copied.size_bytes;
+        moved.count = 1;
+        moved.is_pageable = (is_download ? copied.destination_kind : copied.source_kind) ==
+                            trace::memory_kind::pageable;
+    }
+
+    void read(const trace::paging& paged) {
+        event& moved = add_sum(event_kind::paging,
+                               {paged.during, paged.site, 0, 0, paged.time_ns, paged.end_ns},
+                               paged.allocation);
+        for (const trace::extent& each : paged.extents) cover(moved, paged.allocation, each);
+        moved.from = paged.from;
+        moved.to = paged.to;
+        moved.size_bytes = paged.size_bytes;
+        moved.count = paged.transfers;
+        moved.cause = paged.cause;
+        moved.effect = paged.effect;
+    }
+
+    void read(const trace::faults& taken) {
+        event& stall = add_sum(event_kind::faults,
+                               {taken.during, taken.site, 0, 0, taken.time_ns, taken.end_ns},
+                               taken.allocation);
+        stall.to = taken.processor;
+        stall.count = taken.count;
+    }
+
+    void read(const trace::touch& touched) {
+        // It follows a fault, so it may be at the very end of a window, but never at its start.
+        const std::uint64_t time_ns = std::max<std::uint64_t>(touched.time_ns, 1) - 1;
+        add_sum(event_kind::touch, {0, touched.site, 0, 0, time_ns}, touched.allocation).to =
+            trace::cpu;
+    }
+
+    void read(const trace::usage& used) {
+        if (used.during == 0) return;
+        const trace::call call =
+            kernels_.contains(used.during) ? kernels_[used.during]->call : trace::call{used.during};
+        event& use = add_sum(event_kind::usage, call, used.allocation);
+        use.size_bytes = used.read_bytes + used.written_bytes;
+        use.count = used.remote_bytes;
+        if (is_shown_) made_.remote_bytes += used.remote_bytes;
+    }
+
+    // Any other call still ends a stretch of host code.
+    template <typename Record>
+    void read(const Record& other) {
+        if constexpr (requires { other.call; }) ++call_count_;
+    }
+
+    bool is_before_end(std::uint64_t call) const {
+        return windows_.empty() || call <= windows_.back()->last_call;
+    }
+
+    history made_;
+    std::vector<const trace::range*> windows_;
+    bool is_whole_ = true;
+    bool is_shown_ = true;  // of the record that is being read
+    std::size_t call_count_ = 0;
+
+    std::map<std::uint64_t, const trace::kernel*> kernels_;
+    std::map<std::pair<std::string, int>, std::size_t> place_of_line_;
+    std::map<std::uint32_t, std::size_t> place_of_site_;
+    std::map<std::tuple<std::string, trace::memory_kind, int, std::size_t>, std::size_t> array_of_;
+    std::map<std::uint32_t, slot> slots_;
+    std::map<std::size_t, std::size_t> alive_count_;
+    std::map<std::size_t, std::uint64_t> alive_end_;
+    std::multimap<std::pair<std::size_t, std::uint64_t>, std::uint64_t>
+        free_slots_;  // by array and size
+};
+
+}  // namespace
+
+history history_of(std::span<const trace::record> records, const std::string& within) {
+    return reader(records, within).finish();
+}
+
+}  // namespace report

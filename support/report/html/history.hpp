@@ -1,0 +1,88 @@
+// A trace, with its ids looked up: what happened, to which array, and at which line.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "trace/summary.hpp"
+
+namespace report {
+
+// The innermost line of a site that is the program's own, and not the workbook's.
+struct place {
+    std::string file = {};  // without its folder; empty if unknown
+    int line = 0;
+    std::string code = {};  // the line itself, if the file can still be read
+
+    std::string label() const { return file.empty() ? "" : file + ":" + std::to_string(line); }
+};
+
+// The allocations that one line made under one name. A loop may make thousands.
+struct array {
+    std::string name = {};
+    trace::memory_kind kind = trace::memory_kind::pageable;
+    int device = 0;
+    std::size_t place = 0;
+    std::size_t count = 0;
+    // Of those that were alive together, laid end to end. Every extent is a part of these bytes.
+    std::uint64_t size_bytes = 0;
+};
+
+enum class event_kind {
+    allocation,
+    release,
+    kernel,
+    copy,
+    fill,
+    paging,
+    faults,
+    touch,
+    usage,
+    range
+};
+
+// The fields that a kind has no use for keep their defaults.
+struct event {
+    event_kind kind = event_kind::kernel;
+    std::uint64_t start_ns = 0;
+    std::uint64_t end_ns = 0;
+    std::size_t place = 0;
+    std::size_t array = 0;
+    std::vector<trace::extent> extents = {};
+    std::uint64_t size_bytes = 0;  // for a usage, those used
+    std::uint64_t count = 0;       // of faults or transfers; for a usage, the bytes used remotely
+    int from = 0;
+    int to = 0;  // also who faulted
+    trace::paging_cause cause = trace::paging_cause::fault;
+    trace::paging_effect effect = trace::paging_effect::populate;
+    std::string name = {};     // of a range, or of the kernel that it happened in
+    std::uint32_t lane = 0;    // a call's stream, or a range's thread
+    std::size_t burst = 0;     // shared by the sums of one call, or of one stretch of host code
+    bool is_pageable = false;  // a copy's host side
+    bool is_shown = true;      // false before the window, where it only says where pages start
+
+    bool is_transfer() const {
+        return from != to && (kind == event_kind::copy ||
+                              (kind == event_kind::paging && trace::is_transfer(effect)));
+    }
+};
+
+struct history {
+    trace::header header = {};
+    trace::summary totals = {};
+    std::uint64_t remote_bytes = 0;
+    std::uint64_t start_ns = 0;
+    std::uint64_t end_ns = 0;
+    std::vector<place> places = {{}};                          // the first is no place
+    std::vector<array> arrays = {{.name = "unnamed memory"}};  // the first is no allocation
+    std::vector<event> events = {};                            // in the order of their effects
+    std::vector<std::string> problems = {};                    // a diagnosis, and failed calls
+};
+
+// With `within`, only what happened in the NVTX ranges whose names start with it.
+history history_of(std::span<const trace::record> records, const std::string& within = "");
+
+}  // namespace report

@@ -1,0 +1,20 @@
+// The report's two tables, as HTML.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/html/history.hpp"
+#include "report/html/ledger.hpp"
+#include "report/run.hpp"
+
+namespace report {
+
+// The runs side by side, and a sentence on which is quickest.
+std::string comparison_of(std::span<const run> runs);
+
+// Each array that moved, with the lines that moved it. Nothing if there is none.
+std::string allocation_table(const history& past, const std::vector<account>& accounts);
+
+}  // namespace report

@@ -1,0 +1,67 @@
+// trace-report: the report of `make profile`, for traces that something else has made.
+
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "report/html/report.hpp"
+#include "report/runner.hpp"
+
+namespace {
+
+constexpr auto usage = R"(usage: trace-report FOLDER TITLE ITEM...
+Writes FOLDER/report.html, and a file for Perfetto for each trace. The items are:
+  --trace NAME FILE        a run, such as SIM_TRACE or GPU_TRACE records
+  --failed NAME REASON     a run that left no trace
+  --section HEADING RANGE  show the runs within the NVTX ranges whose names start with RANGE;
+                           with no section, they are shown whole
+)";
+
+report::traced_run traced(const std::filesystem::path& folder, const std::string& name,
+                          const std::string& file) {
+    report::run row = {.job = {.variant = name}};
+    report::read_counts(row, file);
+    row.job.backend = row.totals().source == trace::origin::simulated ? "sim" : "gpu";
+    return {row, file,
+            folder / (std::filesystem::path(name).filename().string() + ".perfetto.json")};
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    std::vector<report::traced_run> runs;
+    std::vector<report::section> sections;
+    for (std::size_t i = 2; i + 2 < words.size(); i += 3) {
+        const std::string& name = words[i + 1];
+        const std::string& value = words[i + 2];
+        if (words[i] == "--trace") {
+            runs.push_back(traced(words[0], name, value));
+        } else if (words[i] == "--failed") {
+            runs.push_back({{.job = {.variant = name, .backend = "sim"},
+                             .status = report::status::failed,
+                             .failure = value}});
+        } else if (words[i] == "--section") {
+            sections.push_back({.title = name, .within = value});
+        } else {
+            throw std::invalid_argument("there is no item " + words[i] + "\n" + usage);
+        }
+    }
+    if (runs.empty() || words.size() % 3 != 2) {
+        std::fputs(usage, stderr);
+        return 2;
+    }
+
+    if (sections.empty())
+        sections.push_back({.title = runs.size() == 1 ? runs[0].run.job.variant : "The runs"});
+    for (report::section& each : sections) each.runs = runs;
+    report::write_report(words[0], words[1], sections);
+    std::printf("Open %s to see where the bytes went.\n",
+                (std::filesystem::path(words[0]) / "report.html").c_str());
+    return EXIT_SUCCESS;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "trace-report: %s\n", error.what());
+    return EXIT_FAILURE;
+}
