@@ -18,6 +18,7 @@ dependencies:
   - fmt>=9
   - cli11>=2
   - nlohmann_json>=3
+  - eigen>=3.4
   - cuda-version=12.9
   - cuda-nvcc-impl
   - cuda-cudart-dev

@@ -16,11 +16,12 @@ find_missing() {
 }
 
 install_missing() {
-    local client=$1 verb=create library packages=()
+    local client=$1 verb=(create) library packages=()
     for library in "${missing[@]}"; do packages+=("$(field "$library" 2)"); done
-    [[ -d $deps/conda-meta ]] && verb=install
+    # Adding a library must not change those that objects were already built against.
+    [[ -d $deps/conda-meta ]] && verb=(install --freeze-installed)
     echo "Installing $names from conda-forge into $deps/"
-    "$client" "$verb" --yes --quiet --prefix "$(realpath -m "$deps")" \
+    "$client" "${verb[@]}" --yes --quiet --prefix "$(realpath -m "$deps")" \
         --override-channels --channel conda-forge "${packages[@]}" ||
         echo "$client failed. If this machine is offline, run 'make deps' on one that is not."
 }

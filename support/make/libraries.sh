@@ -11,6 +11,7 @@ readonly libraries=(
     "fmt|fmt|libfmt-dev|fmt-devel|fmt/core.h|FMT_VERSION >= 90000|-lfmt"
     "CLI11|cli11|libcli11-dev|cli11-devel|CLI/Version.hpp|CLI11_VERSION_MAJOR >= 2|"
     "nlohmann-json|nlohmann_json|nlohmann-json3-dev|json-devel|nlohmann/json_fwd.hpp|1|"
+    "Eigen|eigen|libeigen3-dev|eigen3-devel|eigen3/Eigen/Core|EIGEN_VERSION_AT_LEAST(3, 4, 0)|"
 )
 
 # field LIBRARY N
