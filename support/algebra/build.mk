@@ -1,0 +1,22 @@
+# The library is all headers, so only its tests are built here.
+
+algebra_tests = $(call host_objects,$(patsubst %,support/algebra/tests/%.cpp,$1))
+$(call algebra_tests,matrix_test backends_test): private EXTRA_FLAGS += -O0
+
+TESTS += $(BUILD)/tests/algebra
+$(BUILD)/tests/algebra: $(call algebra_tests,matrix_test) $(LINK_HOST)
+	$(link_host)
+
+# Eigen's kernels are too slow to compile for `make test`.
+algebra_kernel_sources := support/algebra/tests/update_kernel.cu support/memory/check.cpp
+$(call sim_objects,support/algebra/tests/update_kernel.cu): private EXTRA_FLAGS += -O0
+
+FULL_TESTS += $(BUILD)/tests/algebra_backends
+$(BUILD)/tests/algebra_backends: $(call algebra_tests,backends_test) \
+    $(call sim_objects,$(algebra_kernel_sources)) $(LINK_SIM)
+	$(link_sim)
+
+GPU_TESTS += $(BUILD)/tests/algebra_backends_gpu
+$(BUILD)/tests/algebra_backends_gpu: $(call algebra_tests,backends_test) \
+    $(call gpu_objects,$(algebra_kernel_sources)) $(LINK_GPU)
+	$(link_gpu)

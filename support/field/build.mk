@@ -1,0 +1,15 @@
+# Only field::texture has a source. It makes CUDA calls, so a program links it, with
+# support/memory/check.cpp, as $(call sim_objects,...) or gpu_objects.
+FIELD_SOURCES := support/field/texture.cpp
+
+field_test := $(call host_objects,support/field/tests/field_test.cpp)
+field_kernel_sources := support/field/tests/lookup_kernel.cu $(FIELD_SOURCES) support/memory/check.cpp
+$(field_test) $(call sim_objects,support/field/tests/lookup_kernel.cu): private EXTRA_FLAGS += -O0
+
+TESTS += $(BUILD)/tests/field
+$(BUILD)/tests/field: $(field_test) $(call sim_objects,$(field_kernel_sources)) $(LINK_SIM)
+	$(link_sim)
+
+GPU_TESTS += $(BUILD)/tests/field_gpu
+$(BUILD)/tests/field_gpu: $(field_test) $(call gpu_objects,$(field_kernel_sources)) $(LINK_GPU)
+	$(link_gpu)
