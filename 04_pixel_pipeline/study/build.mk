@@ -13,14 +13,18 @@ $(STUDY_TOOL): $(study_objects) $$(report_objects) $$(PAGE_OBJECTS) $$(TRACE_OBJ
     $$(SYSTEM_OBJECTS) $(LINK_HOST)
 	$(link_host)
 
-# Pile-up 20 simulates five times as fast as 50, which is what keeps the study to minutes.
-study_event := $(BUILD)/data/study
-$(study_event)/raw.bin: $(BUILD)/bin/generate-events
-	$(call step,events,$(@D)) $< --output $(@D) --events 1 --pileup 20 --seed 1 >/dev/null
+# What stands in for DATA. Pile-up 20 simulates several times as fast as 50, which is what keeps
+# the study to minutes.
+study_data.gpu = $(BUILTIN_DATA)
+study_pileup.gpu := 50
+study_data.sim := $(BUILD)/data/study
+study_pileup.sim := 20
+$(study_data.sim)/raw.bin: $(BUILD)/bin/generate-events
+	$(call step,events,$(@D)) $< --output $(@D) --events 1 --pileup $(study_pileup.sim) --seed 1 >/dev/null
 
 TESTS += $(BUILD)/tests/04_study
 $(BUILD)/tests/04_study: $(study_tests) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
-    | $(STUDY_TOOL) $(BUILD)/sim/pixeltrack $(study_event)/raw.bin
+    | $(STUDY_TOOL) $(BUILD)/sim/pixeltrack $(study_data.sim)/raw.bin
 	$(link_host)
 
 #: STUDY=quick|paper | for study on a GPU: 3 trials of half a second, or 8 of 5 minutes
@@ -31,15 +35,14 @@ STUDY_DIR ?= $(BUILD)/study$(if $(filter paper,$(STUDY)),-paper)
 STUDY_FLAGS ?=
 study_folder = $(call path_word,$(STUDY_DIR))
 
-# $(call study_data,BACKEND) is the generated set that stands in for DATA.
-study_data = $(if $(filter gpu,$1),$(BUILTIN_DATA),$(study_event))
 study_inputs = $(foreach backend,$(profile_backends),$(BUILD)/$(backend)/pixeltrack \
-    $(if $(value DATA),,$(call study_data,$(backend))/raw.bin))
+    $(if $(value DATA),,$(study_data.$(backend))/raw.bin))
 study_choices = --backend $(chosen_backend) --managed $(MANAGED) \
     --variants $(subst $(space),$(comma),$(strip $(profile_variants))) \
     $(if $(filter paper,$(STUDY)),--paper) $(if $(filter study,$(MAKECMDGOALS)),--again) \
     $(foreach backend,$(profile_backends),--$(backend)Program $(BUILD)/$(backend)/pixeltrack \
-        --$(backend)Data $(if $(value DATA),$(data_word),$(call study_data,$(backend))))
+        --$(backend)Data $(if $(value DATA),$(data_word),$(study_data.$(backend)) \
+            --$(backend)DataName 'a generated set at pile-up $(study_pileup.$(backend))'))
 
 .PHONY: study study-plan study-backend
 study: ## repeat the CMS paper's study of unified memory; writes study.csv and study.html

@@ -108,7 +108,7 @@ std::string to_svg(const chart& plot) {
             fmt::format(R"(<text class="cited muted end" x="{}" y="{:.1f}">{}</text>)", right - 30,
                         y(band.high) - 5, page::escaped("published: " + band.name));
     }
-    double legend_x = left;
+    double legend_x = 30;
     for (const chart::curve& curve : plot.curves) {
         if (curve.points.empty()) continue;
         svg += fmt::format(
@@ -117,7 +117,7 @@ std::string to_svg(const chart& plot) {
             curve.style, curve_svg(curve, x, y), legend_x,
             marker(curve.style, legend_x + 14, 14, curve.name), legend_x + 32,
             page::escaped(curve.name));
-        legend_x += 46 + 6.6 * curve.name.size();
+        legend_x += 50 + 7 * curve.name.size();
     }
     return fmt::format(
         R"(<svg class="chart" viewBox="0 0 500 318" role="img" aria-label="{}">{}{}</svg>)",

@@ -68,7 +68,7 @@ std::string of_hints(const results& part, const std::string& scope) {
     compare("Advice alone is", "advise", "managed", "no hints");
     compare("Prefetch alone is", "prefetch", "managed", "no hints");
     compare("Both together are", "prefetch_advise", "advise", "advice alone");
-    return text;
+    return text.empty() ? text : text + " Each is taken at its best.";
 }
 
 std::string of_modules(const results& part) {

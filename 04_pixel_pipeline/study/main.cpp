@@ -33,10 +33,13 @@ void declare_choices(CLI::App& app, choices& chosen) {
         ->check(CLI::Range(1, 1000));
     app.add_option("--seconds", chosen.seconds, "Of each trial on a GPU")
         ->check(CLI::Range(0.01, 86400.0));
-    app.add_option("--gpuProgram", chosen.gpu.program);
-    app.add_option("--gpuData", chosen.gpu.data);
-    app.add_option("--simProgram", chosen.sim.program);
-    app.add_option("--simData", chosen.sim.data);
+    const auto declare_inputs = [&](const std::string& prefix, choices::inputs& inputs) {
+        app.add_option(prefix + "Program", inputs.program);
+        app.add_option(prefix + "Data", inputs.data);
+        app.add_option(prefix + "DataName", inputs.data_name);
+    };
+    declare_inputs("--gpu", chosen.gpu);
+    declare_inputs("--sim", chosen.sim);
 }
 
 void write_plan(const folder& home, const choices& chosen, bool repeat_if_finished) {

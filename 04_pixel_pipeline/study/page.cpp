@@ -8,6 +8,7 @@
 #include "page/page.hpp"
 #include "report/table.hpp"
 #include "study/chart.hpp"
+#include "study/figures.hpp"
 #include "study/findings.hpp"
 #include "study/plan.hpp"
 
@@ -25,19 +26,22 @@ Heterogeneous Pixel Reconstruction</cite>, EPJ Web Conf. 251, 03035 (2021). Figu
 <p class="muted">The scope says which data is managed: <b>conditions</b> is the cabling, gains and
 geometry; <b>hits</b> adds each event's data up to its hits; <b>all</b> adds tracks and vertices.
 The variant says how: <b>managed</b> has no hints, and <b>prefetch</b>, <b>advise</b> and
-<b>prefetch_advise</b> add them. Every run is validated, and brings its tracks and vertices back.</p>
+<b>prefetch_advise</b> add them. The advice is ReadMostly, as in the paper, for what the host writes,
+and PreferredLocation or AccessedBy for the rest. Every run is validated, and brings its tracks and vertices back.</p>
 )";
 
 constexpr std::string_view limits_of_the_model = R"(
 <h3>What the model cannot show</h3>
 <ul>
 <li><b>Locks.</b> The paper puts the loss from prefetching down to a lock in the CUDA runtime. The
-model has no locks and one host thread, so a hint costs only its submission and its transfer.</li>
+model has no locks and one host thread, so a hint costs only its submission and its transfer.
+Prefetching can therefore win here, although it lost there.</li>
 <li><b>Much gain from concurrency.</b> The model runs one kernel at a time, faults included, and only
 copies and host faults overlap with it. A real GPU runs many small kernels side by side.</li>
 <li><b>Arithmetic and host code</b>, which take no time in it. Nor does it have caches, or the
 driver's defence against thrashing.</li>
-<li><b>Variation.</b> One event is repeated, in one trial, so there are no error bars.</li>
+<li><b>Variation.</b> One event is repeated, in one trial, so there are no error bars. The shares
+change with its size, so one that falls in a published range does not confirm the model.</li>
 </ul>
 )";
 
@@ -69,73 +73,8 @@ std::string heading(const std::string& text, const std::string& label) {
     return fmt::format("<h3>{} <span class=\"badge\">{}</span></h3>\n", text, label);
 }
 
-std::string figure(const std::string& caption, const chart& plot) {
-    const std::string svg = to_svg(plot);
-    if (svg.empty()) return {};
-    return fmt::format("<figure><figcaption>{}</figcaption>{}</figure>\n", caption, svg);
-}
-
-chart::curve throughputs(const std::string& name, int look, const std::vector<row>& rows) {
-    chart::curve curve{name, look};
-    for (const row& each : rows) {
-        curve.points.push_back({each.work.streams, each.mean(), each.deviation().value_or(0)});
-    }
-    return curve;
-}
-
-chart throughput_chart(const results& part, int batch_size) {
-    return {batch_size == 1 ? "Concurrent events"
-                            : fmt::format("Concurrent batches of {} events", batch_size),
-            fmt::format("Events/s ({})", part.label()),
-            {throughputs("explicit", 5, part.curve("explicit", "none", batch_size))}};
-}
-
-// The form of the paper's figure 4.
-std::string scope_figures(const results& part, int batch_size) {
-    const std::string variant = part.plain_variant();
-    chart rates = throughput_chart(part, batch_size);
-    chart shares{rates.x_name, fmt::format("% of explicit ({})", part.label())};
-    int look = 0;
-    for (const std::string& scope : scopes) {
-        const std::vector<row> rows = part.curve(variant, scope, batch_size);
-        rates.curves.push_back(throughputs(scope, ++look, rows));
-        shares.curves.push_back({scope, look});
-        for (const row& each : rows) {
-            const std::optional<double> share = part.fraction_of_explicit(each);
-            if (share) shares.curves.back().points.push_back({each.work.streams, 100 * *share});
-        }
-    }
-    if (batch_size == 1) {
-        rates.published = {{"explicit at best, 1,840 ± 20 on a V100", 1820, 1860},
-                           {"hits at best, 588 ± 10 on a V100", 578, 598}};
-        shares.published = {{"conditions, within 1%", 99, 101}, {"hits, 30 to 55%", 30, 55}};
-    }
-    const std::string subject =
-        variant.empty() ? "Explicit" : "Explicit against " + escaped(variant);
-    return figure(fmt::format("<b>{}</b>, in the form of the paper's figure 4", subject), rates) +
-           figure("<b>The same</b>, as a share of explicit", shares);
-}
-
-// The form of the paper's figure 5. Explicit is left out, or it would squash the differences.
-std::string hint_figure(const results& part, const std::string& scope, int batch_size) {
-    chart rates = throughput_chart(part, batch_size);
-    rates.curves.clear();
-    for (int look = 1; look < std::ssize(all_variants); ++look) {
-        const std::string& variant = all_variants[look];
-        rates.curves.push_back(throughputs(variant, look, part.curve(variant, scope, batch_size)));
-    }
-    if (batch_size == 1 && scope == "hits") {
-        rates.published = {{"at best, 588 ± 10 on a V100", 578, 598}};
-    }
-    return figure(fmt::format("<b>Hints for the scope {}</b>, in the form of its figure 5", scope),
-                  rates);
-}
-
 std::string plots(const results& part, int batch_size) {
-    std::string figures = scope_figures(part, batch_size);
-    for (const std::string scope : {"hits", "all", "conditions"}) {
-        figures += hint_figure(part, scope, batch_size);
-    }
+    const std::string figures = figures_of(part, batch_size);
     if (figures.empty()) return {};
     const std::string text = batch_size == 1 ? "One event at a time, as in the paper"
                                              : fmt::format("Batches of {} events", batch_size);

@@ -107,7 +107,8 @@ void add_tasks(plan& made, const choices& chosen, const std::string& backend,
 }
 
 std::string method_of(const choices& chosen, const std::string& backend) {
-    const std::string data = inputs_of(chosen, backend).data.string();
+    const choices::inputs& inputs = inputs_of(chosen, backend);
+    const std::string data = inputs.data_name.empty() ? inputs.data.string() : inputs.data_name;
     if (backend == "sim") {
         return fmt::format(
             "One trial, with one host thread, on the first event of {}, repeated. Each stream's "

@@ -22,6 +22,7 @@ struct choices {
     struct inputs {
         std::filesystem::path program = {};
         std::filesystem::path data = {};
+        std::string data_name = {};  // for the page; by default the path
     };
     inputs gpu = {};
     inputs sim = {};

@@ -33,6 +33,16 @@ std::optional<double> row::deviation() const {
     return std::sqrt(squares / (trials.size() - 1));
 }
 
+std::optional<double> fraction_of(const std::vector<row>& baselines, const row& point) {
+    for (const row& baseline : baselines) {
+        if (baseline.work.streams == point.work.streams &&
+            baseline.result.machine == point.result.machine) {
+            return point.mean() / baseline.mean();
+        }
+    }
+    return std::nullopt;
+}
+
 // A job array can land on several kinds of GPU, and the reader should know if it did.
 std::string results::machine() const {
     std::set<std::string> names;
@@ -73,13 +83,7 @@ std::optional<row> results::fastest(const std::string& variant, const std::strin
 }
 
 std::optional<double> results::fraction_of_explicit(const row& point) const {
-    for (const row& baseline : curve("explicit", "none", point.work.batch_size)) {
-        if (baseline.work.streams == point.work.streams &&
-            baseline.result.machine == point.result.machine) {
-            return point.mean() / baseline.mean();
-        }
-    }
-    return std::nullopt;
+    return fraction_of(curve("explicit", "none", point.work.batch_size), point);
 }
 
 std::string results::plain_variant() const {

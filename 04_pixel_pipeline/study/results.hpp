@@ -20,6 +20,9 @@ struct row {
     std::optional<double> deviation() const;
 };
 
+// The point's throughput over that of the baseline with as many streams, on the same machine.
+std::optional<double> fraction_of(const std::vector<row>& baselines, const row& point);
+
 // One back end's part of a study. Every comparison is made within one of these, so no ratio ever
 // mixes a measured figure with a modelled one.
 struct results {
