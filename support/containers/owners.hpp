@@ -1,0 +1,82 @@
+// Containers that the host fills in place. In pinned or managed memory, kernels can use them too.
+#pragma once
+
+#include <cstddef>
+#include <memory_resource>
+#include <vector>
+
+#include "containers/resources.hpp"
+#include "containers/views.hpp"
+
+namespace containers {
+
+// A copy of a std::pmr::vector silently goes to the default resource, where no kernel can reach it.
+// With this allocator it stays where the original is.
+template <class T>
+struct allocator : std::pmr::polymorphic_allocator<T> {
+    allocator() = default;
+
+    allocator(std::pmr::memory_resource* resource) : std::pmr::polymorphic_allocator<T>(resource) {
+        require_host_access(*resource, "a vector or an array");
+    }
+
+    template <class U>
+    allocator(const std::pmr::polymorphic_allocator<U>& other)
+        : std::pmr::polymorphic_allocator<T>(other) {}
+
+    allocator select_on_container_copy_construction() const { return *this; }
+};
+
+template <class T>
+using vector = std::vector<T, allocator<T>>;
+
+// Rows take the outer vector's resource. Each is an allocation; a jagged_buffer needs only one.
+template <class T>
+using jagged_vector = vector<vector<T>>;
+
+// Its size is fixed at construction, so its views stay valid for as long as it lives.
+template <class T>
+class array {
+public:
+    array(std::size_t size, std::pmr::memory_resource* resource)
+        : values_(size, allocator<T>(resource)) {}
+    array(array&&) noexcept = default;
+
+    std::size_t size() const { return values_.size(); }
+    T* data() { return values_.data(); }
+    const T* data() const { return values_.data(); }
+    T& operator[](std::size_t i) { return values_[i]; }
+    const T& operator[](std::size_t i) const { return values_[i]; }
+    T* begin() { return data(); }
+    T* end() { return data() + size(); }
+    const T* begin() const { return data(); }
+    const T* end() const { return data() + size(); }
+
+private:
+    vector<T> values_;
+};
+
+// A view of fixed size, of any vector, array or span. It is valid until the owner reallocates.
+template <class Owner>
+auto view_of(Owner& owner) {
+    return vector_view<std::remove_pointer_t<decltype(owner.data())>>{owner.data(), owner.size()};
+}
+
+// A kernel cannot read a std::vector, so a jagged_vector needs an array of views of its rows. This
+// owns that array, and must outlive the kernel.
+template <class T>
+class jagged_data {
+public:
+    explicit jagged_data(jagged_vector<T>& owner)
+        : rows_(owner.size(), owner.get_allocator().resource()) {
+        for (std::size_t i = 0; i < owner.size(); ++i) rows_[i] = view_of(owner[i]);
+    }
+
+    jagged_view<T> view() const& { return {rows_.data(), rows_.size()}; }
+    jagged_view<T> view() && = delete;
+
+private:
+    array<vector_view<T>> rows_;
+};
+
+}  // namespace containers

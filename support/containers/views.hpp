@@ -1,0 +1,101 @@
+// Views, which own nothing and go to kernels by value, and the device side that a kernel builds
+// from them. The device side never allocates, and works on the host too.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <type_traits>
+
+namespace containers {
+
+// Counts the appends that were tried. Past the capacity it goes on counting, so it is also the
+// overflow flag, and says how much room was needed.
+using counter = unsigned long long;
+
+template <class T>
+struct vector_view {
+    using counter_type = std::conditional_t<std::is_const_v<T>, const counter, counter>;
+
+    T* data = nullptr;
+    std::size_t capacity = 0;
+    counter_type* appended = nullptr;  // null if the size is fixed, and so equals the capacity
+
+    template <class U, class = std::enable_if_t<std::is_same_v<U, const T>>>
+    __host__ __device__ operator vector_view<U>() const {
+        return {data, capacity, appended};
+    }
+};
+
+// Rows can grow, but their number cannot.
+template <class T>
+struct jagged_view {
+    const vector_view<T>* rows = nullptr;
+    std::size_t row_count = 0;
+};
+
+template <class T>
+class device_vector {
+public:
+    __host__ __device__ explicit device_vector(vector_view<T> view) : view_(view) {}
+
+    // While other threads append, this counts elements that may not have been written yet.
+    __host__ __device__ std::size_t size() const {
+        const bool has_room = view_.appended != nullptr && *view_.appended < view_.capacity;
+        return has_room ? *view_.appended : view_.capacity;
+    }
+    __host__ __device__ std::size_t capacity() const { return view_.capacity; }
+    __host__ __device__ T& operator[](std::size_t i) const { return view_.data[i]; }
+    __host__ __device__ T* begin() const { return view_.data; }
+    __host__ __device__ T* end() const { return view_.data + size(); }
+
+    // Any number of threads may append at once, so the order varies from run to run. Returns false
+    // and drops the value if there is no room, as there never is when the size is fixed.
+    __host__ __device__ bool push_back(const T& value) const {
+        if (view_.appended == nullptr) return false;
+#ifdef __CUDA_ARCH__
+        const counter slot = atomicAdd(view_.appended, counter{1});
+#else
+        const counter slot = __atomic_fetch_add(view_.appended, 1, __ATOMIC_RELAXED);
+#endif
+        if (slot >= view_.capacity) return false;
+        view_.data[slot] = value;
+        return true;
+    }
+
+private:
+    vector_view<T> view_;
+};
+
+// The elements that a view holds at this moment. Its size is read once, and cannot change.
+template <class T>
+class device_array {
+public:
+    __host__ __device__ explicit device_array(vector_view<T> view)
+        : data_(view.data), size_(device_vector<T>(view).size()) {}
+
+    __host__ __device__ std::size_t size() const { return size_; }
+    __host__ __device__ T& operator[](std::size_t i) const { return data_[i]; }
+    __host__ __device__ T* begin() const { return data_; }
+    __host__ __device__ T* end() const { return data_ + size_; }
+
+private:
+    T* data_;
+    std::size_t size_;
+};
+
+template <class T>
+class jagged_device_vector {
+public:
+    __host__ __device__ explicit jagged_device_vector(jagged_view<T> view) : view_(view) {}
+
+    __host__ __device__ std::size_t size() const { return view_.row_count; }
+    __host__ __device__ device_vector<T> operator[](std::size_t row) const {
+        return device_vector<T>(view_.rows[row]);
+    }
+
+private:
+    jagged_view<T> view_;
+};
+
+}  // namespace containers
