@@ -25,10 +25,17 @@ profile: $(TRACE_REPORT)
 profile: export WORKBOOK_PROFILE_DIR = $(patsubst ~/%,$(HOME)/%,$(PROFILE_DIR))
 endif
 
+report_tests = $(call host_objects,$(patsubst %,support/report/tests/%_test.cpp,$1))
+
 TESTS += $(BUILD)/tests/report
-$(BUILD)/tests/report: $(call host_objects,$(wildcard support/report/tests/*_test.cpp)) \
-    $(report_objects) $(html_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
-    | $(PROFILE_TOOL) $(TRACE_REPORT)
+$(BUILD)/tests/report: $(call report_tests,html make tool) $(report_objects) $(html_objects) \
+    $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) | $(PROFILE_TOOL)
+	$(link_host)
+
+FULL_TESTS += $(BUILD)/tests/report_pages
+$(BUILD)/tests/report_pages: $(call report_tests,pages) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) \
+    $$(sandbox_objects) $$(checking_objects) $(LINK_HOST) \
+    | $(TRACE_REPORT) $$(WORKBOOK) $(BUILD)/bin/show-trace sim-parts-jacobi_migrations
 	$(link_host)
 
 # --- Choosing the runs ---

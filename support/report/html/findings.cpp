@@ -6,6 +6,8 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <tuple>
+#include <utility>
 
 #include "report/html/words.hpp"
 #include "report/table.hpp"
@@ -13,7 +15,7 @@
 namespace report {
 namespace {
 
-constexpr std::size_t most_findings = 8;
+constexpr std::size_t most_findings = 7;
 constexpr std::size_t most_of_a_kind = 3;
 // Less than this costs no more than the call that moves it.
 constexpr std::uint64_t notable_bytes = 64 << 10;
@@ -105,20 +107,34 @@ private:
         return listed(all);
     }
 
-    // " at a.cu:7 and a.cu:9", or nothing if the trace has no lines.
+    // The first few, in the order of the source.
+    std::vector<std::size_t> leading(std::vector<std::size_t> places) const {
+        if (places.size() > most_of_a_kind) places.resize(most_of_a_kind);
+        std::ranges::sort(places, {}, [&](std::size_t each) {
+            return std::tie(past_.places[each].file, past_.places[each].line);
+        });
+        return places;
+    }
+
+    // " at a.cu:7 and 9", or nothing if the trace has no lines.
     std::string at(const std::vector<std::size_t>& places) const {
         std::vector<std::string> all;
-        all.reserve(places.size());
-        for (const std::size_t each : places) all.push_back(as_html(past_.places[each].label()));
+        std::string last_file;
+        for (const std::size_t each : leading(places)) {
+            const place& line = past_.places[each];
+            all.push_back(line.file == last_file ? std::to_string(line.line)
+                                                 : as_html(line.label()));
+            last_file = line.file;
+        }
+        if (all.size() < places.size())
+            all.push_back(counted(places.size() - all.size(), "other line"));
         return all.empty() ? "" : " at " + listed(all);
     }
 
     // The lines themselves, so that the report can be read away from the source.
-    std::string quoted(std::vector<std::size_t> places) const {
-        if (places.size() > most_of_a_kind) places.resize(most_of_a_kind);
-        std::ranges::sort(places, {}, [&](std::size_t each) { return past_.places[each].line; });
+    std::string quoted(const std::vector<std::size_t>& places) const {
         std::string lines;
-        for (const std::size_t each : places) {
+        for (const std::size_t each : leading(places)) {
             const place& line = past_.places[each];
             if (!line.code.empty())
                 lines += fmt::format("<span class=\"muted\">{:>4}</span>  {}\n", line.line,
@@ -216,9 +232,10 @@ private:
             return each.size_bytes != 0 && each.why != reason::remote;
         };
         for (const account* each : repeated) {
-            say("<b>{}:</b> {} to the GPU and {} to the host{}. Does it change each time?",
-                crossed({each}), format_bytes(each->to_gpu_bytes),
-                format_bytes(each->to_host_bytes), at(places_of({each}, moves)));
+            const bool is_one_way = each->to_gpu_bytes == 0 || each->to_host_bytes == 0;
+            say("<b>{}{},</b> moving {}{}.{}", crossed({each}),
+                is_one_way ? " in one direction" : "", format_bytes(each->moved_bytes()),
+                at(places_of({each}, moves)), is_one_way ? " Does it change each time?" : "");
         }
     }
 
@@ -230,9 +247,9 @@ private:
         });
         if (wasted.empty() || told_.contains(wasted.front())) return;
         const account& worst = *wasted.front();
-        say("<b>Most of what moved was never used.</b> {} of {} went to the GPU, and kernels used "
-            "{}.",
-            format_bytes(worst.to_gpu_bytes), names({&worst}), format_bytes(worst.used_bytes));
+        say("<b>Kernels used little of {}:</b> {} of the {} that went to the GPU.", names({&worst}),
+            format_bytes(worst.used_bytes), format_bytes(worst.to_gpu_bytes));
+        would_prefetching_help_ = false;
     }
 
     void stalls(bool is_host) {
@@ -240,15 +257,18 @@ private:
             return faults_on(is_host)(each) && (!is_host || each.size_bytes != 0);
         };
         selection stalled = having(wanted);
-        std::erase_if(stalled, [&](const account* each) { return told_.contains(each); });
+        const bool some_are_told =
+            std::erase_if(stalled, [&](const account* each) { return told_.contains(each); }) != 0;
         const flow sum = sum_of(stalled, wanted);
         if (sum.fault_count == 0) return;
-        say("<b>{} waited for {}</b> on {}{}, which {}. A prefetch does that work ahead of time, "
-            "with no fault.",
-            is_host ? "The host" : "Kernels", counted(sum.fault_count, "fault"), names(stalled),
+        say("<b>{} waited for {}</b> on {}{}. {}.{}", is_host ? "The host" : "Kernels",
+            counted(sum.fault_count, some_are_told ? "other fault" : "fault"), names(stalled),
             at(places_of(stalled, wanted)),
-            sum.size_bytes == 0 ? "moved nothing, and only made or mapped pages"
-                                : "fetched " + format_bytes(sum.size_bytes));
+            sum.size_bytes == 0 ? "That only made or mapped pages"
+                                : "That fetched " + format_bytes(sum.size_bytes),
+            std::exchange(would_prefetching_help_, false)
+                ? " A prefetch does the same work with no fault."
+                : "");
     }
 
     void shared_in_place() {
@@ -277,29 +297,27 @@ private:
             names(staged), at(places_of(staged, by(reason::copy))));
     }
 
-    // Said last, or alone if nothing is amiss.
+    // For a run in which nothing else is amiss.
     void plain_account() {
         const trace::traffic& total = past_.totals.total;
+        const std::string sums =
+            fmt::format("{} went to the GPU, and {} to the host.", format_bytes(total.h2d_bytes),
+                        format_bytes(total.d2h_bytes));
         if (!past_.header.has_paging) {
-            return say("Copies took {} to the GPU and {} to the host. Any migrations are unknown.",
-                       format_bytes(total.h2d_bytes), format_bytes(total.d2h_bytes));
+            say("<b>Only copies were counted.</b> {}", sums);
+        } else if (total == trace::traffic{}) {
+            say("<b>Nothing was copied or migrated.</b>");
+        } else if (past_.totals.gpu_faults == 0 && past_.totals.kernel_count != 0) {
+            say("<b>No kernel waited for a page.</b> {}", sums);
+        } else if (found_.empty()) {
+            say("{}", sums);
         }
-        const selection moved = where([](const account& each) { return each.moved_bytes() != 0; });
-        if (moved.empty()) return say("Nothing was copied or migrated.");
-        if (!found_.empty()) return;
-        const account& most = *moved.front();
-        say("<b>{}.</b> {} went to the GPU and {} to the host{}.",
-            past_.totals.gpu_faults == 0 ? "No kernel waited for a page"
-                                         : "No page went back and forth",
-            format_bytes(total.h2d_bytes), format_bytes(total.d2h_bytes),
-            most.array == 0 ? ""
-                            : fmt::format("; the largest part is {}, with {}", names({&most}),
-                                          format_bytes(most.moved_bytes())));
     }
 
     const history& past_;
     const std::vector<account>& accounts_;
     std::set<const account*> told_;  // those whose traffic has been explained
+    bool would_prefetching_help_ = true;
     std::vector<std::string> found_;
 };
 

@@ -23,10 +23,12 @@ std::string code_at(const trace::frame& where) {
     return line.erase(0, line.find_first_not_of(" \t"));
 }
 
+// These files only pass a call on, so their caller says more.
 bool is_own(const trace::frame& each) {
     const std::string path = "/" + each.file;
-    for (const char* folder : {"/support/memory/", "/support/workbook/", "/support/workload/"}) {
-        if (path.find(folder) != std::string::npos) return false;
+    for (const char* part : {"/support/memory/", "/support/workbook/", "/support/workload/",
+                             "/modules/lane_buffer.hpp"}) {
+        if (path.find(part) != std::string::npos) return false;
     }
     return true;
 }

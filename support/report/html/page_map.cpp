@@ -23,7 +23,7 @@ struct look {
 
 // In the order of `residence`. Each differs from the others in lightness or pattern, too.
 constexpr std::array<look, 9> looks = {{{"", ""},
-                                        {"untouched", "not touched yet"},
+                                        {"untouched", "no pages yet"},
                                         {"on-host", "on the host"},
                                         {"on-gpu", "on the GPU"},
                                         {"on-other", "on another GPU"},

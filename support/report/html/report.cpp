@@ -29,7 +29,8 @@ Counts and charts come from one more run under CUPTI, which is slower, and which
 constexpr auto common_key =
     R"(<dt>crossings</dt><dd>How often the most travelled bytes of an allocation crossed the bus.</dd>
 <dt>page map</dt><dd>Each allocation is a band, with its first byte at the top. Thin slices are widened so that they show.
-The pages of one burst of faults all change colour when the burst begins.</dd>)";
+The pages of one burst of faults all change colour when the burst begins.
+Pages that an allocation inherits from a neighbour show only if they move.</dd>)";
 
 std::string headed(const char* title, const char* aside, const std::string& html) {
     return html.empty()

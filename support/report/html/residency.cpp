@@ -88,6 +88,7 @@ private:
         if (next.kind == event_kind::paging) return move(next);
 
         is_allocated_ = next.kind == event_kind::allocation;
+        born_ = painted_;
         is_mapped_ = memory_.kind == trace::memory_kind::pinned;
         holders_ =
             memory_.kind == trace::memory_kind::managed
@@ -96,14 +97,22 @@ private:
     }
 
     void move(const event& next) {
-        if (next.is_shown && next.is_transfer() && ++move_count_ == 2)
+        // Pages that came with a neighbour's have no record of their making, and nor have any in a
+        // GPU's trace. Their first move says where they were.
+        if (holders_ == 0 && next.effect != paging_effect::populate) {
+            holders_ = bit_of(next.from);
+            std::fill(columns_.data() + born_, columns_.data() + painted_, now());
+        }
+        if (next.is_shown && next.is_transfer() && ++move_count_ == 2) {
             overlays_.push_back({painted_, painted_, residence::bouncing});
+        }
         is_mapped_ = next.effect == paging_effect::map;
-        if (next.effect == paging_effect::migrate || next.effect == paging_effect::invalidate)
+        if (next.effect == paging_effect::duplicate || next.effect == paging_effect::map) {
+            holders_ |= bit_of(next.from);
+        } else {
             holders_ &= ~bit_of(next.from);
-        if (next.effect == paging_effect::populate) holders_ = 0;
-        if (next.effect == paging_effect::populate || trace::is_transfer(next.effect))
-            holders_ |= bit_of(next.to);
+        }
+        if (next.effect != paging_effect::map) holders_ |= bit_of(next.to);
     }
 
     const array& memory_;
@@ -112,6 +121,7 @@ private:
     std::vector<residence> columns_;
     std::vector<overlay> overlays_;
     std::vector<const event*> waiting_;
+    std::size_t born_ = 0;  // a column, as is the next
     std::size_t painted_ = 0;
     int move_count_ = 0;  // in the column that is next to be painted
 

@@ -36,11 +36,15 @@ dd { margin: 0; color: var(--muted); }
 @media print { .tabs, .panel, .tabs > label { display: block; } svg { break-inside: avoid; } }
 
 .findings { margin: 8px 0; padding-left: 18px; }
+b code, th code { font-weight: 700; }
 .findings li { margin: 6px 0; }
 .findings pre { margin: 4px 0 8px; padding: 4px 8px; }
 pre.warning { white-space: pre-wrap; border-radius: 0; }
 
-.arrays { min-width: 760px; }
+.arrays { min-width: 760px; table-layout: fixed; }
+.arrays thead th:first-child { width: 27%; }
+.arrays thead .number { width: 9.5%; padding-left: 0; }
+.arrays td:nth-child(2) { font-size: 13px; white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
 .arrays .array > * { background: var(--panel); border-bottom: 0; }
 .arrays .array .number { font-weight: 600; }
 .arrays .flow td { border-bottom: 0; padding-block: 2px; font-size: 13px; vertical-align: baseline; }

@@ -115,8 +115,7 @@ std::string story_of(const history& past, const flow& part) {
         case reason::copy:
             return "Copied to " + to;
         case reason::fault:
-            return who +
-                   (part.size_bytes != 0 ? " faults" : " faults, and pages are made or mapped");
+            return who + (part.size_bytes != 0 ? " faults" : " faults; nothing moves");
         case reason::neighbour:
             return "Carried along by a fault on " + as_code(past.arrays[part.culprit].name);
         case reason::prefetch:
@@ -132,7 +131,7 @@ std::string story_of(const history& past, const flow& part) {
         case reason::touch:
             break;
     }
-    return "The host touches it after another line's fault";
+    return "The host touches it, with no fault";
 }
 
 std::string flow_row(const history& past, const flow& part) {

@@ -37,7 +37,12 @@ public:
     }
 
     os::process_result profile(const words& variables, const std::string& stage_folder = ".") {
-        words command = {"make", "profile", "BUILD=" + build_.string(), "MAKE=make" + keep_flags_};
+        return make("profile", variables, stage_folder);
+    }
+
+    os::process_result make(const std::string& goal, const words& variables,
+                            const std::string& stage_folder = ".") {
+        words command = {"make", goal, "BUILD=" + build_.string(), "MAKE=make" + keep_flags_};
         std::istringstream flags(keep_flags_);
         for (std::string flag; flags >> flag;) command.push_back(flag);
         command.insert(command.end(), variables.begin(), variables.end());
@@ -168,4 +173,38 @@ TEST_CASE("a failed run fails the make") {
     const auto result = laptop.profile({"VARIANTS=managed"});
     CHECK(result.status != 0);
     CHECK_THAT(result.output, ContainsSubstring("FAILED  jacobi managed on sim"));
+}
+
+TEST_CASE("where the toolkit has CUPTI, a GPU's runs are traced, and can be compared") {
+    machine node(true);
+    os::write_file(node.folder / "include/cupti.h", "");
+    REQUIRE(node.profile({"STAGE=02", "VARIANTS=explicit"}).status == 0);
+    CHECK_THAT(node.log("gpu/jacobi.explicit"),
+               ContainsSubstring("[--trials][5][--warmup][0][--trials][1]"));
+
+    // The mock leaves no trace, which must not pass for agreement.
+    const auto result = node.make("compare-counts", {"STAGE=04"});
+    CHECK(result.status != 0);
+    CHECK_THAT(result.output, ContainsSubstring("NOT COMPARED"));
+    CHECK_THAT(node.log("compare/gpu/pixeltrack.explicit"), ContainsSubstring("[--maxEvents][2]"));
+}
+
+TEST_CASE("NVIDIA's tools get their flags, and under MANAGED=off only explicit") {
+    machine node(true);
+    mock::write_script(node.folder / "path/nsys", "echo \"$@\"");
+    mock::write_script(node.folder / "path/compute-sanitizer", "echo \"$@\"; exit 1");
+
+    REQUIRE(node.make("nsys", {"STAGE=02"}).status == 0);
+    CHECK_THAT(node.log("nsys/jacobi.advise"),
+               ContainsSubstring("--cuda-um-gpu-page-faults=true") &&
+                   ContainsSubstring("gpu/jacobi --memory advise"));
+
+    const auto result = node.make("sanitize", {"STAGE=02", "MANAGED=off", "CHECK=racecheck"});
+    CHECK(result.status != 0);
+    CHECK_THAT(result.output, ContainsSubstring("FAILED  jacobi.explicit") &&
+                                  ContainsSubstring("--tool racecheck --error-exitcode 1") &&
+                                  ContainsSubstring("0 of 1 runs"));
+
+    CHECK_THAT(machine(false).make("nsys", {}).errors,
+               ContainsSubstring("CANNOT RUN  make nsys needs a GPU"));
 }

@@ -30,4 +30,48 @@ inline void write_trace(const std::filesystem::path& path, bool has_paging = tru
     file.finish({.elapsed_ns = 2'500'000});
 }
 
+// In each round a kernel at a.cu:5 fetches `name`, and the host takes it back at a.cu:9. With
+// `is_ragged`, a different part moves each time.
+inline std::vector<trace::record> ping_pong(const std::string& name, std::uint64_t rounds,
+                                            bool is_ragged = false) {
+    constexpr std::uint64_t size_bytes = 1 << 20;
+    constexpr auto migrate = trace::paging_effect::migrate;
+    std::vector<trace::record> records = {trace::header{.platform = "linux"},
+                                          trace::allocation{.call = {.id = 1},
+                                                            .id = 1,
+                                                            .name = name,
+                                                            .kind = trace::memory_kind::managed,
+                                                            .size_bytes = size_bytes}};
+    for (std::uint64_t round = 0; round < rounds; ++round) {
+        const std::uint64_t id = round + 2;
+        const std::uint64_t ns = 1000 * round;
+        const std::uint64_t first = is_ragged ? round * 97 % 240 * 4096 : 0;
+        const std::uint64_t moved = is_ragged ? 16 * 4096 : size_bytes;
+        const std::vector<trace::extent> extents = {{first, first + moved}};
+        records.insert(
+            records.end(),
+            {trace::kernel{
+                 .call = {.id = id, .site = 1, .stream = 1, .start_ns = ns, .end_ns = ns + 500},
+                 .name = name},
+             trace::faults{id, ns, 1, 1, 0, 2, ns + 300},
+             trace::paging{
+                 id, ns + 250, 1, 1, {}, migrate, trace::cpu, 0, moved, 1, extents, ns + 400},
+             trace::faults{0, ns + 500, 2, 1, trace::cpu, 1, ns + 600},
+             trace::paging{
+                 0, ns + 750, 2, 1, {}, migrate, 0, trace::cpu, moved, 1, extents, ns + 900}});
+    }
+    records.insert(records.end(),
+                   {trace::site{1, {{"a.cu", 5}}},
+                    trace::site{2, {{"support/memory/buffer.hpp", 1}, {"dir/a.cu", 9}}},
+                    trace::footer{1000 * rounds}});
+    return records;
+}
+
+inline void write_trace(const std::filesystem::path& path,
+                        const std::vector<trace::record>& records) {
+    trace::writer file(path, std::get<trace::header>(records.front()));
+    for (std::size_t i = 1; i + 1 < records.size(); ++i) file.write(records[i]);
+    file.finish(std::get<trace::footer>(records.back()));
+}
+
 }  // namespace mock

@@ -17,25 +17,54 @@ namespace {
 constexpr auto leave_trace = "cp mock.trace \"$SIM_TRACE\"; ";
 constexpr auto print_digest = "echo Result digest: abc1; ";
 
+// Slow when it is traced, so that a time from that run would show.
+constexpr auto gpu_program = R"(echo Result digest: abc1
+    if [ -z "$GPU_TRACE" ]; then echo 'Time: 0.2 seconds (measured, median of 5 from 0.1 to 0.4 seconds)'
+    else echo Time: 9 seconds; )";
+constexpr auto with_trace = "cp gpu.trace \"$GPU_TRACE\"; fi";
+
+using words = std::vector<std::string>;
+
+void write_gpu_trace(const std::filesystem::path& path, std::uint64_t h2d_bytes,
+                     std::uint64_t d2h_bytes, const std::string& refusal = "") {
+    trace::writer file(path, {.source = trace::origin::measured,
+                              .platform = "H0",
+                              .has_paging = refusal.empty(),
+                              .note = refusal});
+    file.write(trace::copy{.from = trace::cpu, .to = 0, .size_bytes = h2d_bytes});
+    file.write(trace::copy{.from = 0, .to = trace::cpu, .size_bytes = d2h_bytes});
+    file.finish({.elapsed_ns = 100});
+}
+
 class profile {
 public:
     profile() { mock::write_trace(folder / "mock.trace"); }
 
-    void add(const std::string& variant, const std::string& backend, const std::string& script) {
-        command_.insert(command_.end(),
-                        {"--run", "01", "toy", variant, backend, "sh", "-c", script});
+    void add(const std::string& variant, const std::string& backend, const std::string& script,
+             const words& settings = {}) {
+        runs_.insert(runs_.end(), {"--run", "01", "toy", variant, backend});
+        runs_.insert(runs_.end(), settings.begin(), settings.end());
+        runs_.insert(runs_.end(), {"sh", "-c", script});
     }
     void add_good(const std::string& variant) {
         add(variant, "sim", std::string(leave_trace) + print_digest);
     }
 
-    os::process_result run() const { return os::run(command_, {.directory = folder.path()}); }
+    os::process_result tool(words arguments) const {
+        arguments.insert(arguments.begin(), testing::build_folder() / "bin/profile");
+        return os::run(arguments, {.directory = folder.path()});
+    }
+    os::process_result run(words arguments = {"out"}) const {
+        arguments.insert(arguments.end(), runs_.begin(), runs_.end());
+        return tool(arguments);
+    }
+    std::string report() const { return os::read_file(folder / "out/report.html"); }
     std::string csv() const { return os::read_file(folder / "out/results.csv"); }
 
     os::scratch_folder folder;
 
 private:
-    std::vector<std::string> command_ = {testing::build_folder() / "bin/profile", "out"};
+    words runs_;
 };
 
 }  // namespace
@@ -74,6 +103,97 @@ TEST_CASE("a GPU row holds measured times, and its counts are empty and explaine
                               ContainsSubstring("were not counted"));
     CHECK_THAT(result.output, ContainsSubstring("125.00 ms") && ContainsSubstring("not counted") &&
                                   !ContainsSubstring("simulated"));
+}
+
+TEST_CASE("on a GPU, times come from an untraced run and counts from a traced one") {
+    profile toy;
+    write_gpu_trace(toy.folder / "gpu.trace", 700, 30);
+    toy.add("managed", "gpu", gpu_program + std::string("echo added $0 $1; ") + with_trace,
+            {"traced=--trials 1"});
+    const auto result = toy.run();
+    CHECK(result.status == 0);
+    CHECK_THAT(toy.csv(), ContainsSubstring("managed,gpu,ok,0,0,700,30,1,1,,,0.2,,,abc1,H0,") &&
+                              ContainsSubstring(",1,0.1,0.4,5\n"));
+    CHECK_THAT(result.output,
+               ContainsSubstring("100.00 ms to 400.00 ms in 5") && ContainsSubstring("700 B"));
+    CHECK_THAT(os::read_file(toy.folder / "out/gpu/toy.managed.log"),
+               ContainsSubstring("added --trials 1"));
+}
+
+TEST_CASE("whatever becomes of CUPTI, the times stand and absent counts have a reason") {
+    const std::vector<std::array<std::string, 4>> cases = {
+        {"managed", with_trace, ",,,,,,", "Faults and bytes were not counted: no counters"},
+        {"explicit", with_trace, ",,700,30,1,1,", "Faults were not counted: no counters"},
+        {"explicit", "echo GPU_TRACE: it was refused >&2; fi", ",,,,,,",
+         "not counted: it was refused"},
+        {"explicit", "kill -9 $$; fi", ",,,,,,", "under CUPTI, it was stopped by signal 9"}};
+    for (const auto& [variant, when_traced, counts, reason] : cases) {
+        profile toy;
+        write_gpu_trace(toy.folder / "gpu.trace", 700, 30, "no counters");
+        toy.add(variant, "gpu", gpu_program + when_traced, {"traced="});
+        const auto result = toy.run();
+        CHECK(result.status == 0);
+        CHECK_THAT(toy.csv(),
+                   ContainsSubstring(",gpu,ok," + counts + ",,0.2,") && ContainsSubstring(reason));
+        CHECK_THAT(result.output, ContainsSubstring(reason));
+        CHECK_THAT(toy.report(), ContainsSubstring(reason) && ContainsSubstring(">not counted<"));
+    }
+}
+
+TEST_CASE("a program that times itself once is repeated, and the median is taken") {
+    profile toy;
+    toy.add(
+        "explicit", "gpu",
+        print_digest + std::string("echo >>count; t=$(($(wc -l <count) * 3 % 7)); echo Processed 9 "
+                                   "events in $t seconds, throughput ${t}0 events/s"),
+        {"repeats=3"});
+    CHECK(toy.run().status == 0);  // 3, 6 and 2 seconds
+    CHECK_THAT(toy.csv(), ContainsSubstring(",3,30,,abc1,") && ContainsSubstring(",1,2,6,3\n"));
+}
+
+TEST_CASE("a GPU's bytes must equal the simulator's, but for a workload's slack on the way back") {
+    const auto compare = [](std::uint64_t h2d_bytes, std::uint64_t d2h_bytes,
+                            const words& settings) {
+        profile toy;
+        write_gpu_trace(toy.folder / "gpu.trace", h2d_bytes, d2h_bytes);
+        toy.add_good("explicit");
+        toy.add("explicit", "gpu", gpu_program + std::string(with_trace), settings);
+        return toy.run({"compare", "out"}).status;
+    };
+    CHECK(compare(5096, 8192, {"traced="}) == 0);
+    CHECK(compare(5096, 8193, {"traced="}) == 1);
+    CHECK(compare(5096, 8355, {"traced=", "slack=2"}) == 0);
+    CHECK(compare(5096, 8356, {"traced=", "slack=2"}) == 1);
+    CHECK(compare(5097, 8192, {"traced=", "slack=2"}) == 1);
+    CHECK(compare(5096, 8192, {}) == 1);  // no counts are no agreement
+}
+
+TEST_CASE("runs that are done apart gather into the same results") {
+    profile toy;
+    write_gpu_trace(toy.folder / "gpu.trace", 700, 30);
+    toy.add_good("managed");
+    toy.add("advise", "sim", "echo 'a \"b\"' >&2; exit 4");
+    toy.add("explicit", "gpu", "echo Kernel: 2.5 GB/s; " + std::string(gpu_program) + with_trace,
+            {"traced="});
+    const std::string table = toy.run().output;
+    const std::string csv = toy.csv();
+    const std::string page = toy.report();
+
+    REQUIRE(toy.run({"plan", "out"}).status == 0);
+    CHECK_THAT(toy.tool({"list", "out"}).output,
+               ContainsSubstring("\n3\tgpu\t120\ttoy explicit on gpu\n"));
+    CHECK(toy.tool({"run", "out", "3"}).status == 0);
+    CHECK(toy.tool({"run", "out", "2"}).status == 1);
+    CHECK_THAT(toy.tool({"run", "out", "4"}).errors, ContainsSubstring("runs 1 to 3"));
+    CHECK_THAT(toy.tool({"gather", "out"}).output,
+               ContainsSubstring("FAILED  toy managed on sim: it left no result"));
+    CHECK(toy.tool({"run", "out", "1"}).status == 0);
+    CHECK(toy.tool({"gather", "out"}).output == table);
+    CHECK(toy.csv() == csv);
+    CHECK(toy.report() == page);
+
+    REQUIRE(toy.run({"plan", "out"}).status == 0);
+    CHECK_THAT(toy.tool({"gather", "out"}).output, ContainsSubstring("0 of 3 runs passed"));
 }
 
 TEST_CASE("a trace that saw no paging gives no counts") {

@@ -1,0 +1,105 @@
+// The parts of report.html, on made-up traces. pages_test.cpp has real programs and a browser.
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "page/page.hpp"
+#include "report/html/findings.hpp"
+#include "report/html/report.hpp"
+#include "report/html/residency.hpp"
+#include "report/tests/mock.hpp"
+
+using Catch::Matchers::ContainsSubstring;
+using namespace report;
+
+namespace {
+
+// The first array's page map, with a letter for each residence and a line for each slice.
+std::string drawn(const history& past, int column_count) {
+    std::vector<const event*> events;
+    for (const event& each : past.events) {
+        if (each.array == 1) events.push_back(&each);
+    }
+    std::string text;
+    for (const slice& row : slices_of(past, past.arrays.at(1), events, {column_count})) {
+        for (const residence each : row.columns) text += " .hGOdmc#"[static_cast<int>(each)];
+        text += "\n";
+    }
+    return text;
+}
+
+// A kernel that runs from 0 to 800 ns, with these sums about an allocation of two pages.
+history one_kernel(const std::vector<trace::record>& sums) {
+    std::vector<trace::record> records = {
+        trace::allocation{.id = 1, .kind = trace::memory_kind::managed, .size_bytes = 8192},
+        trace::kernel{.call = {.id = 2, .end_ns = 800}}, trace::site{1, {{"a.cu", 5}}},
+        trace::footer{800}};
+    records.insert(records.begin() + 2, sums.begin(), sums.end());
+    return history_of(records);
+}
+
+trace::paging paged(std::uint64_t time_ns, trace::paging_effect effect, int from, int to,
+                    trace::extent bytes) {
+    return {2, time_ns, 1, 1, {}, effect, from, to, bytes[1] - bytes[0], 1, {bytes}};
+}
+
+}  // namespace
+
+TEST_CASE("ping-pong is counted, and blamed on the program's own lines") {
+    const history past = history_of(mock::ping_pong("grid", 100));
+    const std::vector<account> accounts = accounts_of(past);
+    REQUIRE(accounts.size() == 1);
+    CHECK(accounts[0].to_gpu_bytes == past.totals.total.h2d_bytes);
+    CHECK(accounts[0].fault_count == 300);
+    CHECK_THAT(findings_of(past, accounts).at(0),
+               ContainsSubstring("<code>grid</code> crossed 200 times") &&
+                   ContainsSubstring("touches it at a.cu:9") &&
+                   ContainsSubstring("back at a.cu:5"));
+
+    const history once = history_of(mock::ping_pong("grid", 1));
+    CHECK_THAT(findings_of(once, accounts_of(once)).at(0), !ContainsSubstring("crossed"));
+}
+
+TEST_CASE("the page map follows the pages, and never blurs ping-pong into one colour") {
+    using enum trace::paging_effect;
+    CHECK(drawn(history_of(mock::ping_pong("grid", 2)), 8) == "hGGhhGGh\n");
+    CHECK(drawn(history_of(mock::ping_pong("grid", 50)), 4) == "####\n");
+    CHECK(
+        drawn(one_kernel(
+                  {paged(100, populate, -1, -1, {0, 8192}), paged(300, duplicate, -1, 0, {0, 4096}),
+                   paged(400, map, -1, 0, {4096, 8192}), paged(600, invalidate, -1, 0, {0, 4096})}),
+              8) == ".hhdddGG\n.hhhmmmm\n");
+    // The sum of the evictions starts first, yet the second page must arrive before it can leave.
+    CHECK(drawn(one_kernel(
+                    {paged(0, populate, 0, 0, {0, 4096}), paged(0, populate, -1, -1, {4096, 8192}),
+                     paged(200, migrate, 0, -1, {0, 8192}), paged(400, migrate, -1, 0, {0, 8192})}),
+                8) == "GGhhGGGG\nhhhh#hhh\n");
+}
+
+TEST_CASE("a window counts what happened in it, and knows where the pages were before") {
+    std::vector<trace::record> records = mock::ping_pong("grid", 4);
+    records.insert(records.end() - 1,
+                   trace::range{{.id = 3, .start_ns = 2000, .end_ns = 3000}, "third round", 4});
+    const history past = history_of(records, "third");
+    CHECK(past.totals.total == trace::traffic{1 << 20, 1, 1 << 20, 1, 0});
+    CHECK(past.totals.cpu_faults == 1);
+    CHECK(drawn(past, 4) == "hGGh\n");
+}
+
+TEST_CASE("a program's names stay text") {
+    const os::scratch_folder folder;
+    mock::write_trace(folder / "trace", mock::ping_pong("</svg><script>\"{}", 2));
+    write_report(
+        folder.path(), "<script>",
+        {{"<script>", {{{.job = {.variant = "<script>"}}, folder / "trace", folder / "json"}}}});
+    CHECK_THAT(
+        os::read_file(folder / "report.html"),
+        !ContainsSubstring("<script") && ContainsSubstring("&lt;/svg&gt;&lt;script&gt;&quot;{}"));
+    CHECK(page::escaped("é\x01\xff\xe2\x82") == "é\uFFFD\uFFFD\uFFFD\uFFFD");
+}
+
+TEST_CASE("ticks are round, and reach both ends if those are") {
+    CHECK(page::ticks(0, 1000, 5) == std::vector<double>{0, 200, 400, 600, 800, 1000});
+    CHECK(page::ticks(3, 17, 4) == std::vector<double>{5, 10, 15});
+    CHECK(page::ticks(7, 7) == std::vector<double>{7});
+}

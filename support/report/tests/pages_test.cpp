@@ -1,0 +1,177 @@
+// report.html as a student gets it, and as Chromium shows it.
+
+#include <unistd.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <nlohmann/json.hpp>
+
+#include "report/tests/mock.hpp"
+#include "testing/paths.hpp"
+#include "workbook/tests/sandbox.hpp"
+
+using Catch::Matchers::ContainsSubstring;
+using nlohmann::json;
+namespace fs = std::filesystem;
+
+namespace {
+
+std::string between(const std::string& text, const std::string& start, const std::string& end) {
+    const std::size_t first = text.find(start);
+    REQUIRE(first != std::string::npos);
+    return text.substr(first + start.size(), text.find(end, first) - first - start.size());
+}
+
+// `run_count` runs side by side, all with this trace.
+std::string report_on(const os::scratch_folder& folder, const std::vector<trace::record>& records,
+                      int run_count) {
+    mock::write_trace(folder / "trace", records);
+    std::vector<std::string> command = {testing::build_folder() / "bin/trace-report", folder.path(),
+                                        "test"};
+    for (int i = 0; i < run_count; ++i)
+        command.insert(command.end(), {"--trace", std::to_string(i), folder / "trace"});
+    REQUIRE(os::run(command).status == 0);
+    return os::read_file(folder / "report.html");
+}
+
+// Measures the page from within. Its own policy forbids scripts, so this takes that one's place.
+constexpr auto probe = R"js(<meta><script>onload = () => {
+  const all = selector => [...document.querySelectorAll(selector)];
+  const shown = selector => all(selector).filter(each => each.getBoundingClientRect().width > 0);
+  const grey = colour => colour.match(/\d+/g).slice(0, 3).reduce((sum, part, i) => sum + part * [0.21, 0.72, 0.07][i], 0);
+  const fill = selector => grey(getComputedStyle(shown(selector)[0]).fill);
+  const open = () => all('.panel').findIndex(each => each.offsetHeight > 0);
+  const seen = {panels: shown('.panel').length, charts: shown('.chart').length, first: open(),
+    paper: grey(getComputedStyle(document.body).backgroundColor), ink: grey(getComputedStyle(document.body).color),
+    host: fill('.band .on-host'), gpu: fill('.band .on-gpu'),
+    overflow: document.documentElement.scrollWidth - innerWidth, fetched: all('[src], link, [href]:not([href^="#"])').length};
+  all('label')[1].click();
+  document.title = JSON.stringify({...seen, second: open()});
+}</script>)js";
+
+json seen_by_chromium(std::string page, bool is_dark, int width) {
+    const os::scratch_folder elsewhere;
+    const std::size_t policy = page.find("<meta http-equiv");
+    page.replace(policy, page.find('\n', policy) - policy, probe);
+    os::write_file(elsewhere / "copy.html", page);
+    std::vector<std::string> command = {
+        "chromium",
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--user-data-dir=" + (elsewhere / "browser").string(),
+        "--window-size=" + std::to_string(width) + ",900",
+        std::string("--blink-settings=preferredColorScheme=") + (is_dark ? "0" : "1"),
+        "--dump-dom",
+        "file://" + (elsewhere / "copy.html").string()};
+    if (geteuid() == 0) command.emplace_back("--no-sandbox");
+    os::process_result result;
+    try {
+        result = os::run(command, {.time_limit = std::chrono::minutes(2)});
+    } catch (const std::system_error&) {
+        SKIP("chromium is not installed");
+    }
+    INFO(result.errors);
+    return json::parse(between(result.output, "<title>", "</title>"));
+}
+
+}  // namespace
+
+TEST_CASE("the report alone shows both causes of migration in the jacobi_migrations starter") {
+    const workbook::sandbox student;
+    const auto result = student.make({"profile", "EX=jacobi_migrations"});
+    INFO(result.output);
+    REQUIRE(result.status == 0);
+    const std::string page =
+        os::read_file(student.home() / "profile/jacobi_migrations/report.html");
+
+    const std::string yours = between(page, ">yours</label>", "</ul>");
+    const std::string walls =
+        between(yours, "<code>grid_a</code> and <code>grid_b</code> crossed", "</li>");
+    CHECK_THAT(walls,
+               ContainsSubstring("jacobi_migrations.cu:") && ContainsSubstring("row[0] = row[1];"));
+    // This line takes no fault on the grids, since the walls have fetched its page.
+    CHECK_THAT(between(yours, "also touches <code>grid_a</code>", "</li>"),
+               ContainsSubstring("relative_tolerance * current[0];"));
+    CHECK_THAT(
+        between(page, ">solution</label>", "</ul>"),
+        !ContainsSubstring("</code> crossed 4") && !ContainsSubstring("also touches <code>grid"));
+}
+
+TEST_CASE("make sim writes the same report, with a diagnosis if there is one") {
+    const workbook::sandbox student;
+    const fs::path file = student.home() / "it's mine.cu";
+    const fs::path report = student.home() / "profile/it's mine/report.html";
+    os::write_file(file, R"(__global__ void add(int* total) { ++*total; }
+        int main(int argc, char**) {
+            int* total;
+            cudaMallocManaged(&total, 4);
+            for (int i = 0; i < 3; ++i) {
+                add<<<1, 1>>>(total);
+                if (argc == 1) cudaDeviceSynchronize();
+                *total *= 2;
+            }
+        })");
+    REQUIRE(student.make({"sim", "FILE=" + file.string()}).status == 0);
+    CHECK_THAT(os::read_file(report), ContainsSubstring("<code>total</code> crossed 5 times") &&
+                                          ContainsSubstring("it&#39;s mine.cu:8"));
+    CHECK(student.make({"sim", "FILE=" + file.string(), "ARGS=no-wait"}).status != 0);
+    CHECK_THAT(os::read_file(report),
+               ContainsSubstring("nothing has waited") && !ContainsSubstring("crossed 5"));
+}
+
+TEST_CASE("a report stays under 5 MB, with every run drawn") {
+    const os::scratch_folder folder;
+    const auto [rounds, run_count] = GENERATE(std::pair(30'000, 1), std::pair(1000, 30));
+    const std::string page =
+        report_on(folder, mock::ping_pong("grid", rounds, /*is_ragged=*/true), run_count);
+    CHECK(page.size() < 5'000'000);
+    CHECK_THAT(page, !ContainsSubstring("too many runs"));
+}
+
+TEST_CASE("Perfetto's file has every event, and none overlaps another on its row") {
+    const os::scratch_folder folder;
+    std::vector<trace::record> records = mock::ping_pong("a \"b\"\n\xff", 10);
+    records.insert(records.end() - 1,
+                   trace::kernel{.call = {.id = 99, .stream = 1, .start_ns = 250, .end_ns = 1250}});
+    report_on(folder, records, 1);
+
+    const json file = json::parse(os::read_file(folder / "0.perfetto.json"));
+    std::map<int, double> busy_until;
+    std::uint64_t slice_count = 0;
+    std::uint64_t moved_bytes = 0;
+    for (const json& each : file.at("traceEvents")) {
+        if (each.at("ph") != "X") continue;
+        const double start = each.at("ts");
+        CHECK(start >=
+              std::exchange(busy_until[each.at("tid")], start + each.at("dur").get<double>()));
+        ++slice_count;
+        moved_bytes += each.at("args").value("bytes", 0);
+    }
+    CHECK(slice_count == 51);
+    CHECK(moved_bytes == 20 << 20);
+}
+
+TEST_CASE("Chromium shows a copy of the page, in light and dark, wide and narrow") {
+    const os::scratch_folder folder;
+    const std::string page = report_on(folder, mock::ping_pong("grid", 8), 3);
+    for (const bool is_dark : {false, true}) {
+        const json seen = seen_by_chromium(page, is_dark, is_dark ? 500 : 1200);
+        INFO(seen.dump());
+        const auto number = [&](const char* name) { return seen.at(name).get<double>(); };
+        CHECK(number("panels") == 1);
+        CHECK(number("charts") == 2);
+        CHECK(number("first") == 0);
+        CHECK(number("second") == 1);
+        CHECK(number("fetched") == 0);
+        CHECK(number("overflow") <= 0);
+        // In greys from 0 to 255, as they are without colour.
+        CHECK((number("paper") - number("ink")) * (is_dark ? -1 : 1) > 150);
+        CHECK(number("host") - number("gpu") > 80);
+    }
+}
