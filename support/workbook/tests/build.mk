@@ -7,10 +7,13 @@ stage_tests := $(exercise_stages:%=$(BUILD)/tests/%_exercises)
 TESTS += $(stage_tests)
 test test-full: export WORKBOOK_EX = $(call typed,EX)
 
+# $(call tested_in,STAGE). EX= narrows it, if it is an exercise's plain name.
+tested_in = $(filter $(or $(filter $(call typed,EX),$(exercises)),%),$(call exercises_of,$1))
+
 $(stage_tests): private LIBS += -ltbb
 $(stage_tests): $(BUILD)/tests/%_exercises: $(call workbook_objects,tests/stage_test) \
     $(sandbox_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
-    | $(WORKBOOK) $$(addprefix sim-parts-,$$(call exercises_of,$$*))
+    | $(WORKBOOK) $$(addprefix sim-parts-,$$(call tested_in,$$*))
 	$(link_host)
 
 TESTS += $(BUILD)/tests/workbook
