@@ -8,7 +8,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - gxx=13
+  - gxx=14  # conda-forge's oneTBB does not link with an older one
   - conda-gcc-specs  # so that g++ finds the environment's libraries
   - binutils
   - make>=4.2
