@@ -157,7 +157,8 @@ std::string cluster_difference(const std::vector<std::int32_t>& hit_of_digi,
         return pair + " are not connected, but ended in one cluster";
     }
     return "the right pixels are together, but the clusters are in the wrong order or missing\n"
-           "Does each label end as the smallest index in its cluster, however many rounds that takes?";
+           "Does each label end as the smallest index in its cluster, however many rounds that "
+           "takes?";
 }
 
 std::string hit_difference(const std::vector<hit>& found, const std::vector<hit>& wanted) {

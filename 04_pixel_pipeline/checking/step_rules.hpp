@@ -11,13 +11,34 @@ inline void require_right_step(std::vector<remedy> remedies = {}) {
         {"missing wait",
          "let only kernels touch the step's arrays, and queue them all on "
          "context.stream(). Earlier steps may still be running when yours is called."});
+    remedies.push_back({"allocate it with cudaMallocManaged",
+                        "leave that value on the GPU, and let a kernel read it."});
     require_right_results("linux", remedies);
 }
 
 inline void require_nothing_returns() {
     for (const observation& seen : observations()) {
         require_at_most(seen.moved().to_host(), 0, "data came back to the host",
+                        "Small arrays share pages, so touching one moves its neighbours too.\n"
                         "Whatever the host wanted to know there, a kernel can read for itself.");
+    }
+}
+
+// One thread may finish off a few counts. serial_scan is the simulator's stand-in for CUB.
+inline void require_no_lone_thread(const observation& seen) {
+    constexpr std::array<std::uint32_t, 3> one = {1, 1, 1};
+    for (const trace::kernel& launch : seen.all<trace::kernel>()) {
+        if (launch.grid != one || launch.block != one || launch.name.ends_with("serial_scan"))
+            continue;
+        std::uint64_t read_bytes = 0;
+        for (const trace::usage& each : seen.all<trace::usage>()) {
+            if (each.during == launch.call.id) read_bytes += each.read_bytes;
+        }
+        require(read_bytes <= page_bytes,
+                {"one thread does all the work", "many threads share it",
+                 launch.name + ", launched at " + seen.line(launch.call.site) + ", reads " +
+                     size_text(read_bytes) + " alone",
+                 "One thread of a GPU is far slower than the CPU."});
     }
 }
 
@@ -38,6 +59,7 @@ inline void require_work_only_queued() {
         }
     }
     require_kernel_work(lesson(), 1, 1);
+    require_no_lone_thread(lesson());
 }
 
 }  // namespace grading

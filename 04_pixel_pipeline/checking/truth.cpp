@@ -25,9 +25,11 @@ std::string pull_problem(const worked_event& event, const std::vector<track>& fi
         fmt::print("Pulls of {:<15} width {:.2f}, from {} tracks\n", name, width,
                    estimate->pulls.count());
         if (width >= narrowest && width <= widest) continue;
-        const char* meaning = !std::isfinite(width) ? "The fit gives no value, or no variance."
-                              : width > widest      ? "The fit misses by more than it admits."
-                                                    : "The fit is better than it claims.";
+        const char* meaning = !std::isfinite(width)
+                                  ? "The fit gives no number. Has N a row of zeros, or did you "
+                                    "divide by an end's kink_variance?"
+                              : width > widest ? "The fit misses by more than it admits."
+                                               : "The fit is better than it claims.";
         return fmt::format(
             "the pulls of {} against the true particles are off\n"
             "      expected  a width of {} to {}\n      observed  {:.2f}\n{}",

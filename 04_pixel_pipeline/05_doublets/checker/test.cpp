@@ -3,8 +3,10 @@
 using namespace grading;
 
 TEST_CASE("the doublets are right, and too small an array is not overrun") {
-    require_right_step({{"`doublets.items` is",
-                         "compare the total with doublets.capacity before you store anything."}});
+    require_right_step(
+        {{"`doublets.items` is",
+          "compare the total with doublets.capacity before you store anything."},
+         {"observed  4.29", "start the counts at zero. Those past the last hit are scanned too."}});
 }
 
 TEST_CASE("nothing returns to the host") {

@@ -3,8 +3,10 @@
 using namespace grading;
 
 TEST_CASE("the vertices are true and right, alone and in the whole chain") {
-    require_right_step(
-        {{"vertexing.hpp", "let every thread finish a phase before any thread begins the next."}});
+    const std::string advice =
+        "check that each phase covers every crossing, and that a barrier lets all threads finish "
+        "it before any begins the next.";
+    require_right_step({{"vertexing.hpp", advice}, {"in event ", advice}});
 }
 
 TEST_CASE("nothing returns to the host") {

@@ -6,6 +6,9 @@
 
 namespace pixeltrack::steps {
 
+// A cluster_extent has first_charge and last_charge, and an axis_outline has middle and end_width.
+// A vector3 is three floats, x, y and z, with no operators: write out each component.
+
 // BEGIN your code
 // The position along one of the module's axes.
 static __device__ float position_along(const cluster_extent& ends, const axis_outline& outline) {

@@ -45,7 +45,8 @@ static __global__ void link_doublets(ntuplet_arrays a, doublet_web web) {
 //   web.ends_chains(i)                         doublet i is the outermost of some chains
 //   for_each_chain(web.graph(a), i, visit)     calls visit(path) for each, while it returns true
 //   make_track(web.graph(a), path, web.longest, a.hits.starts[event])   the track of a chain
-// Hit h is of event a.hits.event_of(h). Fill in a.tracks: its `starts`, which begin as
+// The doublets of all events are mixed, so their grid has one row and this_event() is of no use:
+// hit h is of event a.hits.event_of(h). Fill in a.tracks: its `starts`, which begin as
 // event_count + 1 zeros, and its `items`, if they all fit in `capacity`. ---
 
 // BEGIN your code
