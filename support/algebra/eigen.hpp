@@ -7,6 +7,11 @@
 #define EIGEN_NO_CUDA
 #endif
 
+// Eigen 3.4 marks defaulted functions __host__ __device__, which nvcc needlessly warns about.
+#ifdef __NVCC__
+#pragma nv_diag_suppress 20012
+#endif
+
 #include <cstddef>
 #include <eigen3/Eigen/Core>
 #include <eigen3/Eigen/LU>

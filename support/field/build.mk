@@ -13,3 +13,12 @@ $(BUILD)/tests/field: $(field_test) $(call sim_objects,$(field_kernel_sources)) 
 GPU_TESTS += $(BUILD)/tests/field_gpu
 $(BUILD)/tests/field_gpu: $(field_test) $(call gpu_objects,$(field_kernel_sources)) $(LINK_GPU)
 	$(link_gpu)
+
+$(BUILD)/sim/field/cone: $$(call sim_objects,support/field/tests/cone.cu $(FIELD_SOURCES) $$(MEMORY_SOURCES)) \
+    $(LINK_SIM)
+	$(link_sim)
+
+FULL_TESTS += $(BUILD)/tests/field_traffic
+$(BUILD)/tests/field_traffic: $(call host_objects,support/field/tests/traffic_test.cpp) \
+    $$(SIMULATE_OBJECTS) $(LINK_HOST) | $(BUILD)/sim/field/cone
+	$(link_host)

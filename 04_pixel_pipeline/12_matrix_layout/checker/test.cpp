@@ -1,0 +1,31 @@
+#include "workbook/grading/grading.hpp"
+
+using namespace grading;
+
+namespace {
+
+const observation& interleaved() {
+    return observations().at(1);
+}
+
+std::uint64_t batch_bytes() {
+    return 25 * interleaved().size_bytes();
+}
+
+}  // namespace
+
+TEST_CASE("the products are right in every layout, in float and double") {
+    require_right_results();
+}
+
+TEST_CASE("the GPU multiplies, in its own memory") {
+    require_kernel_work(interleaved(), batch_bytes(), batch_bytes());
+    require_local_access(interleaved(), batch_bytes(), "The kernel uses every byte of the batch.");
+}
+
+TEST_CASE("one element of an interleaved batch brings back at most a quarter of it") {
+    require_at_most(interleaved().moved().to_host(), batch_bytes() / 4,
+                    "too much of the interleaved batch came back",
+                    "The host wants " + size_text(interleaved().size_bytes()) +
+                        " of it. Where do those elements start, and where do they end?");
+}
