@@ -54,6 +54,11 @@ int main(int argc, char** argv) try {
         return 2;
     }
 
+    for (const report::traced_run& each : runs) {
+        if (each.run.job.backend == runs[0].run.job.backend) continue;
+        throw std::invalid_argument(
+            "simulated and measured runs do not compare. Give each kind a report of its own");
+    }
     if (sections.empty())
         sections.push_back({.title = runs.size() == 1 ? runs[0].run.job.variant : "The runs"});
     for (report::section& each : sections) each.runs = runs;

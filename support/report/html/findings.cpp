@@ -190,7 +190,7 @@ private:
         const std::vector<std::size_t> hidden = places_of(group, by(reason::touch));
         if (hidden.empty()) return;
         say("<b>The host also touches {}{}.</b> That takes no fault for now, since the pages have "
-            "just been fetched{}. Mend only that, and this will fetch them instead.{}",
+            "just been fetched{}. Mend only that, and this may fetch them instead.{}",
             names(group), at(hidden), at(host_lines), quoted(hidden));
     }
 
@@ -217,9 +217,10 @@ private:
         const selection evicted = having(by(reason::eviction));
         if (evicted.empty()) return;
         told_.insert(evicted.begin(), evicted.end());
-        say("<b>The GPU ran out of room.</b> {} of {} was evicted to make more{}.",
+        say("<b>The GPU ran out of room,</b> and evicted {} of {}{}.{}",
             format_bytes(sum_of(evicted, by(reason::eviction)).size_bytes), names(evicted),
-            at(places_of(evicted, by(reason::eviction))));
+            at(places_of(evicted, by(reason::eviction))),
+            evicted.front()->crossings > 2 ? " " + crossed(evicted) + "." : "");
     }
 
     void repeated_transfers() {
@@ -232,10 +233,9 @@ private:
             return each.size_bytes != 0 && each.why != reason::remote;
         };
         for (const account* each : repeated) {
-            const bool is_one_way = each->to_gpu_bytes == 0 || each->to_host_bytes == 0;
-            say("<b>{}{},</b> moving {}{}.{}", crossed({each}),
-                is_one_way ? " in one direction" : "", format_bytes(each->moved_bytes()),
-                at(places_of({each}, moves)), is_one_way ? " Does it change each time?" : "");
+            say("<b>{},</b> moving {}{}.{}", crossed({each}), format_bytes(each->moved_bytes()),
+                at(places_of({each}, moves)),
+                each->to_host_bytes == 0 ? " Does it change each time?" : "");
         }
     }
 

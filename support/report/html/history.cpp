@@ -33,6 +33,15 @@ bool is_own(const trace::frame& each) {
     return true;
 }
 
+std::string name_for(const trace::allocation& made, const place& where) {
+    std::string name = made.name;
+    if (name.empty())
+        name = where.file.empty() ? "allocation " + std::to_string(made.id)
+                                  : "memory from " + where.label();
+    const bool is_elsewhere = made.kind == trace::memory_kind::device && made.device != 0;
+    return is_elsewhere ? name + " on GPU " + std::to_string(made.device) : name;
+}
+
 class reader {
 public:
     reader(std::span<const trace::record> records, const std::string& within) {
@@ -145,10 +154,7 @@ private:
 
     void read(const trace::allocation& made) {
         event& birth = add_call(event_kind::allocation, made.call);
-        const std::string name = !made.name.empty() ? made.name
-                                 : birth.place != 0
-                                     ? "memory from " + made_.places[birth.place].label()
-                                     : "allocation " + std::to_string(made.id);
+        const std::string name = name_for(made, made_.places[birth.place]);
         const auto [entry, is_new] =
             array_of_.try_emplace({name, made.kind, made.device, birth.place}, made_.arrays.size());
         if (is_new) made_.arrays.push_back({name, made.kind, made.device, birth.place});

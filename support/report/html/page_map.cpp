@@ -30,7 +30,7 @@ constexpr std::array<look, 9> looks = {{{"", ""},
                                         {"duplicated", "duplicated"},
                                         {"mapped", "on the host, mapped for the GPU"},
                                         {"copying", "being copied"},
-                                        {"bouncing", "crossing too often to draw"}}};
+                                        {"bouncing", "going back and forth"}}};
 
 // A 4-byte flag and a grid can matter equally, so heights follow sizes only loosely.
 int height_for(std::uint64_t size_bytes, std::uint64_t largest_bytes) {
@@ -129,10 +129,10 @@ std::string page_map_patterns() {
             name, ground, figure, path);
     };
     return R"(<svg class="patterns" aria-hidden="true">)" +
-           pattern("on-other", "other-gpu", "light", "M0 3h8v1.5H0") +
+           pattern("on-other", "other-gpu", "light", "M3 0h1.5v8H3") +
            pattern("duplicated", "on-host", "on-gpu", "M0 0h4L0 4M8 0v4L4 8H0") +
            pattern("mapped", "on-host", "on-gpu", "M1 1h2v2H1M5 5h2v2H5") +
-           pattern("copying", "on-gpu", "light", "M3 0h2v8H3") +
+           pattern("copying", "light", "on-gpu", "M0 1h8v1H0M0 5h8v1H0") +
            pattern("bouncing", "on-host", "alarm", "M0 0h4v8h4V4H0") + "</svg>\n";
 }
 

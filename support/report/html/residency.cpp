@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <set>
+#include <utility>
 
 namespace report {
 namespace {
@@ -103,9 +104,7 @@ private:
             holders_ = bit_of(next.from);
             std::fill(columns_.data() + born_, columns_.data() + painted_, now());
         }
-        if (next.is_shown && next.is_transfer() && ++move_count_ == 2) {
-            overlays_.push_back({painted_, painted_, residence::bouncing});
-        }
+        if (next.is_shown && next.is_transfer()) look_for_bouncing(next);
         is_mapped_ = next.effect == paging_effect::map;
         if (next.effect == paging_effect::duplicate || next.effect == paging_effect::map) {
             holders_ |= bit_of(next.from);
@@ -115,12 +114,22 @@ private:
         if (next.effect != paging_effect::map) holders_ |= bit_of(next.to);
     }
 
+    // Two crossings cannot be told apart within one column, nor within the sums of one kernel.
+    void look_for_bouncing(const event& next) {
+        const event* last = std::exchange(last_crossing_, &next);
+        if (++move_count_ == 2) overlays_.push_back({painted_, painted_, residence::bouncing});
+        if (last == nullptr || last->burst != next.burst || next.name.empty()) return;
+        overlays_.push_back({column_at(std::min(last->start_ns, next.start_ns)),
+                             column_at(std::max(last->end_ns, next.end_ns)), residence::bouncing});
+    }
+
     const array& memory_;
     page::scale column_of_;
     std::uint64_t end_ns_;
     std::vector<residence> columns_;
     std::vector<overlay> overlays_;
     std::vector<const event*> waiting_;
+    const event* last_crossing_ = nullptr;
     std::size_t born_ = 0;  // a column, as is the next
     std::size_t painted_ = 0;
     int move_count_ = 0;  // in the column that is next to be painted

@@ -19,7 +19,7 @@ enum class residence : std::uint8_t {
     duplicated,
     mapped,    // on the host, where a GPU uses it in place
     copying,   // a copy is reading or writing it
-    bouncing,  // it crossed more than once within one column
+    bouncing,  // it crossed more than once within one column, or one kernel
 };
 
 // Bytes that always moved together.

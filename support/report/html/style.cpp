@@ -46,7 +46,7 @@ pre.warning { white-space: pre-wrap; border-radius: 0; }
 .arrays thead .number { width: 9.5%; padding-left: 0; }
 .arrays td:nth-child(2) { font-size: 13px; white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
 .arrays .array > * { background: var(--panel); border-bottom: 0; }
-.arrays .array .number { font-weight: 600; }
+.arrays .array .number { font-weight: 600; padding-left: 0; }
 .arrays .flow td { border-bottom: 0; padding-block: 2px; font-size: 13px; vertical-align: baseline; }
 .arrays .flow td:first-child { padding-left: 24px; }
 .arrays .flow td:nth-child(2) code { color: var(--muted); margin-left: 6px; }

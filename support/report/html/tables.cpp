@@ -49,7 +49,8 @@ std::vector<column> columns_for(std::span<const run> runs) {
         {"GPU to GPU", "to-gpu", "bytes",
          [](const run& row) { return known_if(row.has_bytes(), row.totals().total.d2d_bytes); }},
         {"Used in place", "range", "bytes", [](const run& row) {
-             return known_if(row.has_bytes(), row.counts.value_or(counts{}).remote_bytes);
+             return known_if(row.has_bytes() && row.job.is_simulated(),
+                             row.counts.value_or(counts{}).remote_bytes);
          }}};
     for (const column& each : if_any) {
         if (std::ranges::any_of(runs, [&](const run& row) { return each.value(row) > 0; }))
@@ -138,12 +139,13 @@ std::string flow_row(const history& past, const flow& part) {
     const place& line = past.places[part.place];
     const std::string moved =
         part.size_bytes == 0 || part.why == reason::remote ? "" : format_bytes(part.size_bytes);
-    return fmt::format("<tr class=\"flow\"><td>{}</td><td>{} {}</td>{}{}{}<td></td></tr>\n",
-                       story_of(past, part), as_html(line.label()),
-                       line.code.empty() ? "" : as_code(line.code, 56),
-                       number_cell(part.to == trace::cpu ? "" : moved),
-                       number_cell(part.to == trace::cpu ? moved : ""),
-                       number_cell(part.fault_count == 0 ? "" : with_commas(part.fault_count)));
+    return fmt::format(
+        "<tr class=\"flow\"><td>{}</td><td title=\"{}\">{} {}</td>{}{}{}<td></td></tr>\n",
+        story_of(past, part), as_html(line.code, 110), as_html(line.label()),
+        line.code.empty() ? "" : as_code(line.code, 56),
+        number_cell(part.to == trace::cpu ? "" : moved),
+        number_cell(part.to == trace::cpu ? moved : ""),
+        number_cell(part.fault_count == 0 ? "" : with_commas(part.fault_count)));
 }
 
 std::string account_rows(const history& past, const account& sums) {
@@ -152,9 +154,9 @@ std::string account_rows(const history& past, const account& sums) {
     const std::string about =
         sums.array == 0
             ? ""
-            : fmt::format("{} of {} memory{}{}", format_bytes(memory.size_bytes),
+            : fmt::format("{}, {}{}{}", format_bytes(memory.size_bytes),
                           trace::name_of(memory.kind),
-                          memory.count > 1 ? " in " + counted(memory.count, "allocation") : "",
+                          memory.count > 1 ? ", " + counted(memory.count, "allocation") : "",
                           made_at.empty() ? "" : ", from " + as_html(made_at));
     std::string html =
         fmt::format("<tr class=\"array\"><th>{}</th><td class=\"muted\">{}</td>{}{}{}{}</tr>\n",

@@ -32,7 +32,7 @@ std::string drawn(const history& past, int column_count) {
 history one_kernel(const std::vector<trace::record>& sums) {
     std::vector<trace::record> records = {
         trace::allocation{.id = 1, .kind = trace::memory_kind::managed, .size_bytes = 8192},
-        trace::kernel{.call = {.id = 2, .end_ns = 800}}, trace::site{1, {{"a.cu", 5}}},
+        trace::kernel{.call = {.id = 2, .end_ns = 800}, .name = "k"}, trace::site{1, {{"a.cu", 5}}},
         trace::footer{800}};
     records.insert(records.begin() + 2, sums.begin(), sums.end());
     return history_of(records);
@@ -73,7 +73,7 @@ TEST_CASE("the page map follows the pages, and never blurs ping-pong into one co
     CHECK(drawn(one_kernel(
                     {paged(0, populate, 0, 0, {0, 4096}), paged(0, populate, -1, -1, {4096, 8192}),
                      paged(200, migrate, 0, -1, {0, 8192}), paged(400, migrate, -1, 0, {0, 8192})}),
-                8) == "GGhhGGGG\nhhhh#hhh\n");
+                8) == "GG###GGG\nhh###hhh\n");
 }
 
 TEST_CASE("a window counts what happened in it, and knows where the pages were before") {

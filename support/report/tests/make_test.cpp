@@ -28,8 +28,8 @@ public:
         os::write_file(kept("data/builtin/raw.bin"), "");
         fs::create_directories(build_ / "bin");
         fs::copy_file(testing::build_folder() / "bin/profile", kept("bin/profile"));
-        for (const std::string name :
-             {"scale_vector", "jacobi", "shared_table", "sparse_lookup", "pixeltrack"}) {
+        for (const std::string name : {"scale_vector", "jacobi", "shared_table", "sparse_lookup",
+                                       "acts_chain", "pixeltrack"}) {
             const std::string common = "printf '[%s]' \"$@\"; echo; echo Result digest: 1; ";
             mock::write_script(kept("sim/" + name), common + "cp ~/mock.trace \"$SIM_TRACE\"");
             mock::write_script(kept("gpu/" + name), common + "echo Time: 1 seconds");
