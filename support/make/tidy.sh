@@ -4,6 +4,9 @@ set -uo pipefail
 file=$1
 shift
 
+# Version 22 does not search the system's headers, and so takes a quarter of the time.
+tidy=$(command -v clang-tidy-22 || echo clang-tidy)
+
 # Sources are read with the simulator's CUDA headers, except those that only a toolkit can build.
 toolkit=$(dirname "$(command -v "${NVCC:-nvcc}")")/..
 case $file in
@@ -21,11 +24,11 @@ fi
 
 # A source is clean if it was last time, and neither it nor any of its headers has changed.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/unified-memory-workbook/tidy
-key=$({ clang-tidy --version; cat .clang-tidy; g++ -E -C -P "$source" "${flags[@]}" "$@" 2>&1; } | sha256sum)
+key=$({ "$tidy" --version; cat .clang-tidy; g++ -E -C -P "$source" "${flags[@]}" "$@" 2>&1; } | sha256sum)
 clean=$cache/${key%% *}
 [[ -e $clean ]] && exit 0
 
-if output=$(clang-tidy --quiet --config-file=.clang-tidy "$source" -- "${flags[@]}" "$@" 2>&1); then
+if output=$("$tidy" --quiet --config-file=.clang-tidy "$source" -- "${flags[@]}" "$@" 2>&1); then
     mkdir -p "$cache" && touch "$clean"
     exit 0
 fi
