@@ -3,5 +3,42 @@
 acts := 04_pixel_pipeline/acts
 
 ACTS_GEOMETRY_OBJECTS := $(call host_objects,$(acts)/geometry/builder.cpp)
-# It runs once, for a moment.
-$(ACTS_GEOMETRY_OBJECTS): private EXTRA_FLAGS += -O0
+ACTS_HOST_OBJECTS := $(ACTS_GEOMETRY_OBJECTS) \
+    $(call host_objects,$(addprefix $(acts)/,events.cpp serial_search.cpp serial_tracks.cpp))
+acts_device_sources := $(wildcard $(acts)/kernels/*.cu) $(acts)/device_chain.cpp
+
+# Only the arithmetic is worth optimising: every first profile waits for all this to be built.
+$(ACTS_GEOMETRY_OBJECTS) $(call host_objects,$(acts)/events.cpp) \
+    $(call sim_objects,$(acts)/device_chain.cpp $(wildcard $(acts)/programs/*.cpp)): \
+    private EXTRA_FLAGS += -O0
+# The benchmark's rival gets the compiler's best.
+$(call host_objects,$(acts)/serial_search.cpp): private EXTRA_FLAGS += -O3
+
+# --- The workload ---
+
+WORKLOADS += acts_chain
+acts_chain.stage := 04
+acts_chain.sources := $(acts)/programs/chain.cpp $(acts_device_sources)
+acts_chain.sim_arguments := --batches 2 --tracks 500 --warmup 0 --trials 1
+acts_chain.gpu_arguments := --batches 4 --events 8 --trials 5
+$(BUILD)/sim/acts_chain $(BUILD)/gpu/acts_chain: $(ACTS_HOST_OBJECTS)
+
+# --- The benchmark ---
+
+# $(call acts_program,SOURCES,sim or gpu)
+acts_program = $(call $2_objects,$1 $(acts_device_sources) $(MEMORY_SOURCES)) $(ACTS_HOST_OBJECTS)
+acts_benchmark_sources := $(acts)/programs/benchmark.cpp support/workload/backend.cpp
+
+$(BUILD)/sim/acts_benchmark: $$(call acts_program,$(acts_benchmark_sources),sim) \
+    $$(harness_objects) $(LINK_SIM)
+	$(link_sim)
+$(BUILD)/gpu/acts_benchmark: $$(call acts_program,$(acts_benchmark_sources),gpu) \
+    $$(harness_objects) $(LINK_GPU)
+	$(link_gpu)
+gpu-programs: $(BUILD)/gpu/acts_benchmark
+
+.PHONY: acts-benchmark
+acts-benchmark: $(BUILD)/gpu/acts_benchmark ## time ACTS's propagation and seeding on the GPU against one CPU core
+	@$(launch) $<
+
+include $(wildcard $(acts)/tests/build.mk)
