@@ -28,7 +28,8 @@ std::size_t printable_length(std::string_view text) {
     return code < least_by_length[length] || is_barred_from_xml ? 0 : length;
 }
 
-// A spreadsheet runs a cell that starts like a formula, even in quotes, unless it has an apostrophe.
+// A spreadsheet runs a cell that starts like a formula, even in quotes, unless it has an
+// apostrophe.
 std::string as_cell(const std::string& name) {
     const std::string text = one_line(name);
     const std::size_t start = text.find_first_not_of(' ');

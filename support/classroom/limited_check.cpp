@@ -66,6 +66,7 @@ void check_and_exit(const plan& planned, const workbook::exercise& chosen, const
     lower_limit(RLIMIT_DATA, static_cast<rlim_t>(planned.limits.memory_mib) << 20);
     lower_limit(RLIMIT_FSIZE, max_file_bytes);
     lower_limit(RLIMIT_CORE, 0);
+    setenv("WORKBOOK_NVCC", planned.nvcc.c_str(), 1);
     setenv("WORKBOOK_SECONDS", std::to_string(planned.limits.seconds).c_str(), 1);
 
     auto check = std::async(std::launch::async, [&] {
@@ -90,8 +91,8 @@ mark check_with_limits(const fs::path& grades, const workbook::exercise& chosen,
         constexpr result by_grade[] = {result::pass, result::not_yet, result::cannot_run};
         if (ended.status < std::ssize(by_grade) && !ended.output.empty())
             return {by_grade[ended.status], ended.output};
-        trouble = "The check stopped with status " + std::to_string(ended.status) + ".\n" +
-                  ended.errors;
+        trouble =
+            "The check stopped with status " + std::to_string(ended.status) + ".\n" + ended.errors;
     } catch (const std::system_error& error) {
         trouble = error.what();
     }

@@ -14,6 +14,7 @@
 #include "classroom/limited_check.hpp"
 #include "classroom/submission.hpp"
 #include "system/files.hpp"
+#include "workbook/grading/text.hpp"
 
 namespace {
 
@@ -41,6 +42,7 @@ void make_plan(const fs::path& grades, const arguments& given) {
     // The simulator's stacks and nvcc do not fit in much less.
     constexpr int least_memory_mib = 1024;
     plan fresh = {.build = given[1],
+                  .nvcc = grading::variable("WORKBOOK_NVCC"),
                   .submissions = fs::canonical(given[0]),
                   .limits = {number_in(given[2], "WORKBOOK_SECONDS", 1, 99'999),
                              number_in(given[3], "MEMORY_MIB", least_memory_mib, 1 << 20)},
@@ -50,7 +52,8 @@ void make_plan(const fs::path& grades, const arguments& given) {
         fresh.exercises.push_back(workbook::exercise_named(given[i]));
     if (fresh.students.empty())
         throw bad_request(given[0] + " holds no folder. Give each student one, under their name.");
-    const fs::path way = fs::weakly_canonical(fs::absolute(grades)).lexically_relative(fresh.submissions);
+    const fs::path way =
+        fs::weakly_canonical(fs::absolute(grades)).lexically_relative(fresh.submissions);
     if (*way.begin() != "..")
         throw bad_request("The grades would land among the submissions. Move them with GRADES=.");
     grades_folder(grades).start(fresh);
@@ -101,7 +104,8 @@ bool grade_students(const fs::path& grades, const std::vector<std::size_t>& stud
         folder.write_marks(students[i], all[i]);
         const auto trouble = std::ranges::find_if_not(all[i], is_final, &mark::result);
         if (trouble == all[i].end()) continue;
-        fmt::print("{}: {}", one_line(planned.students[students[i]]), printable_lines(trouble->text));
+        fmt::print("{}: {}", one_line(planned.students[students[i]]),
+                   printable_lines(trouble->text));
         is_complete = false;
     }
     return is_complete;
@@ -122,7 +126,8 @@ bool gather(const grades_folder& folder) {
     }
     os::write_file(folder.gradebook(), to_csv(planned, all));
     os::write_file(folder.junit(), to_junit(planned, all));
-    fmt::print("\nWrote {}, with junit.xml and feedback/ beside it.\n", folder.gradebook().string());
+    fmt::print("\nWrote {}, with junit.xml and feedback/ beside it.\n",
+               folder.gradebook().string());
     if (incomplete_count > 0) {
         fmt::print("{} of {} students have a file with no verdict. Their feedback says why.\n",
                    incomplete_count, all.size());

@@ -62,6 +62,7 @@ void grades_folder::start(const plan& fresh) const {
                                     "Name another folder with GRADES=.");
     }
     std::vector<entry> entries = {{"build", fresh.build},
+                                  {"nvcc", fresh.nvcc},
                                   {"submissions", fresh.submissions},
                                   {"seconds", std::to_string(fresh.limits.seconds)},
                                   {"memory_mib", std::to_string(fresh.limits.memory_mib)}};
@@ -74,6 +75,7 @@ plan grades_folder::read_plan() const {
     plan found = {};
     for (const auto& [key, value] : read_entries(plan_file())) {
         if (key == "build") found.build = value;
+        if (key == "nvcc") found.nvcc = value;
         if (key == "submissions") found.submissions = value;
         if (key == "seconds") found.limits.seconds = std::stoi(value);
         if (key == "memory_mib") found.limits.memory_mib = std::stoi(value);

@@ -17,6 +17,7 @@ struct limits {
 
 struct plan {
     fs::path build;
+    fs::path nvcc;  // empty if there is none
     fs::path submissions;
     classroom::limits limits;
     std::vector<workbook::exercise> exercises;

@@ -19,7 +19,8 @@ bool is_clutter(const std::string& name) {
     return name.starts_with('.') || name == "__MACOSX";
 }
 
-// Relative to `folder`. A copy of the course has files of the same names that are not the student's.
+// Relative to `folder`. A copy of the course has files of the same names that are not the
+// student's.
 std::set<fs::path> sources_in(const fs::path& folder) {
     std::set<fs::path> found;
     for (fs::recursive_directory_iterator at(folder), end; at != end; ++at) {

@@ -7,8 +7,8 @@
 # and that folder, and the tool answers to `list FOLDER`, `run FOLDER N` and `gather FOLDER`.
 
 job_kinds := profile study grade
-profile.job = $(PROFILE_TOOL) $(call as_text,$(PROFILE_DIR))
-study.job = $(STUDY_TOOL) $(call as_text,$(STUDY_DIR))
+profile.job = $(PROFILE_TOOL) $(profile_folder)
+study.job = $(STUDY_TOOL) $(study_folder)
 grade.job = $(GRADE_TOOL) $(grades_word)
 
 #: WHAT=profile|study|grade | for submit and gather: the job; grade if SUBMISSIONS= is given, or profile

@@ -82,6 +82,9 @@ write_command = mkdir -p $(BUILD)/exercises/$* && to=$(BUILD)/exercises/$*/$1 &&
     printf '%s\n' $2 > $$to.$$$$ && mv $$to.$$$$ $$to
 student_flags = -I$($*.folder) $($*.flags) -c
 
+# Stands for the word NVCC in a command. Written there, it would reach other makes that share BUILD.
+export WORKBOOK_NVCC := $(HAVE_NVCC)
+
 sim_parts := $(exercises:%=sim-parts-%)
 gpu_parts := $(exercises:%=gpu-parts-%)
 .PHONY: $(sim_parts) $(gpu_parts)
@@ -92,8 +95,8 @@ without_werror = $(subst $(comma)-Werror,,$(subst -Werror all-warnings,,$1))
 $(sim_parts): sim-parts-%: $(BUILD)/exercises/%/test $$(call driver_objects,$$*,sim) $$($$*.inputs) $(LINK_SIM)
 	@$(call write_command,sim.compile,$(SIMCC) $(call without_werror,$(sim_flags)) $(student_flags))
 	@$(call write_command,sim.link,$(SIMCC) OBJECT $(link_inputs) $(link_flags) $($*.libs))
-	@$(call write_command,nvcc.compile,$(if $(HAVE_NVCC),$(NVCC) $(common_flags) -ccbin $(CXX) \
-	    --expt-relaxed-constexpr -Wno-deprecated-gpu-targets $(NVCCFLAGS) $(student_flags)))
+	@$(call write_command,nvcc.compile,NVCC $(common_flags) -ccbin $(CXX) \
+	    --expt-relaxed-constexpr -Wno-deprecated-gpu-targets $(NVCCFLAGS) $(student_flags))
 
 $(gpu_parts): gpu-parts-%: $$(call driver_objects,$$*,gpu) $(LINK_GPU)
 	@$(call write_command,gpu.compile,$(NVCC) $(call without_werror,$(gpu_flags)) $(student_flags))

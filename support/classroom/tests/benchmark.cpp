@@ -22,11 +22,10 @@ int main(int argc, char** argv) {
     const classroom::made_up_class students(student_count, exercises, std::string(argv[3]) == "on");
 
     const auto start = steady_clock::now();
-    const os::process_result result =
-        os::run({argv[1], "grade", std::string("BUILD=") + argv[2], "EX=" + names,
-                 "SUBMISSIONS=" + students.submissions().string(),
-                 "GRADES=" + students.grades().string()},
-                {.environment = {{"MAKEFLAGS", {}}, {"MAKELEVEL", {}}}, .capture = false});
+    const os::process_result result = os::run(
+        {argv[1], "grade", std::string("BUILD=") + argv[2], "EX=" + names,
+         "SUBMISSIONS=" + students.submissions().string(), "GRADES=" + students.grades().string()},
+        {.environment = {{"MAKEFLAGS", {}}, {"MAKELEVEL", {}}}, .capture = false});
     const auto elapsed = duration_cast<seconds>(steady_clock::now() - start);
     rusage usage = {};
     getrusage(RUSAGE_CHILDREN, &usage);

@@ -31,8 +31,9 @@ public:
     }
 
     os::process_result grade(std::vector<std::string> more = {}) const {
-        more.insert(more.begin(), {"grade", "EX=first_kernel", "GRADES=" + (path() / "out").string(),
-                                   "SUBMISSIONS=" + (path() / "in").string()});
+        more.insert(more.begin(),
+                    {"grade", "EX=first_kernel", "GRADES=" + (path() / "out").string(),
+                     "SUBMISSIONS=" + (path() / "in").string()});
         return instructor_.make(more);
     }
 
@@ -73,7 +74,8 @@ TEST_CASE("only the student's own exercise file counts") {
     students.hand_in("include/first_kernel.cu", "#include \"../solutions/" + own_file + "\"\n");
     students.hand_in("two/a/first_kernel.cu", solution());
     students.hand_in("two/b/first_kernel.cu", "");
-    students.hand_in("nested/course/" + own_file, os::read_file(exercise_named("first_kernel").starter()));
+    students.hand_in("nested/course/" + own_file,
+                     os::read_file(exercise_named("first_kernel").starter()));
     students.hand_in("nested/old/first_kernel.cu", solution());
     students.hand_in("wide/first_kernel.cu", std::string("\xFF\xFE/\0/\0", 6));
     students.hand_in("link/notes.txt", "");
@@ -117,16 +119,20 @@ TEST_CASE("any name stays text") {
 TEST_CASE("memory, output and stray processes are limited", "[full]") {
     const small_class students;
     const auto hand_in = [&](const std::string& name, const std::string& code) {
-        students.hand_in(name + "/first_kernel.cu",
-                         "#include <unistd.h>\n" + edited(solution(), "scale<<<", code + "scale<<<"));
+        students.hand_in(
+            name + "/first_kernel.cu",
+            "#include <unistd.h>\n" + edited(solution(), "scale<<<", code + "scale<<<"));
     };
     const std::string pid_file = students / "pid";
     hand_in("memory", "for (;;) { char* volatile kept = new char[1 << 26]; (void)kept; }");
     hand_in("output", "for (;;) std::printf(\"%9999d\", 1);");
     hand_in("sleep", "for (;;) sleep(1);");
-    hand_in("stray", "if (pid_t child = fork(); child == 0) { sleep(60); _exit(0); } else {"
-                     "FILE* file = fopen(\"" + pid_file + "\", \"w\");"
-                     "fprintf(file, \"%d\", child); fclose(file); _exit(3); }");
+    hand_in("stray",
+            "if (pid_t child = fork(); child == 0) { sleep(60); _exit(0); } else {"
+            "FILE* file = fopen(\"" +
+                pid_file +
+                "\", \"w\");"
+                "fprintf(file, \"%d\", child); fclose(file); _exit(3); }");
     students.hand_in("compiler/first_kernel.cu", "#include \"/dev/zero\"\n");
     students.hand_in("right/first_kernel.cu", solution());
 

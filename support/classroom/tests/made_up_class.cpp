@@ -67,7 +67,8 @@ made_up_class::made_up_class(std::size_t student_count,
                 phrases.insert(phrases.end(), given.expected.begin(), given.expected.end());
                 if (is_all_different) given.source += "// " + std::to_string(i) + "\n";
             }
-            if (i == 0) given.source = "\xEF\xBB\xBF" + grading::replaced(given.source, "\n", "\r\n");
+            if (i == 0)
+                given.source = "\xEF\xBB\xBF" + grading::replaced(given.source, "\n", "\r\n");
             const fs::path place = i == 2 ? "loose" : exercises[k].folder;
             os::write_file(submissions() / name / place / exercises[k].file_name(), given.source);
         }

@@ -72,7 +72,8 @@ std::array<int, 2> free_ports() {
 
 private_slurm::daemon::daemon(const std::vector<std::string>& command, const fs::path& log) {
     std::vector<char*> words(command.size() + 1, nullptr);
-    for (std::size_t i = 0; i < command.size(); ++i) words[i] = const_cast<char*>(command[i].c_str());
+    for (std::size_t i = 0; i < command.size(); ++i)
+        words[i] = const_cast<char*>(command[i].c_str());
     pid_ = fork();
     REQUIRE(pid_ >= 0);
     if (pid_ > 0) return;
@@ -105,10 +106,11 @@ private_slurm::private_slurm() {
     // --force lets the socket be in a folder that no other user can enter.
     const std::string here = folder_.path();
     const fs::path log = folder_ / "log";
-    munged_.emplace(std::vector{program("munged"), std::string("--foreground"), std::string("--force"),
-                                "--socket=" + here + "/munge", "--key-file=" + here + "/key",
-                                "--pid-file=" + here + "/munge.pid", "--seed-file=" + here + "/seed"},
-                    log);
+    munged_.emplace(
+        std::vector{program("munged"), std::string("--foreground"), std::string("--force"),
+                    "--socket=" + here + "/munge", "--key-file=" + here + "/key",
+                    "--pid-file=" + here + "/munge.pid", "--seed-file=" + here + "/seed"},
+        log);
     wait_until({"munge", "--no-input", "--socket=" + here + "/munge"}, "MUNGE:");
     slurmctld_.emplace(std::vector<std::string>{program("slurmctld"), "-D", "-i"}, log);
     slurmd_.emplace(std::vector<std::string>{program("slurmd"), "-D", "-N", "node"}, log);
@@ -117,8 +119,9 @@ private_slurm::private_slurm() {
 
 void private_slurm::write_configuration() const {
     const auto [controller_port, node_port] = free_ports();
-    os::write_file(folder_ / "slurm.conf",
-                   fmt::format(R"(ClusterName=private
+    os::write_file(
+        folder_ / "slurm.conf",
+        fmt::format(R"(ClusterName=private
 SlurmctldHost={host}(127.0.0.1)
 SlurmctldPort={controller_port}
 SlurmdPort={node_port}
@@ -142,10 +145,10 @@ SlurmdParameters=config_overrides
 NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=8192
 PartitionName={partition} Nodes=node
 )",
-                               fmt::arg("host", shell("hostname -s")), fmt::arg("user", shell("id -un")),
-                               fmt::arg("here", folder_.path().string()),
-                               fmt::arg("controller_port", controller_port),
-                               fmt::arg("node_port", node_port), fmt::arg("partition", partition)));
+                    fmt::arg("host", shell("hostname -s")), fmt::arg("user", shell("id -un")),
+                    fmt::arg("here", folder_.path().string()),
+                    fmt::arg("controller_port", controller_port), fmt::arg("node_port", node_port),
+                    fmt::arg("partition", partition)));
     fs::create_directory(folder_ / "state");
     fs::create_directory(folder_ / "spool");
 }

@@ -68,7 +68,8 @@ TEST_CASE("a class is graded as a job array, and the task that failed is named a
     CHECK_THAT(site.make({"submit", "WHAT=grade", "TASKS=4"}).output, ContainsSubstring("1 to 3"));
     const os::process_result again = site.make({"submit", "WHAT=grade", "TASKS=failed"});
     CHECK(again.status == 0);
-    CHECK_THAT(again.output, ContainsSubstring("1 sim task(s)") && ContainsSubstring("3 of 3 tasks"));
+    CHECK_THAT(again.output,
+               ContainsSubstring("1 sim task(s)") && ContainsSubstring("3 of 3 tasks"));
     CHECK_THAT(gradebook(), ContainsSubstring("\"a\",1,1,pass,1\n\"b, é\",1,1,pass,1\n"));
 }
 
@@ -101,6 +102,16 @@ TEST_CASE("a profile is the same from a job array, with a task cancelled, as fro
     CHECK(results() == expected);
 }
 
+TEST_CASE("a study is gathered from a job array") {
+    const cluster site;
+    const os::process_result result =
+        site.make({"submit", "WHAT=study", "VARIANTS=explicit", "STUDY_FLAGS=--concurrency 1",
+                   "STUDY_DIR=" + (site / "the study").string()});
+    INFO(result.output);
+    REQUIRE(result.status == 0);
+    CHECK_THAT(os::read_file(site / "the study/study.csv"), ContainsSubstring("explicit"));
+}
+
 TEST_CASE("a check builds for the GPU here, and runs that program behind LAUNCH") {
     testing::require_nvcc();
     const cluster site;
@@ -113,12 +124,14 @@ TEST_CASE("a check builds for the GPU here, and runs that program behind LAUNCH"
     // The node's nvidia-smi claims a GPU, and CUDA is then shown none, so no real one is ever used.
     const std::string here = site.path();
     script("nvidia-smi", "echo 9.0");
-    script("node", "tail -n 1 $1 >> " + here + "/ran; PATH=" + here + ":$PATH CUDA_VISIBLE_DEVICES=99 $1");
+    script("node",
+           "tail -n 1 $1 >> " + here + "/ran; PATH=" + here + ":$PATH CUDA_VISIBLE_DEVICES=99 $1");
 
     const os::process_result result =
-        site.make({"check", "EX=first_kernel", "FILE=" + solution.string(), "BACKEND=gpu", "MANAGED=off",
-                   "NVCC=" + testing::nvcc(), "LAUNCH=srun " + here + "/node"});
-    CHECK_THAT(result.output, ContainsSubstring("CANNOT RUN") && ContainsSubstring("CUDA cannot start"));
+        site.make({"check", "EX=first_kernel", "FILE=" + solution.string(), "BACKEND=gpu",
+                   "MANAGED=off", "NVCC=" + testing::nvcc(), "LAUNCH=srun " + here + "/node"});
+    CHECK_THAT(result.output,
+               ContainsSubstring("CANNOT RUN") && ContainsSubstring("CUDA cannot start"));
     // A node does not see this machine's /tmp.
     CHECK_THAT(os::read_file(site / "ran"), ContainsSubstring("/launch/workbook-"));
 }

@@ -53,7 +53,8 @@ public:
         const std::string search = (path() / "bin").string() + ":" + std::getenv("PATH");
         os::process_options options{{{"PATH", search}}, path() / folder};
         for (const char* name :
-             {"NVCC", "CUDA_ARCH", "CUDA_VISIBLE_DEVICES", "DEPS", "MAKEFLAGS", "LAUNCH", "WORKBOOK_SITE", "WORKBOOK_MODULES", "BASH_FUNC_module%%"}) {
+             {"NVCC", "CUDA_ARCH", "CUDA_VISIBLE_DEVICES", "DEPS", "MAKEFLAGS", "LAUNCH",
+              "WORKBOOK_SITE", "WORKBOOK_MODULES", "BASH_FUNC_module%%"}) {
             options.environment[name] = std::nullopt;
         }
         return os::run(command, options);

@@ -71,7 +71,7 @@ fs::path builder::program(target kind) const {
 }
 
 bool builder::has_nvcc() const {
-    return os::read_file(part("nvcc.compile")).size() > 1;
+    return !grading::variable("WORKBOOK_NVCC").empty();
 }
 
 std::optional<std::string> builder::attempt(const std::vector<std::string>& steps,
@@ -80,6 +80,7 @@ std::optional<std::string> builder::attempt(const std::vector<std::string>& step
     for (const std::string& step : steps) {
         std::vector<std::string> command = grading::lines_of(os::read_file(part(step)));
         if (step.ends_with(".compile")) {
+            std::ranges::replace(command, std::string("NVCC"), grading::variable("WORKBOOK_NVCC"));
             command.insert(command.end(), {file, "-o", object});
         } else {
             std::ranges::replace(command, std::string("OBJECT"), object);
