@@ -22,7 +22,8 @@ study_pileup.sim := 20
 $(study_data.sim)/raw.bin: $(BUILD)/bin/generate-events
 	$(call step,events,$(@D)) $< --output $(@D) --events 1 --pileup $(study_pileup.sim) --seed 1 >/dev/null
 
-TESTS += $(BUILD)/tests/04_study
+# Compiling the tool takes half a minute, for which `make test` has no room.
+FULL_TESTS += $(BUILD)/tests/04_study
 $(BUILD)/tests/04_study: $(study_tests) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
     | $(STUDY_TOOL) $(BUILD)/sim/pixeltrack $(study_data.sim)/raw.bin
 	$(link_host)

@@ -228,7 +228,7 @@ TEST_CASE("bad choices are refused before anything is built") {
     CHECK_THAT(test.step("run").errors, ContainsSubstring("holds no study"));
 }
 
-TEST_CASE("a simulated study repeats exactly, and leaves the first behind", "[full]") {
+TEST_CASE("a simulated study repeats exactly, and leaves the first behind") {
     const bench test;
     const auto run_study = [&] {
         REQUIRE(test.plan({"--managed", "off", "--variants", "advise", "--concurrency", "2",
