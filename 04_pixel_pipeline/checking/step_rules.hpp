@@ -24,12 +24,11 @@ inline void require_nothing_returns() {
     }
 }
 
-// One thread may finish off a few counts. serial_scan is the simulator's stand-in for CUB.
+// One thread may finish off a few counts.
 inline void require_no_lone_thread(const observation& seen) {
     constexpr std::array<std::uint32_t, 3> one = {1, 1, 1};
     for (const trace::kernel& launch : seen.all<trace::kernel>()) {
-        if (launch.grid != one || launch.block != one || launch.name.ends_with("serial_scan"))
-            continue;
+        if (launch.grid != one || launch.block != one) continue;
         std::uint64_t read_bytes = 0;
         for (const trace::usage& each : seen.all<trace::usage>()) {
             if (each.during == launch.call.id) read_bytes += each.read_bytes;
