@@ -1,0 +1,32 @@
+# A program links $(call service_objects,sim) or $(call service_objects,gpu), and -ltbb. One that
+# only schedules CPU tasks needs just $(WORKER_OBJECTS).
+WORKER_OBJECTS := $(call host_objects,support/service/workers.cpp)
+service_sources := $(addprefix support/service/,launcher.cpp managed_pointer.cpp shape.cpp)
+service_objects = $(call $1_objects,$(service_sources) $(MEMORY_SOURCES)) $(WORKER_OBJECTS)
+
+service_tests := support/service/tests/service_test.cpp support/service/tests/wrappers.cu
+service_test_objects = $(call $1_objects,$(service_tests) support/containers/resources.cpp) \
+    $(call service_objects,$1)
+# Compiling these takes far longer than running them.
+$(call sim_objects,$(service_sources) $(service_tests)) $(call gpu_objects,$(service_tests)): \
+    private EXTRA_FLAGS += -Xcompiler -O0
+
+service_benchmark := $(BUILD)/gpu/service_benchmark
+$(BUILD)/tests/service $(BUILD)/tests/service_gpu $(service_benchmark): private LIBS += -ltbb
+
+TESTS += $(BUILD)/tests/service
+$(BUILD)/tests/service: $$(call service_test_objects,sim) $$(SYSTEM_OBJECTS) $(LINK_SIM)
+	$(link_sim)
+
+GPU_TESTS += $(BUILD)/tests/service_gpu
+$(BUILD)/tests/service_gpu: $$(call service_test_objects,gpu) $(LINK_GPU)
+	$(link_gpu)
+
+$(service_benchmark): $(call gpu_objects,support/service/benchmark.cu) \
+    $$(call service_objects,gpu) $(LINK_GPU)
+	$(link_gpu)
+gpu-programs: $(service_benchmark)
+
+.PHONY: benchmark-service
+benchmark-service: $(service_benchmark) ## measure the launch service's latency; needs nvcc, and a GPU for launches
+	@$(launch) $<
