@@ -1,0 +1,2 @@
+# The driver's containers take longer to optimise than to run.
+$(call sim_objects,02_managed/12_jagged_vector/checker/driver.cpp): private EXTRA_FLAGS += -O0
