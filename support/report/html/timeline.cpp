@@ -27,8 +27,7 @@ lane lane_of(const event& shown, const std::map<std::uint32_t, int>& streams) {
     const bool is_for_host = shown.to == trace::cpu;
     const std::string side = is_for_host ? "host" : "GPU";
     const std::string style = is_for_host ? "to-host" : "to-gpu";
-    if (shown.kind == event_kind::range && shown.end_ns > shown.start_ns)
-        return {0, "NVTX ranges", "range"};
+    if (shown.kind == event_kind::range) return {0, "NVTX ranges", "range"};
     if (shown.kind == event_kind::kernel) {
         return {
             1,

@@ -22,9 +22,10 @@ private:
     void* handle_;
 
 public:
-    // NOLINTNEXTLINE(bugprone-macro-parentheses): `member` is being declared
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is being declared
 #define CUPTI_FUNCTION(member, name) \
-    decltype(&name) member = reinterpret_cast<decltype(&name)>(find(#name))
+    decltype(&(name)) member = reinterpret_cast<decltype(&(name))>(find(#name))
+    // NOLINTEND(bugprone-macro-parentheses)
     CUPTI_FUNCTION(get_result_string, cuptiGetResultString);
     CUPTI_FUNCTION(get_timestamp, cuptiGetTimestamp);
     CUPTI_FUNCTION(register_callbacks, cuptiActivityRegisterCallbacks);
