@@ -51,8 +51,8 @@ struct interleaved : plain<number> {
 // Owns nothing, and goes to a kernel by value. `cells` holds count * rows * columns numbers.
 template <class backend, int rows, int columns = rows>
 struct batch {
-    using scalar = typename backend::scalar;
-    using matrix = typename backend::template matrix<rows, columns>;
+    using scalar = backend::scalar;
+    using matrix = backend::template matrix<rows, columns>;
 
     scalar* cells;
     std::size_t count;

@@ -3,7 +3,7 @@
 
 // To the simulator a kernel is host code, and it has none of the toolkit's headers that Eigen
 // would otherwise ask for.
-#if defined(__CUDASIM__) && !defined(EIGEN_NO_CUDA)
+#if !defined(__NVCC__) && !defined(EIGEN_NO_CUDA)
 #define EIGEN_NO_CUDA
 #endif
 

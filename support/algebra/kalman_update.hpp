@@ -22,11 +22,11 @@ struct kalman_batch {
 template <class backend, int size, int measured>
 HOST_DEVICE void kalman_update(const kalman_batch<backend, size, measured>& all,
                                std::size_t which) {
-    using square = typename backend::template matrix<size, size>;
-    using tall = typename backend::template matrix<size, measured>;
-    using wide = typename backend::template matrix<measured, size>;
-    using small = typename backend::template matrix<measured, measured>;
-    using state = typename backend::template matrix<size, 1>;
+    using square = backend::template matrix<size, size>;
+    using tall = backend::template matrix<size, measured>;
+    using wide = backend::template matrix<measured, size>;
+    using small = backend::template matrix<measured, measured>;
+    using state = backend::template matrix<size, 1>;
 
     const state x = all.state.load(which);
     const square c = all.covariance.load(which);

@@ -129,7 +129,7 @@ std::string original::difference_from(const acts::detector_arrays<double>& array
             for (index_t i = first; i < end; ++i) {
                 const std::string fault = difference(linked[i - first], arrays.surfaces[i], arrays);
                 if (!fault.empty())
-                    return "in " + range + ", surfaces[" + to_string(i) + "]." + fault;
+                    return ("in " + range + ", surfaces[" + to_string(i) + "].").append(fault);
             }
         }
     }
