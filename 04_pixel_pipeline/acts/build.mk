@@ -3,13 +3,15 @@
 acts := 04_pixel_pipeline/acts
 
 ACTS_GEOMETRY_OBJECTS := $(call host_objects,$(acts)/geometry/builder.cpp)
-ACTS_HOST_OBJECTS := $(ACTS_GEOMETRY_OBJECTS) \
-    $(call host_objects,$(addprefix $(acts)/,events.cpp serial_search.cpp serial_tracks.cpp))
+ACTS_EVENT_OBJECTS := $(call host_objects,$(acts)/events.cpp)
+ACTS_HOST_OBJECTS := $(ACTS_GEOMETRY_OBJECTS) $(ACTS_EVENT_OBJECTS) \
+    $(call host_objects,$(acts)/serial_search.cpp $(acts)/serial_tracks.cpp)
 acts_device_sources := $(wildcard $(acts)/kernels/*.cu) $(acts)/device_chain.cpp
 
 # Only the arithmetic is worth optimising: every first profile waits for all this to be built.
-$(ACTS_GEOMETRY_OBJECTS) $(call host_objects,$(acts)/events.cpp) \
-    $(call sim_objects,$(acts)/device_chain.cpp $(wildcard $(acts)/programs/*.cpp)): \
+acts_drivers := $(wildcard 04_pixel_pipeline/1[4-7]_*/checker/driver.cpp)
+$(ACTS_GEOMETRY_OBJECTS) $(ACTS_EVENT_OBJECTS) \
+    $(call sim_objects,$(acts)/device_chain.cpp $(wildcard $(acts)/programs/*.cpp) $(acts_drivers)): \
     private EXTRA_FLAGS += -O0
 # The benchmark's rival gets the compiler's best.
 $(call host_objects,$(acts)/serial_search.cpp): private EXTRA_FLAGS += -O3

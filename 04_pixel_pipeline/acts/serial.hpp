@@ -27,13 +27,18 @@ struct chain_result {
 
 binned_batch bin_points(const event_batch& batch);
 std::vector<seed> find_seeds(const binned_batch& binned);
+
+// If `link_counts` is given, the number of links on each layer is added to it.
 std::vector<track_candidate> find_candidates(const event_batch& batch, const binned_batch& binned,
-                                             const std::vector<seed>& seeds);
+                                             const std::vector<seed>& seeds,
+                                             index_t* link_counts = nullptr);
 
 // Many candidates are one particle found again. Takes those with most hits first, then those with
 // the lowest chi2, and drops any that shares more than one hit with the ones already taken.
 std::vector<track_hits> resolve_ambiguities(std::vector<track_candidate> candidates,
                                             std::size_t point_count);
+
+std::vector<fit_result> fit_tracks(const event_batch& batch, const std::vector<track_hits>& tracks);
 
 void list_all_modules(const module_search& search);
 

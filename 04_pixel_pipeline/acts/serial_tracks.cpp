@@ -23,7 +23,7 @@ bool ranks_higher(const track_candidate& a, const track_candidate& b) {
 }  // namespace
 
 std::vector<track_candidate> find_candidates(const event_batch& batch, const binned_batch& binned,
-                                             const std::vector<seed>& seeds) {
+                                             const std::vector<seed>& seeds, index_t* link_counts) {
     // One seed at a time, so the pool need only hold one whole tree.
     constexpr index_t capacity = 1 + max_children + max_children * max_children;
     hit_link links[capacity];
@@ -47,6 +47,8 @@ std::vector<track_candidate> find_candidates(const event_batch& batch, const bin
         const index_range tips = pool.on_layer(layer_count - 1);
         for (index_t i = tips.first; i < tips.end; ++i)
             candidates.push_back(candidate_of(links, &start, i));
+        for (int layer = 0; link_counts != nullptr && layer < layer_count; ++layer)
+            link_counts[layer] += counts[layer];
     }
     return candidates;
 }
@@ -68,6 +70,14 @@ std::vector<track_hits> resolve_ambiguities(std::vector<track_candidate> candida
     return tracks;
 }
 
+std::vector<fit_result> fit_tracks(const event_batch& batch,
+                                   const std::vector<track_hits>& tracks) {
+    std::vector<fit_result> fits(tracks.size());
+    for (std::size_t i = 0; i < tracks.size(); ++i)
+        fits[i] = fit_track(batch.points().data(), tracks[i]);
+    return fits;
+}
+
 void sort_seeds(std::vector<seed>& seeds) {
     std::sort(seeds.begin(), seeds.end(), [](const seed& a, const seed& b) {
         return std::tie(a.middle, a.bottom, a.top) < std::tie(b.middle, b.bottom, b.top);
@@ -79,11 +89,9 @@ chain_result run_chain(const event_batch& batch, const packed_detector<float>& g
     chain_result result;
     result.tracks = resolve_ambiguities(find_candidates(batch, binned, find_seeds(binned)),
                                         batch.points().size());
-    std::vector<free_track<float>> starts;
-    for (const track_hits& hits : result.tracks) {
-        result.fits.push_back(fit_track(batch.points().data(), hits));
-        starts.push_back(start_of(result.fits.back()));
-    }
+    result.fits = fit_tracks(batch, result.tracks);
+    std::vector<free_track<float>> starts(result.fits.size());
+    std::transform(result.fits.begin(), result.fits.end(), starts.begin(), start_of);
     std::vector<journey<float>> journeys(starts.size());
     result.modules.resize(module_slots * starts.size());
     list_all_modules({geometry.view(), starts.data(), static_cast<index_t>(starts.size()),

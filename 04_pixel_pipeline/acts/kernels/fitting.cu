@@ -110,7 +110,7 @@ __device__ void smooth_together(workspace& w, int layer) {
 }
 
 __global__ void fit_per_block(fit_arrays a) {
-    // A __shared__ variable may have no constructor, and a matrix has one.
+    // Plain doubles, because a matrix starts as zeros and shared memory cannot be initialised.
     __shared__ double storage[sizeof(workspace) / sizeof(double)];
     workspace& w = *reinterpret_cast<workspace*>(storage);
     const track_hits hits = a.tracks[blockIdx.x];

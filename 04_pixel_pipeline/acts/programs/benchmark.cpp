@@ -39,12 +39,12 @@ double median_seconds(std::size_t warmup_runs, std::size_t timed_runs,
 
 void print_row(const char* what, std::size_t events, std::size_t tracks, unsigned block_size,
                double cpu_seconds, double gpu_seconds, double part_seconds, bool is_same) {
-    std::printf("%-12s %6zu %8zu %5u %9.2f", what, events, tracks, block_size, 1e3 * cpu_seconds);
+    std::printf("%-12s %6zu %8zu %5u", what, events, tracks, block_size);
     if (workload::is_simulated()) {
-        std::printf(" %8s %7s %8s %7s", "-", "-", "-", "-");
+        std::printf(" %9s %8s %7s %8s %8s", "-", "-", "-", "-", "-");
     } else {
-        std::printf(" %8.3f %7.0f %8.3f %7.0f", 1e3 * gpu_seconds, cpu_seconds / gpu_seconds,
-                    1e3 * part_seconds, cpu_seconds / part_seconds);
+        std::printf(" %9.2f %8.3f %7.0f %8.3f %8.0f", 1e3 * cpu_seconds, 1e3 * gpu_seconds,
+                    cpu_seconds / gpu_seconds, 1e3 * part_seconds, cpu_seconds / part_seconds);
     }
     std::printf("  %s\n", is_same ? "same" : "DIFFER");
     std::fflush(stdout);
@@ -144,7 +144,8 @@ void print_heading(const options& runs) {
         "wait\n"
         "  part  propagation: the launch and the wait alone; seeding: all but fetching the "
         "seeds\n\n"
-        "step         events   tracks block    cpu ms   gpu ms  cpu/gpu part ms cpu/part results\n",
+        "step         events   tracks block    cpu ms   gpu ms cpu/gpu  part ms cpu/part  "
+        "results\n",
         gpu.name, workload::is_simulated() ? "The simulator is not timed." : "Times are measured.",
         runs.gpu_runs, runs.cpu_runs);
 }

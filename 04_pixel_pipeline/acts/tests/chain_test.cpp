@@ -37,12 +37,13 @@ void check_batches(variant how, fitter how_to_fit) {
 }
 
 // Nearly parallel straight tracks, across phi = pi: almost any choice of their points fits.
+// The offsets are irregular, or rounding alone would decide between equally good candidates.
 event_batch narrow_jet(int track_count) {
     std::vector<space_point> points;
     for (index_t layer = 0; layer < layer_count; ++layer) {
         for (int i = 0; i < track_count; ++i)
-            points.push_back(
-                {float(-layer_radius(layer)), 2e-4F * (i - 30), 1e-4F * (i % 7), layer});
+            points.push_back({float(-layer_radius(layer)), 0.015F * sinf(7.3F * i + layer),
+                              0.02F * sinf(2.9F * i * (layer + 1)), layer});
     }
     event_batch batch;
     batch.add_event(points);

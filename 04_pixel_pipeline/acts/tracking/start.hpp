@@ -1,7 +1,7 @@
 // Where the fit hands over to the propagation.
 #pragma once
 
-#include "acts/propagation/runge_kutta.hpp"
+#include "acts/propagation/nystrom_step.hpp"
 #include "acts/tracking/kalman.hpp"
 #include "field/field.hpp"
 

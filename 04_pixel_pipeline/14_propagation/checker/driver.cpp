@@ -1,0 +1,82 @@
+#include "workbook/driver/driver.hpp"
+
+#include "../flights.hpp"
+#include "acts/driver_tools.hpp"
+#include "acts/events.hpp"
+#include "acts/geometry/builder.hpp"
+#include "acts/propagation/helix.hpp"
+
+using namespace acts;
+using namespace acts::testing;
+
+const std::vector<driver::trial> driver::trials = {{150, 4}, {1, 1}, {257, 2}};
+
+static void check_journey(int i, const free_track<double>& start, const journey<double>& end) {
+    const vector3<double> at = end.track.position;
+    const double radius = hypot(at[0], at[1]);
+    const bool is_at_a_wall =
+        fabs(radius - 164) < 0.01 || fabs(fabs(at[2]) - half_length_mm) < 0.01;
+    explain_unless(
+        end.ending == ending::left_detector && is_at_a_wall,
+        "track %d did not leave the detector\n"
+        "      expected  an end at radius 164 mm, or at |z| = 270 mm\n"
+        "      observed  radius %.4g mm and z %.4g mm, after %d steps\n"
+        "Does each step keep the limit's sign, and stay within it? Was the batch launched?",
+        i, radius, at[2], end.steps);
+    const double miss_mm = norm(at - helix(start).at(end.path_mm).position);
+    explain_unless(
+        miss_mm <= 1e-3,
+        "track %d strayed from its helix\n"
+        "      expected  at most 0.001 mm\n"
+        "      observed  %.3g mm, after %d steps\n"
+        "Is a step with too large an error thrown away? Is the length returned the one taken?",
+        i, miss_mm, end.steps);
+}
+
+void driver::run(trial chosen) {
+    static const packed_detector<double> barrel = toy_barrel<double>().pack();
+    // The slowest only just get out, and bend far too much for one step from wall to wall.
+    const std::vector<free_track<double>> starts = generate_particles(
+        {.events = unsigned(chosen.rounds), .tracks = unsigned(chosen.size), .least_pt = 0.1});
+    free_track<double>* tracks = nullptr;
+    journey<double>* journeys = nullptr;
+    check(cudaMalloc(&tracks, size_bytes(starts)));
+    check(cudaMalloc(&journeys, starts.size() * sizeof *journeys));
+    check(cudaMemset(journeys, 0, starts.size() * sizeof *journeys));
+    upload(tracks, starts);
+    std::vector<flight_batch> batches(chosen.rounds);
+    for (int i = 0; i < chosen.rounds; ++i)
+        batches[i] = {tracks + i * chosen.size, journeys + i * chosen.size, chosen.size};
+
+    observe([&] {
+        propagate_batches({barrel.bytes.data(), barrel.bytes.size(), barrel.layout}, batches.data(),
+                          chosen.rounds);
+    });
+
+    const std::vector<journey<double>> ends = download(journeys, starts.size());
+    double steps = 0;
+    double modules = 0;
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+        check_journey(i, starts[i], ends[i]);
+        steps += ends[i].steps / double(ends.size());
+        modules += ends[i].modules / double(ends.size());
+    }
+    if (chosen.size > 1) {
+        explain_unless(steps <= 35,
+                       "the steps are shorter than they need be\n"
+                       "      expected  at most 35 for each track, on average\n"
+                       "      observed  %.1f\n"
+                       "Does a step with a small error make the next one longer?\n"
+                       "Does one that the limit cut short leave the proposal alone?",
+                       steps);
+        explain_unless(
+            modules >= 3.5,
+            "the tracks missed modules\n"
+            "      expected  about 4 for each track\n"
+            "      observed  %.1f\n"
+            "Did all of the geometry reach the GPU? Does each step stay within its limit?",
+            modules);
+    }
+    check(cudaFree(tracks));
+    check(cudaFree(journeys));
+}

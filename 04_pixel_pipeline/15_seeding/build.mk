@@ -1,0 +1,2 @@
+seeding.sim_objects = $(ACTS_HOST_OBJECTS)
+seeding.gpu_objects = $(ACTS_HOST_OBJECTS)

@@ -1,0 +1,81 @@
+// Sort space points into bins and find the seeds, all on the GPU.
+
+#include "seed_tools.cuh"
+#include "workbook/cuda/check.hpp"
+#include "workbook/cuda/launch.hpp"
+
+using namespace acts;
+
+// On either side, prepare_point(points, i) makes a binned_point of point i, and bin_of(it) is below
+// bin_count. A point_grid is {the points sorted by bin, the bin_count + 1 starts}. scan_bins, in
+// seed_tools.cuh, turns counts into starts.
+
+// The best few seeds of one middle point: `count` of them, in `items`.
+//
+// is_doublet(bottom, middle) says whether two points could belong together. For those that could,
+// offer_seeds(grid, bottom, middle, best) tries every top.
+__device__ best_seeds seeds_of(const point_grid& grid, const binned_point& middle) {
+    best_seeds best{};
+    // BEGIN your code
+    grid.for_each_near(bottom_layer, middle.phi, middle.z, [&](const binned_point& /*bottom*/) {
+        // TODO: this is called for each point of layer 0 in the bins nearby. Find its seeds.
+    });
+    // END your code
+    return best;
+}
+
+// seed_event gets one event's points, in device memory. It puts the seeds into `seeds`, which is
+// pinned host memory with room for all of them, and returns how many there are.
+// BEGIN your code
+// TODO: let nothing cross the bus but the seeds and their number.
+__global__ void seed_points(point_grid grid, index_t point_count, best_seeds* lists) {
+    const index_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= point_count) return;
+    const binned_point point = grid.points[i];
+    lists[i] = point.layer == middle_layer ? seeds_of(grid, point) : best_seeds{};
+}
+
+index_t seed_event(const space_point* points, index_t point_count, seed* seeds) {
+    auto* host_points = new space_point[point_count];
+    auto* host_binned = new binned_point[point_count];
+    auto* host_lists = new best_seeds[point_count];
+    auto* ranks = new index_t[point_count];
+    index_t host_starts[bin_count + 1] = {};
+    check(cudaMemcpy(host_points, points, point_count * sizeof *points, cudaMemcpyDeviceToHost));
+
+    for (index_t i = 0; i < point_count; ++i)  // count
+        ranks[i] = host_starts[bin_of(prepare_point(host_points, i))]++;
+    for (index_t bin = 0, sum = 0; bin <= bin_count; ++bin)  // scan
+        sum += std::exchange(host_starts[bin], sum);
+    for (index_t i = 0; i < point_count; ++i) {  // fill
+        const binned_point point = prepare_point(host_points, i);
+        host_binned[host_starts[bin_of(point)] + ranks[i]] = point;
+    }
+
+    binned_point* binned = nullptr;
+    index_t* starts = nullptr;
+    best_seeds* lists = nullptr;
+    check(cudaMalloc(&binned, point_count * sizeof *binned));
+    check(cudaMalloc(&starts, sizeof host_starts));
+    check(cudaMalloc(&lists, point_count * sizeof *lists));
+    check(cudaMemcpy(binned, host_binned, point_count * sizeof *binned, cudaMemcpyHostToDevice));
+    check(cudaMemcpy(starts, host_starts, sizeof host_starts, cudaMemcpyHostToDevice));
+    seed_points<<<blocks_for(point_count), block_size>>>(point_grid{binned, starts}, point_count,
+                                                         lists);
+    check(cudaGetLastError());
+    check(cudaMemcpy(host_lists, lists, point_count * sizeof *lists, cudaMemcpyDeviceToHost));
+
+    index_t seed_count = 0;
+    for (index_t i = 0; i < point_count; ++i)
+        for (int n = 0; n < host_lists[i].count; ++n) seeds[seed_count++] = host_lists[i].items[n];
+
+    check(cudaFree(binned));
+    check(cudaFree(starts));
+    check(cudaFree(lists));
+    delete[] host_points;
+    delete[] host_binned;
+    delete[] host_lists;
+    delete[] ranks;
+    return seed_count;
+}
+// END your code
