@@ -108,7 +108,7 @@ void device_lane::when_done(std::function<void()> wake) {
     auto function = std::make_unique<std::function<void()>>(std::move(wake));
     memory::check(cudaStreamAddCallback(stream_.get(), call, function.get(), 0),
                   "running the pixel kernels");
-    static_cast<void>(function.release());  // the callback owns it now
+    [[maybe_unused]] const auto* owned_by_the_callback = function.release();
 }
 
 void device_lane::wait() {

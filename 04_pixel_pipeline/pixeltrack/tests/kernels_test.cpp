@@ -42,7 +42,7 @@ struct arrangement {
 };
 
 collector run_kernels(const conditions& setup, const std::vector<raw_event>& events,
-                      arrangement how) {
+                      const arrangement& how) {
     const auto lanes = backend::make_lanes(
         setup, {how.variant, how.scope, transfer_level::everything, false, how.parts},
         how.lane_count);
@@ -73,7 +73,7 @@ void check_same(event_products got, event_products wanted) {
 }
 
 void check_against_serial(const conditions& setup, const std::vector<raw_event>& events,
-                          arrangement how = {}) {
+                          const arrangement& how = {}) {
     const collector results = run_kernels(setup, events, how);
     for (std::size_t event = 0; event < events.size(); ++event) {
         CAPTURE(event, how.batch_size);

@@ -125,9 +125,9 @@ TEST_CASE("the pool keeps no more than its limit, and gives that up when memory 
 TEST_CASE("threads that share a pool never share a block") {
     memory::pool pool;
     std::atomic<int> intact = 0;
-    std::vector<std::jthread> threads;
+    std::vector<std::jthread> threads(4);
     for (int id = 0; id < 4; ++id) {
-        threads.emplace_back([&, id] {
+        threads[id] = std::jthread([&, id] {
             const memory::stream stream;
             for (int i = 0; i < 25; ++i) {
                 const auto lent = pool.take(kind::pinned, size_bytes, "shared", stream.get());
