@@ -105,7 +105,7 @@ private:
     }
 
     template <class T>
-    static const T& passed(const T& value) {
+    static auto passed(const T& value) {
         return value;
     }
 
