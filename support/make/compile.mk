@@ -73,8 +73,11 @@ check-nvcc:
 step = @mkdir -p $(@D) && $(if $(V),set -x,printf '  %-6s %s\n' '$1' '$2') &&
 depfile_flags = -MMD -MP -MF $(@:.o=.d) -MT $@
 
-$(BUILD)/objects/host/%.o: % $(BUILD)/settings/host
-	$(call step,c++,$<) $(CCACHE) $(CXX) $(host_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
+include support/make/precompile.mk
+
+$(BUILD)/objects/host/%.o: % $(BUILD)/settings/host | $(precompiled_headers)
+	$(call step,c++,$<) $(CCACHE) $(CXX) $(host_flags) $(precompiled_flags) $(EXTRA_FLAGS) \
+	    $(depfile_flags) -c $< -o $@
 
 $(BUILD)/objects/sanitized/%.o: % $(BUILD)/settings/host
 	$(call step,asan,$<) $(CCACHE) $(CXX) $(host_flags) -O1 $(SANITIZERS) $(depfile_flags) -c $< -o $@

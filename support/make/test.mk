@@ -19,7 +19,8 @@ test-full: $(call selected,$(TESTS) $(FULL_TESTS)) | nvcc-builds ## add the slow
 .PHONY: nvcc-builds
 nvcc-builds: $(if $(HAVE_NVCC),gpu-programs)
 	@$(if $(HAVE_NVCC),,echo "Skipped: building for the GPU, since there is no $(NVCC)")
-	@$(if $(NVCC12),$(MAKE) gpu-programs NVCC='$(NVCC12)' BUILD=$(BUILD)/cuda12,\
+	@$(if $(NVCC12),$(MAKE) gpu-programs NVCC='$(NVCC12)' BUILD=$(BUILD)/cuda12 \
+	    PRECOMPILED=$(PRECOMPILED),\
 	    echo "Skipped: building with CUDA 12, since NVCC12 is not set")
 
 test-gpu: $(call selected,$(GPU_TESTS)) ## test the kernels on this machine's GPU

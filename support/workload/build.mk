@@ -5,6 +5,9 @@ harness_objects := $(call host_objects,$(addprefix support/workload/,flags.cpp i
 workload_sources = $($1.sources) $(MEMORY_SOURCES) support/workload/backend.cpp
 small_workloads := $(foreach name,$(WORKLOADS),$(if $($(name).sources),$(name)))
 
+# Parsing flags needs no speed, and CLI11 compiles much faster unoptimised.
+$(call host_objects,support/workload/flags.cpp): private EXTRA_FLAGS += -O0
+
 $(small_workloads:%=$(BUILD)/sim/%): $(BUILD)/sim/%: \
     $$(call sim_objects,$$(call workload_sources,$$*)) $(harness_objects) $(LINK_SIM)
 	$(link_sim)

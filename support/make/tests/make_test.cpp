@@ -25,6 +25,7 @@ public:
         fs::remove(path() / "support/make/build.mk");
         // The libraries are not under test here.
         script("support/make/deps.sh", "true");
+        os::write_file(path() / "support/make/common.hpp", "");
         os::write_file(path() / "support/demo/value.hpp", "constexpr int value = 1;\n");
         os::write_file(path() / "support/demo/demo.cpp", "#include \"demo/value.hpp\"\n");
         os::write_file(path() / "support/demo/build.mk",
