@@ -3,7 +3,9 @@
 using namespace grading;
 
 TEST_CASE("moves leave one owner, the guard throws, and the results are right") {
-    require_right_results();
+    require_right_results(
+        "linux", {{"cudaErrorInvalidValue",
+                   "attach with a length of 0, and skip an empty block: a member may be one."}});
 }
 
 TEST_CASE("the memory is managed, and nothing leaks") {

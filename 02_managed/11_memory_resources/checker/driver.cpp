@@ -30,7 +30,10 @@ void check_blocks(std::pmr::memory_resource& resource, cudaMemoryType type,
         const std::string request = std::string("the ") + type_names[type] +
                                     " resource, asked for " + std::to_string(size_bytes) +
                                     " bytes aligned to " + std::to_string(alignment) + ", gave ";
-        expect(type_of(start) == type, (request + type_names[type_of(start)] + " memory").c_str());
+        // Skipping ahead can leave the block altogether, for memory of another type.
+        const char* doubt = alignment > 256 ? ".\nDid skipping ahead leave the block?" : "";
+        expect(type_of(start) == type,
+               (request + type_names[type_of(start)] + " memory" + doubt).c_str());
         // Through volatile, or the compiler takes the alignment on trust.
         const volatile auto address = reinterpret_cast<std::uintptr_t>(start);
         expect(address % alignment == 0,

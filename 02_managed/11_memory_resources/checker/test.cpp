@@ -8,6 +8,8 @@ TEST_CASE("each block has its placement and alignment, and the copy is right") {
         {{"kernel uses host memory",
           "give the copy the allocator of `values`. A copy of a std::pmr::vector does not inherit "
           "it, and goes to the heap."},
+         {"out of bounds",
+          "skipping ahead to an aligned address uses up some of the block, so ask CUDA for more."},
          {"host uses device memory",
           "keep what you must remember about a block outside it, in ordinary memory."}});
 }

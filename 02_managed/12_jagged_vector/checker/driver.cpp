@@ -53,6 +53,10 @@ int check_row(const row_view& row, int index, const sample& given, std::vector<c
     const int wanted_size = old_size + given.arrivals[index];
     const int capacity = given.capacities[index];
     driver::expect_equal((name + ".capacity").c_str(), row.capacity, capacity);
+    driver::expect(row.size <= capacity,
+                   (name + ".size is " + std::to_string(row.size) + ", above its capacity of " +
+                    std::to_string(capacity) + ".\nDoes an append to a full row undo its claim?")
+                       .c_str());
     driver::expect_equal((name + ".size").c_str(), row.size,
                          wanted_size < capacity ? wanted_size : capacity);
     for (int i = 0; i < row.size; ++i) {

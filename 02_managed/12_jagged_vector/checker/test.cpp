@@ -7,6 +7,7 @@ TEST_CASE("every row holds its own values, and what did not fit is counted") {
         "linux",
         {{"misaligned address",
           "start the values at a multiple of 8 bytes, whatever comes before them."},
+         {"double free", "free each block once, however many rows share it."},
          {"out of bounds",
           "give each row room for its capacity, and let append write only to a slot below that."}});
 }

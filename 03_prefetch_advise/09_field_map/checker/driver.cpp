@@ -13,7 +13,7 @@ look_up_function look_up_in_software, look_up_by_texture;
 const std::vector<driver::trial> driver::trials = {
     {2003, 1, "a narrow cone"},
     {259, 1, "a small map, read all over and at its first and last node"},
-    {1, 1, "one position, exactly on a node"}};
+    {1, 1, "one position, exactly on a node of the first slice"}};
 
 namespace {
 
@@ -30,7 +30,7 @@ scene scene_for(int count) {
         return dice[3 * i + axis] % static_cast<int>(8 * most_mm + 1) / 8.f;
     };
     if (count == 1) {
-        made.positions_mm = {{-25, 32.5, -6}};
+        made.positions_mm = {{-25, 32.5, -48}};
     } else if (count < 1000) {
         for (int i = 0; i < count; ++i)
             made.positions_mm[i] =

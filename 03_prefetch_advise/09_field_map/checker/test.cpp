@@ -11,7 +11,10 @@ std::uint64_t limit_bytes() {
 }  // namespace
 
 TEST_CASE("software and the texture both give the right field") {
-    require_right_results();
+    require_right_results(
+        "linux", {{"out of bounds",
+                   "mind the edges. The last node has none after it, and a part must end where the "
+                   "map does. A part of one slice has no neighbour on either side."}});
     require_kernel_work(lesson(), 3 * lesson().size_bytes(), 3 * lesson().size_bytes());
 }
 

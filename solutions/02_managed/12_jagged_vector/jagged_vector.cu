@@ -6,13 +6,11 @@
 #include "workbook/cuda/check.hpp"
 #include "workbook/cuda/launch.hpp"
 
-// pack     copies `rows` into managed memory, where row i has room for capacities[i] values. That
-// is
-//          at least its size, and may be 0. There may be no rows at all. `*dropped` starts at 0.
+// pack     copies `rows` into managed memory, where row i has room for capacities[i] values: at
+//          least its size, and perhaps 0. There may be no rows at all. `*dropped` starts at 0.
 // release  frees all that pack allocated.
 // append   adds a value at the end of a row, or adds 1 to `*dropped` if the row is full. Many
-// threads
-//          call it at once. When they have all finished, no row's size is above its capacity.
+//          threads call it at once. When all have finished, no row's size is above its capacity.
 
 // BEGIN your code
 

@@ -2,7 +2,7 @@
 //
 // A field::grid has origin_mm, spacing_mm and counts, each indexed by axis (0 to 2), and `nodes`.
 // Node (i, j, k) lies at origin + (i, j, k) * spacing, and holds the floats x, y and z. It is
-// nodes[index(i, j, k)], with i varying fastest and k slowest.
+// map.nodes[map.index(i, j, k)], with i varying fastest and k slowest.
 
 #include "field/texture.hpp"
 #include "workbook/cuda/hints.hpp"
@@ -50,6 +50,7 @@ __device__ vector3 by_texture(cudaTextureObject_t texture, const field::grid& ma
 }
 
 // What to send to the GPU, when every position has a z from `low_mm` to `high_mm`.
+// Both are inside the map, or on its edge, and they may be equal.
 field::grid part_between(field::grid map, float low_mm, float high_mm) {
     // Slices of one z are adjacent in memory, so a run of them is a map too, and needs no copy.
     const int first = static_cast<int>(floorf((low_mm - map.origin_mm[2]) / map.spacing_mm[2]));
