@@ -6,11 +6,11 @@
 
 using namespace acts;
 
-// On either side, prepare_point(points, i) makes a binned_point of point i, and bin_of(it) is below
-// bin_count. A point_grid is {the points sorted by bin, the bin_count + 1 starts}. scan_bins, in
-// seed_tools.cuh, turns counts into starts.
+// On the host or the GPU, prepare_point(points, i) makes a binned_point of point i, and bin_of(it)
+// is below bin_count. A point_grid is {the points sorted by bin, the bin_count + 1 starts}.
+// scan_bins, in seed_tools.cuh, turns counts into starts.
 
-// The best few seeds of one middle point: `count` of them, in `items`.
+// The best seeds of one middle point: `count` of them, at most seeds_per_middle, in `items`.
 //
 // is_doublet(bottom, middle) says whether two points could belong together. For those that could,
 // offer_seeds(grid, bottom, middle, best) tries every top.

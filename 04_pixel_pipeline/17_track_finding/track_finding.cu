@@ -6,9 +6,11 @@
 
 using namespace acts;
 
-// search.pool has `links`, their `capacity`, and `counts` by layer. On either side,
+// search.pool has `links`, their `capacity`, and `counts` by layer. On the host or the GPU,
 //   pool.on_layer(layer)   is {first, end}: the places of that layer's links, as far as they fit
 //   pool.first_on(layer)   is that `first` alone, and reads only the counts of earlier layers
+//
+// Layer 1 has search.seed_count links, one for each seed. Later layers may have more, or fewer.
 //
 // Once link i of `layer` has its prediction, children_of(search, layer, i) gives the links that
 // follow from it: `count` of them, at most three, in `items`.

@@ -5,6 +5,8 @@
 #include "acts/events.hpp"
 #include "acts/geometry/builder.hpp"
 #include "acts/propagation/helix.hpp"
+#include "acts/propagation/runge_kutta.hpp"
+#include "field/field.hpp"
 
 using namespace acts;
 using namespace acts::testing;
@@ -33,6 +35,11 @@ static void check_journey(int i, const free_track<double>& start, const journey<
         i, miss_mm, end.steps);
 }
 
+static int modules_on_path(const detector<double>& geometry, const free_track<double>& start) {
+    const runge_kutta_stepper<double, field::uniform> stepper{field::uniform{field_tesla}};
+    return propagate(geometry, start, stepper, [](index_t, const journey<double>&) {}).modules;
+}
+
 void driver::run(trial chosen) {
     static const packed_detector<double> barrel = toy_barrel<double>().pack();
     // The slowest only just get out, and bend far too much for one step from wall to wall.
@@ -54,12 +61,13 @@ void driver::run(trial chosen) {
     });
 
     const std::vector<journey<double>> ends = download(journeys, starts.size());
+    const detector<double> geometry = barrel.layout.view_of(barrel.bytes.data());
     double steps = 0;
-    double modules = 0;
+    int short_of_modules = 0;
     for (std::size_t i = 0; i < ends.size(); ++i) {
         check_journey(i, starts[i], ends[i]);
         steps += ends[i].steps / double(ends.size());
-        modules += ends[i].modules / double(ends.size());
+        short_of_modules += ends[i].modules < modules_on_path(geometry, starts[i]);
     }
     if (chosen.size > 1) {
         explain_unless(steps <= 35,
@@ -69,13 +77,15 @@ void driver::run(trial chosen) {
                        "Does a step with a small error make the next one longer?\n"
                        "Does one that the limit cut short leave the proposal alone?",
                        steps);
-        explain_unless(
-            modules >= 3.5,
-            "the tracks missed modules\n"
-            "      expected  about 4 for each track\n"
-            "      observed  %.1f\n"
-            "Did all of the geometry reach the GPU? Does each step stay within its limit?",
-            modules);
+        // Whether a track clips a module's edge can depend on where its steps fall.
+        const int allowed = ends.size() / 100;
+        explain_unless(short_of_modules <= allowed,
+                       "tracks missed modules on their way\n"
+                       "      expected  at most %d of the %zu tracks\n"
+                       "      observed  %d\n"
+                       "Does a negative limit give a step backwards? Does each step stay within "
+                       "its limit?\nDid all of the geometry reach the GPU?",
+                       allowed, ends.size(), short_of_modules);
     }
     check(cudaFree(tracks));
     check(cudaFree(journeys));

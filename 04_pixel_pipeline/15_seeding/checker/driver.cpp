@@ -9,10 +9,24 @@ using namespace acts::testing;
 index_t seed_event(const space_point* points, index_t point_count, seed* seeds);
 
 const std::vector<driver::trial> driver::trials = {
-    {1100, 1, "4400 points"}, {1, 1, "4 points"}, {65, 1, "260 points"}};
+    {1100, 1, "4400 points"}, {1, 1, "4 points"}, {65, 1, "263 points"}};
+
+// Adds three points that pass every test of a seed, but for is_doublet on the inner two: their line
+// meets the beam just too far out. In a generated event, the later tests reject all such pairs too.
+static event_batch with_a_near_miss(const event_batch& event) {
+    std::vector<space_point> points = event.points();
+    for (const index_t layer : {0, 1, 2}) {
+        const float z = layer == bottom_layer ? max_z0_mm + 0.02F : max_z0_mm - 0.02F;
+        points.push_back({float(layer_radius(layer)), 0, z, layer});
+    }
+    event_batch extended;
+    extended.add_event(points);
+    return extended;
+}
 
 void driver::run(trial chosen) {
-    const event_batch event = generate_events({.tracks = unsigned(chosen.size)}).batch;
+    event_batch event = generate_events({.tracks = unsigned(chosen.size)}).batch;
+    if (chosen.size == trials.back().size) event = with_a_near_miss(event);
     std::vector<seed> expected = find_seeds(bin_points(event));
     sort_seeds(expected);
 

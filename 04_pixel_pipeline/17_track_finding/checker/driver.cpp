@@ -28,11 +28,11 @@ void queue_predictions(const track_search& search, int layer) {
 
 namespace {
 
-// Gives each hit on layer 2 two close neighbours.
-event_batch with_twins(const event_batch& event) {
+// Gives each hit on the layer two close neighbours, so that its parent has three children.
+event_batch with_twins(const event_batch& event, index_t layer) {
     std::vector<space_point> points = event.points();
     for (const space_point& each : event.points()) {
-        if (each.layer != 2) continue;
+        if (each.layer != layer) continue;
         points.push_back({each.x, each.y, each.z + 0.011F, each.layer});
         points.push_back({each.x, each.y, each.z - 0.007F, each.layer});
     }
@@ -72,7 +72,8 @@ std::vector<track_candidate> candidates_in(const link_pool& pool, const std::vec
                                (link.hit == none || link.hit < point_count),
                            "links[%u] is not a link of layer %d\n"
                            "      expected  a parent from %u to %u\n      observed  %u\n"
-                           "Does each layer start at pool.first_on(layer), and have no gaps?",
+                           "Does each layer start at pool.first_on(layer), and have no gaps?\n"
+                           "Is a child that fits stored, even if its siblings do not fit?",
                            i, layer, parents.first, parents.end - 1, link.parent);
         }
     }
@@ -88,7 +89,10 @@ std::vector<track_candidate> candidates_in(const link_pool& pool, const std::vec
 void driver::run(trial chosen) {
     const generated_batch made =
         generate_events({.tracks = unsigned(chosen.size), .lost_hit_fraction = 0.05});
-    const event_batch event = chosen.size == crowded ? with_twins(made.batch) : made.batch;
+    // With twins on the last layer, a pool that is one short ends among one parent's children.
+    const event_batch event = chosen.size == crowded     ? with_twins(made.batch, 2)
+                              : chosen.size == one_short ? with_twins(made.batch, 3)
+                                                         : made.batch;
     const binned_batch binned = bin_points(event);
     const std::vector<seed> seeds = find_seeds(binned);
     const index_t seed_count = seeds.size();

@@ -3,9 +3,17 @@
 using namespace grading;
 
 TEST_CASE("the particles are found, and a small pool is reported and not overrun") {
-    require_right_results("linux", {{"`links` is",
-                                     "store a link only if its place is below pool.capacity, and "
-                                     "take the parents from pool.on_layer."}});
+    require_right_results(
+        "linux",
+        {{"missing wait",
+          "keep the host away from the pool. Size the launch by seed_count.\nLet the kernel "
+          "read the counts."},
+         {"`links` is",
+          "store a link only if its own place is below pool.capacity.\nTake the parents from "
+          "pool.on_layer."},
+         {"kernel predict_links",
+          "look at what your kernel stored, for this one reads it.\nA layer's links start at "
+          "pool.first_on(layer), and have no gaps."}});
 }
 
 TEST_CASE("the host takes no fault between the layers") {
