@@ -49,10 +49,12 @@ cudasim::variable::variable(space where, const volatile void* address, size_t si
     const page* known = address_space::find(address_of(address));
     if (size_bytes == 0 || (known != nullptr && known->owner->kind != memory_kind::pageable))
         return;
+    // Within a kernel, call_site() would be the launch.
+    const site_id site = the_machine().sites.at(__builtin_return_address(0), 0);
     the_machine().heap.adopt({.kind = kind_of(where),
                               .size_bytes = size_bytes,
                               .name = name,
-                              .site = call_site(),
+                              .site = site,
                               .address = address_of(address),
                               .gap_bytes = where == space::shared ? shared_gap_bytes : sizeof gap,
                               .is_address_known = where == space::managed});

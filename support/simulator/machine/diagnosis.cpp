@@ -33,6 +33,7 @@ const char* kind_name(const allocation& memory) {
 
 // A helper that allocates has one line for all its allocations, so its caller is named too.
 std::string origin_of(const allocation& memory) {
+    if (memory.name == "extern __shared__") return "sized by the launch at " + where(memory.site);
     if (memory.made_by == allocator::declaration) return "declared at " + where(memory.site);
     const std::vector<std::string> lines = the_machine().sites.lines_of(memory.site);
     return text("allocated at ", where(memory.site),

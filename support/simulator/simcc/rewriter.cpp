@@ -185,20 +185,22 @@ void rewriter::register_variables(const declaration& read, const std::string& sp
 }
 
 std::string alias_for(const std::string& name, const std::string& holder) {
-    return " static constexpr auto& " + name + " = " + holder + "." + name +
+    return " static constexpr auto& " + name + " = " + holder + ".all." + name +
            "; static_assert(sizeof " + name +
            " <= 49152, \"a block has 48 KiB of static shared memory\");";
 }
 
-// Blocks run one at a time, so one static copy serves them all.
+// Blocks run one at a time, so one static copy serves them all. A GPU runs no constructor for it,
+// and the union sees that none runs here.
 void rewriter::rewrite_static_shared(const declaration& shared) {
     const auto gap = [&] { return "char " + new_name() + "[::cudasim::shared_gap_bytes];"; };
     const std::string holder = new_name();
     const std::size_t old_static = shared.find_specifier(tokens_, "static");
     if (old_static != none) tokens_.erase(old_static, old_static + 1);
-    tokens_.insert_before(shared.first, "static struct alignas(16) { " + gap() + " ");
+    tokens_.insert_before(shared.first,
+                          "static union { char unset; struct alignas(16) { " + gap() + " ");
 
-    std::string after = " " + gap() + " } " + holder + ";";
+    std::string after = " " + gap() + " } all; } " + holder + " = {0};";
     for (const declaration::variable& each : shared.variables) {
         const std::string name(tokens_[each.name].text);
         if (each.has_initialiser) {

@@ -1,14 +1,12 @@
 // Turns preprocessed CUDA into C++. Every token keeps its line, so the compiler's messages, the
 // debugger and the simulator's diagnoses all point into the student's own file.
 //
-//   k<<<g, b>>>(x)              (cudasim::configuration(g, b), k(x))
-//   __global__ void k(int x)    void k(int x) { cudasim::launch("k", ..., [=]() mutable { BODY });
-//   }
-//       { BODY }
-//   __device__ int v;           int v; static cudasim::variable note(device, &v, sizeof v, "v");
-//   __shared__ int s[8];        static struct { gap; int s[8]; gap; } all; auto& s = all.s; and a
-//   note extern __shared__ int s[];  int (*const s) = cudasim::dynamic_shared(); cudaMalloc(&p, n)
-//   (cudasim::name_next_allocation("p"), cudaMalloc(&p, n))
+//   k<<<g, b>>>(x)                  (configuration(g, b), k(x))
+//   __global__ void k(int x) {...}  void k(int x) { launch("k", [=]() mutable {...}); }
+//   __device__ int v;               int v; static variable note(device, &v, sizeof v, "v");
+//   __shared__ int s[8];            static { gap; int s[8]; gap; } all; auto& s = all.s; a note
+//   extern __shared__ int s[];      int (*const s) = dynamic_shared();
+//   cudaMalloc(&p, n)               (name_next_allocation("p"), cudaMalloc(&p, n))
 //
 // The kernel is called as a plain function, so overloads, templates, default arguments and
 // conversions all work as they do under nvcc.

@@ -27,6 +27,7 @@ struct program {
     std::vector<words> runs = {{}};
     std::vector<expected_diagnosis> diagnoses = {};
     std::vector<int> bug_lines = {};
+    std::vector<int> declaration_lines = {};
 };
 
 program read_program(const std::filesystem::path& path) {
@@ -39,6 +40,9 @@ program read_program(const std::filesystem::path& path) {
         if (has("// build with:")) found.builds.push_back(rest);
         if (has("// run with:")) found.runs.push_back(rest);
         if (has("// BUG")) found.bug_lines.push_back(number);
+        if (has("__shared__") || has("__device__") || has("__constant__") || has("__managed__")) {
+            found.declaration_lines.push_back(number);
+        }
         if (has("// diagnosis:")) {
             found.diagnoses.push_back({rest});
             continue;
@@ -80,6 +84,10 @@ void check_diagnosis(const workbench& bench, const program& each,
     CHECK_THAT(headline, StartsWith("simulator: " + cause + " at ") &&
                              ContainsSubstring(place(expected.line) + "\n"));
     CHECK_THAT(ended.errors, ContainsSubstring("\n  Try: ") && !ContainsSubstring("unknown line"));
+    if (const std::size_t at = ended.errors.find("declared at "); at != std::string::npos) {
+        const int line = std::stoi(ended.errors.substr(ended.errors.find(':', at) + 1));
+        CHECK(std::ranges::count(each.declaration_lines, line) == 1);
+    }
     for (const int line : each.bug_lines) CHECK_THAT(ended.errors, ContainsSubstring(place(line)));
 }
 

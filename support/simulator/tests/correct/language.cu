@@ -113,6 +113,26 @@ CASE(shared_memory) {
     REQUIRE(out[0] == 503 && out[3] == 500);
 }
 
+// Its constructor must not run, least of all in the first thread to come by.
+struct starts_at_one {
+    int value = 1;
+    double others[3] = {};
+};
+
+__global__ void share_an_object(int* out) {
+    __shared__ starts_at_one object;
+    if (threadIdx.x == 1) object.value = 7;
+    __syncthreads();
+    out[threadIdx.x] = object.value;
+}
+
+CASE(shared_object) {
+    int* out = managed<int>(2);
+    share_an_object<<<1, 2>>>(out);
+    wait_for_gpu();
+    REQUIRE(out[0] == 7 && out[1] == 7);
+}
+
 // --- What device code may read without being given it ---
 
 __device__ constexpr int primes[] = {2, 3, 5, 7};
