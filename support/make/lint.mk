@@ -10,7 +10,8 @@ shell_files = $(filter %.sh .ci/run,$(lint_files))
 format: ## reformat the sources
 	@clang-format -i $(cxx_files)
 
-lint: ## run clang-format, shellcheck and clang-tidy
+lint: ## run clang-format, shellcheck and clang-tidy, and check the pages' links
+	@support/make/check-links.sh $(filter %.md,$(lint_files))
 	@$(if $(cxx_files),clang-format --dry-run --Werror $(cxx_files))
 	@$(if $(shell_files),shellcheck -x $(shell_files))
 	@printf '%s\n' $(filter %.cpp %.cu,$(lint_files)) | \

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # run-tests.sh FILTER PROGRAM...: runs Catch2 programs, TEST_JOBS at once, and ends with the count of
-# test cases.
+# test cases. Among the programs, `--filter FILTER` changes it for those that follow.
 set -uo pipefail
 filter=$1
 shift
@@ -15,7 +15,7 @@ count() { sed -n "s/.*<OverallResultsCases.* $2=\"\([0-9]*\)\".*/\1/p" "$1" | gr
 
 # Prints the program's output in one piece, and leaves its three counts in a file.
 run_one() {
-    local program=$1 report=$2 started=$SECONDS output status failures
+    local program=$1 filter=$2 report=$3 started=$SECONDS output status failures
     : >"$report"
     output=$("$program" "$filter" --allow-running-no-tests --reporter compact \
         --reporter "xml::out=$report" 2>&1)
@@ -31,12 +31,21 @@ run_one() {
         "$(grep -vE '^(Filters:|RNG seed:|$)' <<<"$output")"
 }
 
+programs=() filters=()
+while (($#)); do
+    if [[ $1 == --filter ]]; then
+        filter=$2
+        shift
+    else
+        programs+=("$1") filters+=("$filter")
+    fi
+    shift
+done
+
 # xargs, unlike &, leaves Ctrl-C working in what it starts.
 export -f count run_one
-export filter
-programs=("$@")
-for i in "${!programs[@]}"; do printf '%s\0' "${programs[i]}" "$folder/$i"; done |
-    xargs -0 -r -n 2 -P "$job_count" bash -c 'run_one "$@"' run-one
+for i in "${!programs[@]}"; do printf '%s\0' "${programs[i]}" "${filters[i]}" "$folder/$i"; done |
+    xargs -0 -r -n 3 -P "$job_count" bash -c 'run_one "$@"' run-one
 
 passed=0 failed=0 skipped=0
 for i in "${!programs[@]}"; do

@@ -12,8 +12,10 @@ run_tests = @WORKBOOK_ROOT='$(CURDIR)' WORKBOOK_BUILD='$(abspath $(BUILD))' NVCC
 test: $(call selected,$(TESTS)) ## run the tests; needs no GPU
 	$(run_tests) '~[full]' $^
 
+#: ONLY=slow | for test-full: leave out what make test runs
 test-full: $(call selected,$(TESTS) $(FULL_TESTS)) | nvcc-builds ## add the slow tests and the nvcc builds
-	$(run_tests) '*' $^
+	$(run_tests) '*' $(if $(filter slow,$(call typed,ONLY)),$(filter $(FULL_TESTS),$^) \
+	    --filter '[full]' $(filter $(TESTS),$^),$^)
 
 #: NVCC12=path | for test-full: a CUDA 12 compiler, to build everything with it as well
 .PHONY: nvcc-builds

@@ -408,7 +408,7 @@ void require_attachments_awaited(const observation& seen) {
                  "a wait before the host uses " + seen.name(each.target.allocation), "none",
                  "The attachment at " + seen.line(each.call.site) +
                      " is queued like any other work, and may not have taken effect.\nWait for its "
-                     "stream before the launch."});
+                     "stream first, before you queue more behind it."});
     }
 }
 

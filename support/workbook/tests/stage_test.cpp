@@ -140,6 +140,8 @@ TEST_CASE("the output shown in the pages is what the commands print") {
     for (const exercise& each : all) pages.push_back(each.page());
     if (this_stage() == "01") pages.emplace_back("docs/workbook.md");
 
+    if (!fs::exists(all.front().solution())) SKIP("this copy of the course has no solutions");
+
     const sandbox student;
     for (const fs::path& page : pages) {
         for (const sample& each : samples_in(page)) {
