@@ -1,19 +1,43 @@
 #include "slow_gpu.hpp"
 
+#include <unistd.h>
+
+#include <ctime>
+#include <filesystem>
+#include <fstream>
 #include <set>
 
 namespace {
 
 using namespace std::chrono_literals;
 
-// Only a wrong answer ever waits this long: with no slot at work, and events left to start.
-constexpr auto patience = 3s;
+// Only a wrong answer ever sleeps or spins this long with no slot at work, and events left to
+// start. A busy machine can hold up a right one for longer, so the wall clock is no judge.
+constexpr auto patience = 2s;
+constexpr auto tick = 50ms;
 
 // Time for a scheduler that has lost track of its events to show it, by carrying on or returning.
 constexpr auto linger = 100ms;
 
 slow_gpu* current = nullptr;
 thread_local bool is_server = false;
+
+// One that is waiting for a core or for the disk is not asleep. Linux gives each thread's state as
+// a letter after its name: "1234 (name) S ...".
+bool other_threads_sleep() {
+    std::error_code ignored;
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", ignored)) {
+        if (thread.path().filename() == std::to_string(gettid())) continue;
+        std::string status;
+        std::getline(std::ifstream(thread.path() / "stat"), status);
+        if (status.find(") S ") == status.npos) return false;
+    }
+    return true;
+}
+
+std::chrono::duration<double> processor_time() {
+    return std::chrono::duration<double>(double(std::clock()) / CLOCKS_PER_SEC);
+}
 
 }  // namespace
 
@@ -73,9 +97,17 @@ std::size_t slow_gpu::busy_stream_count() const {
 }
 
 void slow_gpu::await_full_round(std::unique_lock<std::mutex>& guard) {
+    std::chrono::duration<double> wasted = 0s;
     while (!is_stopped_ && mistake_.empty() && busy_stream_count() < stream_count_) {
-        if (changed_.wait_for(guard, patience) == std::cv_status::no_timeout) continue;
-        if (working_count_ > 0 || busy_stream_count() >= stream_count_) continue;
+        const auto before = processor_time();
+        const bool has_changed = changed_.wait_for(guard, tick) == std::cv_status::no_timeout;
+        if (has_changed || working_count_ > 0) {
+            wasted = 0s;
+            continue;
+        }
+        const auto spun = processor_time() - before;
+        wasted += other_threads_sleep() ? tick : spun;
+        if (wasted < patience || busy_stream_count() >= stream_count_) continue;
         mistake_ = "a thread stood still while the GPU was busy\n      expected  " +
                    std::to_string(stream_count_) +
                    " streams with work in flight\n      observed  " +
