@@ -29,3 +29,14 @@ TEST_CASE("one element of an interleaved batch brings back at most a quarter of 
                     "The host wants " + size_text(interleaved().size_bytes()) +
                         " of it. Where do those elements start, and where do they end?");
 }
+
+// Faults alone find the right pages, so they would hide a prefetch of the wrong ones.
+TEST_CASE("a prefetch, if there is one, brings all that the host reads") {
+    for (const trace::hint& each : interleaved().all<trace::hint>()) {
+        if (each.kind != trace::hint_kind::prefetch || each.processor != trace::cpu) continue;
+        require_no_faults(interleaved(), side::host, batch_bytes(),
+                          "Does the prefetch start at the first element wanted, and is its size "
+                          "in bytes?");
+    }
+    SUCCEED();
+}

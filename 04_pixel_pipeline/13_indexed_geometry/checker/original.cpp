@@ -121,7 +121,7 @@ std::string original::difference_from(const acts::detector_arrays<double>& array
             const std::string range = volume + (is_portal ? "portals" : "modules");
             if (first + linked.size() != end || end > arrays.surfaces.size()) {
                 return complaint(range + " is wrong",
-                                 to_string(linked.size()) + " of the " +
+                                 "{first, first + " + to_string(linked.size()) + "}, within the " +
                                      to_string(arrays.surfaces.size()) + " surfaces",
                                  "{" + to_string(first) + ", " + to_string(end) + "}",
                                  "A range's `end` is the index after its last surface.");
