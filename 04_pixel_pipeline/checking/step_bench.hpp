@@ -4,7 +4,7 @@
 // and a trace of the traffic that it caused. On a GPU they are device memory.
 #pragma once
 
-#include <cstring>
+#include <algorithm>
 #include <functional>
 #include <set>
 
@@ -98,10 +98,9 @@ constexpr unsigned char garbage = 0xA5;
 // Names the first element that is still all garbage, or returns nothing.
 template <class T>
 std::string first_unwritten(const std::string& name, const std::vector<T>& values) {
-    std::array<unsigned char, sizeof(T)> untouched;
-    untouched.fill(garbage);
     for (std::size_t i = 0; i < values.size(); ++i) {
-        if (std::memcmp(&values[i], untouched.data(), sizeof(T)) != 0) continue;
+        const auto bytes = std::as_bytes(std::span(&values[i], 1));
+        if (std::ranges::count(bytes, std::byte{garbage}) != sizeof(T)) continue;
         return name + "[" + std::to_string(i) + "] was never written";
     }
     return "";

@@ -16,9 +16,12 @@ esac
 source=$file
 if [[ $file == *.cu ]]; then
     # Without its <<<...>>>, a launch is an ordinary call. The line breaks stay.
-    source=$(mktemp --suffix=.cpp)
-    trap 'rm -f "$source"' EXIT
-    perl -0pe 's/<<<.*?>>>/$& =~ s{.}{ }gr/gse' "$file" >"$source"
+    folder=$(mktemp -d)
+    trap 'rm -rf "$folder"' EXIT
+    source=$folder/source.cpp
+    cp "$file" "$source"
+    find "$(dirname "${file#solutions/}")" -maxdepth 1 -name '*.cuh' -path '0*/[0-9][0-9]_*' -exec cp {} "$folder" \;
+    perl -0pi -e 's/<<<.*?>>>/$& =~ s{.}{ }gr/gse' "$folder"/*
     flags+=(-iquote "$(dirname "$file")" -include support/make/tidy_cuda.h)
 fi
 

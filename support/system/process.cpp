@@ -30,7 +30,7 @@ public:
 
     std::string text() const {
         std::string text(static_cast<std::size_t>(lseek(descriptor(), 0, SEEK_END)), '\0');
-        std::rewind(file_.get());
+        std::fseek(file_.get(), 0, SEEK_SET);
         text.resize(std::fread(text.data(), 1, text.size(), file_.get()));
         return text;
     }

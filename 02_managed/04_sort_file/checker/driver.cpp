@@ -28,7 +28,7 @@ void driver::run(trial chosen) {
         std::fwrite(expected.data(), sizeof(int), expected.size(), file) != expected.size()) {
         skip("there is no room for a temporary file");
     }
-    std::rewind(file);
+    std::fseek(file, 0, SEEK_SET);
     std::sort(expected.begin(), expected.end());
 
     first_destination = nullptr;

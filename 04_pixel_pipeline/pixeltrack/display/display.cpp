@@ -142,6 +142,7 @@ std::string transverse_view(const event_products& products, const scene& event) 
     panel view({-17.5, 17.5, 70, 570}, {-17.5, 17.5, 650, 150});
     for (const double radius : barrel_radii_cm) view.ring(radius, "guide");
     std::vector<spot> hits;
+    hits.reserve(products.hits.size());
     for (const hit& each : products.hits) hits.push_back(across(each.position));
     view.dots(hits, "hit");
     draw_tracks(view, event, false);
@@ -164,6 +165,7 @@ std::string side_view(const event_products& products, const scene& event) {
         }
     }
     std::vector<spot> hits;
+    hits.reserve(products.hits.size());
     for (const hit& each : products.hits) hits.push_back(from_side(each.position, each.position.y));
     view.dots(hits, "hit");
     draw_tracks(view, event, true);

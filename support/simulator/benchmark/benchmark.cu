@@ -100,7 +100,7 @@ void measure_array(size_t size_mib) {
 
 int main(int argc, char** argv) {
     const std::string_view name = argc == 3 ? argv[1] : "";
-    const long size_mib = argc == 3 ? atol(argv[2]) : 0;
+    const long size_mib = argc == 3 ? strtol(argv[2], nullptr, 10) : 0;
     require(size_mib > 0 && (name == "stencil" || name == "array"),
             "usage: benchmark stencil|array MIB");
     (name == "stencil" ? measure_stencil : measure_array)(size_mib);

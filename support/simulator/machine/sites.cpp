@@ -152,7 +152,7 @@ void site_table::look_up(const stack& addresses) {
         } else if (std::getline(answer, place)) {
             const std::size_t colon = place.rfind(':');
             const std::string file = place.substr(0, colon);
-            const int number = std::atoi(place.c_str() + colon + 1);
+            const int number = std::strtol(place.c_str() + colon + 1, nullptr, 10);
             if (number == 0 || is_library(file) || copies_an_object(line)) continue;
             // Without its parameters and template arguments, which can run to pages.
             const std::string function = line.substr(0, line.find_first_of("(<", 1));

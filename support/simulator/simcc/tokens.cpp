@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <memory>
 #include <tuple>
 
 namespace simcc {
@@ -211,7 +212,7 @@ std::string token_list::edited_source() const {
     const char* copied_to = source_.data();
     for (const auto& [index, change] : edits_) {
         const std::string_view original = tokens_.at(index).text;
-        edited.append(copied_to, original.data());
+        edited.append(copied_to, std::to_address(original.begin()));
         edited += change.before;
         edited += change.is_replaced ? std::string_view(change.replacement) : original;
         edited += change.after;

@@ -31,7 +31,7 @@ void end_observation();
 
 // What happens inside becomes one grading::observation. The rest of the driver is not graded.
 template <typename Work>
-void observe(Work work) {
+void observe(Work&& work) {
     begin_observation();
     work();
     end_observation();

@@ -1,7 +1,9 @@
 // The student's commands, typed as a student would, on first_kernel.
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <functional>
 
 #include "testing/nvcc.hpp"
 #include "workbook/grading/text.hpp"

@@ -27,7 +27,7 @@ int main() {
     add<<<n / 256, 256>>>(a, n, 1);
     OK(cudaDeviceSynchronize());
     REQUIRE(std::fwrite(a, sizeof(int), n, file) == (size_t)n);  // source on the device
-    std::rewind(file);
+    std::fseek(file, 0, SEEK_SET);
     REQUIRE(std::fread(b, sizeof(int), n, file) == (size_t)n);  // target never touched
 
     add<<<n / 256, 256>>>(b, n, 1);

@@ -22,7 +22,7 @@ int main() {
     OK(status);
 
     char text[256] = {};
-    std::rewind(log);
+    std::fseek(log, 0, SEEK_SET);
     REQUIRE(std::fread(text, 1, sizeof text - 1, log) > 0);
     const char* lines[] = {"t0 b0 ok 1.50\n", "t1 b0 ok 1.50\n", "t0 b1 ok 1.50\n",
                            "t1 b1 ok 1.50\n"};
