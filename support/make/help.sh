@@ -4,7 +4,7 @@ set -euo pipefail
 
 echo "Targets"
 sed -n 's/^\([a-z][a-z-]*\):.*## \(.*\)/\1\t\2/p' "$@" | sort |
-    awk -F'\t' '{ printf "  %-14s %s\n", $1, $2 }'
+    awk -F'\t' '{ printf "  %-18s %s\n", $1, $2 }'
 echo
 echo "Variables"
 sed -n 's/^#: \(.*\) | \(.*\)/\1\t\2/p' "$@" | awk -F'\t' '{ printf "  %-22s %s\n", $1, $2 }'

@@ -12,6 +12,10 @@ $(error There is no file SITE=$(SITE), or its path holds a space. Start from sup
 endif
 include $(SITE)
 
+# make keeps the spaces at the end of a line, and those before a comment.
+$(foreach name,ACCOUNT PARTITION MANAGED BACKEND BUILD DEPS NVCC CXX JOBS,\
+    $(if $(filter file,$(origin $(name))),$(eval $(name) := $$(strip $$($(name))))))
+
 # These reach srun, whatever else LAUNCH holds, and sbatch.
 ifneq ($(ACCOUNT),)
 export SLURM_ACCOUNT := $(ACCOUNT)

@@ -183,4 +183,8 @@ TEST_CASE("the site file gives defaults, and its modules are loaded first") {
     CHECK_THAT(tree.make({"show", home, "CUDA_ARCH=75"}, "01_basics").output, EndsWith("|75\n"));
     CHECK_THAT(tree.complaint({"show", home, "MODULES=none"}), ContainsSubstring("module avail"));
     CHECK_THAT(tree.complaint({"show", "SITE=none.mk"}), ContainsSubstring("no file SITE=none.mk"));
+
+    os::write_file(tree / "site.mk", "MANAGED = off   # the card is shared\r\nBUILD = out \r\n");
+    CHECK_THAT(tree.make({"--eval", "value: ; @echo \"[$$MANAGED] $(BUILD)/\"", "value"}).output,
+               EndsWith("[off] out/\n"));
 }
