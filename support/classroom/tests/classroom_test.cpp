@@ -177,7 +177,7 @@ TEST_CASE("a workspace has files of its own, and a handout made from it has none
     CHECK_THAT(os::run({"tar", "-tf", archive}).output,
                ContainsSubstring("/checker/test.cpp") && !ContainsSubstring("/solutions") &&
                    !ContainsSubstring("answers.txt") && !ContainsSubstring("backup") &&
-                   !ContainsSubstring("try.cu") && !ContainsSubstring("/.git/"));
+                   !ContainsSubstring("/try.cu") && !ContainsSubstring("/.git/"));
     CHECK(os::run({"tar", "-xOf", archive, "unified-memory-workbook/" + own_file}).output ==
           os::read_file(exercise_named("first_kernel").starter()));
 }
