@@ -27,6 +27,7 @@ run_one() {
         failures=1
     fi
     echo "$(count "$report" successes) $failures $(count "$report" skips)" >"$report.counts"
+    [[ $status == 0 && $output == *"No tests ran"* ]] && return
     printf '== %s (%d s)\n%s\n' "${program##*/}" $((SECONDS - started)) \
         "$(grep -vE '^(Filters:|RNG seed:|$)' <<<"$output")"
 }

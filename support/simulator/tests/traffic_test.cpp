@@ -201,7 +201,6 @@ TEST_CASE("counts are the same in 20 runs, under load", "[full]") {
         while (!stop.stop_requested()) std::this_thread::yield();
     });
     for (const calibration::experiment& each : calibration::experiments()) {
-        if (is_slow(each)) continue;
         CAPTURE(each.id);
         const calibration::figures first = simulated(each.id);
         for (int run = 1; run < 20; ++run) CHECK(simulated(each.id) == first);
