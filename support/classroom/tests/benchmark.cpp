@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "classroom/tests/made_up_class.hpp"
@@ -17,6 +18,7 @@ int main(int argc, char** argv) {
 
     std::vector<workbook::exercise> exercises = workbook::find_exercises();
     std::erase_if(exercises, [](const workbook::exercise& each) { return each.stage() > "03"; });
+    std::ranges::sort(exercises, {}, &workbook::exercise::folder);  // as the gradebook's columns
     std::string names;
     for (const workbook::exercise& each : exercises) names += each.name() + ",";
     const classroom::made_up_class students(student_count, exercises, std::string(argv[3]) == "on");
