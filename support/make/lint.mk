@@ -15,4 +15,5 @@ lint: ## run clang-format, shellcheck and clang-tidy, and check the pages' links
 	@$(if $(cxx_files),clang-format --dry-run --Werror $(cxx_files))
 	@$(if $(shell_files),shellcheck -x $(shell_files))
 	@printf '%s\n' $(filter %.cpp %.cu,$(lint_files)) | \
+	    TOOLKIT_FLAGS='$(cupti_includes)' CUPTI_HEADER='$(HAVE_CUPTI)' \
 	    xargs -r -P $(JOBS) -I{} support/make/tidy.sh {} $(common_flags) $(TIDY_FLAGS)

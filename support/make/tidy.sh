@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # tidy.sh FILE FLAG...: runs clang-tidy on one source, and prints only what it found.
+# lint.mk sets TOOLKIT_FLAGS and CUPTI_HEADER to what the build found of the CUDA toolkit.
 set -uo pipefail
 file=$1
 shift
@@ -8,9 +9,14 @@ shift
 tidy=$(command -v clang-tidy-22 || echo clang-tidy)
 
 # Sources are read with the simulator's CUDA headers, except those that only a toolkit can build.
-toolkit=$(dirname "$(command -v "${NVCC:-nvcc}")")/..
 case $file in
-support/guard/*.cpp | *cupti*) flags=(-isystem "$toolkit/include" -isystem "$toolkit/extras/CUPTI/include") ;;
+support/guard/*.cpp | *cupti*)
+    if [[ -z ${CUPTI_HEADER:-} ]]; then
+        echo "CANNOT RUN  linting $file needs a CUDA toolkit with CUPTI. Name one with NVCC= or CUPTI_DIR=" >&2
+        exit 1
+    fi
+    read -ra flags <<<"${TOOLKIT_FLAGS:-}"
+    ;;
 *) flags=(-isystem support/simulator/include) ;;
 esac
 source=$file
