@@ -17,6 +17,7 @@ include $(sort $(wildcard support/*/build.mk 0*/build.mk 0*/*/build.mk))
 
 include support/make/test.mk
 include support/make/lint.mk
+include support/make/aliases.mk
 
 .PHONY: start help doctor clean
 

@@ -39,8 +39,8 @@ $(BUILD)/gpu/acts_benchmark: $$(call acts_program,$(acts_benchmark_sources),gpu)
 	$(link_gpu)
 gpu-programs: $(BUILD)/gpu/acts_benchmark
 
-.PHONY: acts-benchmark
-acts-benchmark: $(BUILD)/gpu/acts_benchmark ## time ACTS's propagation and seeding on the GPU against one CPU core
+.PHONY: bench-acts
+bench-acts: $(BUILD)/gpu/acts_benchmark ## time ACTS's propagation and seeding on the GPU against one CPU core
 	@$(launch) $<
 
 include $(wildcard $(acts)/tests/build.mk)

@@ -27,6 +27,6 @@ $(service_benchmark): $(call gpu_objects,support/service/benchmark.cu) \
 	$(link_gpu)
 gpu-programs: $(service_benchmark)
 
-.PHONY: benchmark-service
-benchmark-service: $(service_benchmark) ## measure the launch service's latency; needs nvcc, and a GPU for launches
+.PHONY: bench-service
+bench-service: $(service_benchmark) ## measure the launch service's latency; needs nvcc, and a GPU for launches
 	@$(launch) $<

@@ -8,14 +8,14 @@ $(BUILD)/tests/classroom: $(call host_objects,support/classroom/tests/classroom_
     | $(GRADE_TOOL) $$(WORKBOOK) sim-parts-first_kernel sim-parts-explicit_copies
 	$(link_host)
 
-$(BUILD)/bin/grade-benchmark: $(call host_objects,support/classroom/tests/benchmark.cpp) \
+$(BUILD)/bin/bench-grade: $(call host_objects,support/classroom/tests/benchmark.cpp) \
     $$(made_up_class_objects) $(LINK_HOST)
 	$(link_host)
 
-#: ALL_DIFFERENT=on|off | for grade-benchmark: off lets students hand in the same files, which is quicker
+#: ALL_DIFFERENT=on|off | for bench-grade: off lets students hand in the same files, which is quicker
 ALL_DIFFERENT ?= on
 
-.PHONY: grade-benchmark
-grade-benchmark: $(BUILD)/bin/grade-benchmark $(GRADE_TOOL) $$(addprefix sim-parts-,$$(foreach stage,01 02 03,$$(call exercises_of,$$(stage)))) ## time make grade on a made-up class of 30
+.PHONY: bench-grade
+bench-grade: $(BUILD)/bin/bench-grade $(GRADE_TOOL) $$(addprefix sim-parts-,$$(foreach stage,01 02 03,$$(call exercises_of,$$(stage)))) ## time make grade on a made-up class of 30
 	$(call require_one_of,ALL_DIFFERENT,on off)
 	@$< $(MAKE_COMMAND) $(BUILD) $(ALL_DIFFERENT)

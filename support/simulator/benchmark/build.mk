@@ -4,8 +4,8 @@ $(simulator_benchmark): $(call sim_objects,support/simulator/benchmark/benchmark
     $(call host_objects,support/simulator/benchmark/stencil.cpp) $(LINK_SIM)
 	$(link_sim)
 
-.PHONY: benchmark-sim
-benchmark-sim: $(simulator_benchmark) $(BUILD)/sim/pixeltrack $$(if $$(DATA),,$$(BUILTIN_DATA)/raw.bin) ## measure the simulator's own time and memory; needs 3 GiB
+.PHONY: bench-sim
+bench-sim: $(simulator_benchmark) $(BUILD)/sim/pixeltrack $$(if $$(DATA),,$$(BUILTIN_DATA)/raw.bin) ## measure the simulator's own time and memory; needs 3 GiB
 	@echo "Measured on this machine: processor time, and peak memory"
 	@$< stencil 16 && $< stencil 160 && $< array 128 && $< array 1280
 	@for variant in explicit managed prefetch advise prefetch_advise; do \

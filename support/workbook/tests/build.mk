@@ -22,8 +22,8 @@ $(BUILD)/tests/workbook: $(call workbook_objects,tests/loop_test) $(sandbox_obje
     | $(WORKBOOK) sim-parts-first_kernel
 	$(link_host)
 
-.PHONY: check-benchmark check-starters
-check-benchmark: $(WORKBOOK) $(sim_parts) ## time make check on each solution, without nvcc
+.PHONY: bench-check check-starters
+bench-check: $(WORKBOOK) $(sim_parts) ## time make check on each solution, without nvcc
 	@support/workbook/tests/benchmark.sh $(MAKE_COMMAND) $(BUILD) \
 	    $(foreach name,$(filter $(solved_exercises),$(call exercises_of,$(STAGE))),$(call solution_of,$(name)))
 
