@@ -2,6 +2,10 @@
 
 .DEFAULT_GOAL := start
 
+# A prerequisite written with `$$` is expanded only when every makefile has been read. That is how
+# components name each other's objects.
+.SECONDEXPANSION:
+
 include support/make/site.mk
 ifneq ($(if $(WORKBOOK_MODULES),,$(MODULES)),)
 include support/make/modules.mk
@@ -9,10 +13,9 @@ else
 
 include support/make/settings.mk
 include support/make/deps.mk
+include support/make/toolkit.mk
 include support/make/compile.mk
 
-# Components name each other's objects only after `$$`, which waits until all have been read.
-.SECONDEXPANSION:
 include $(sort $(wildcard support/*/build.mk 0*/build.mk 0*/*/build.mk))
 
 include support/make/test.mk

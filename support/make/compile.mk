@@ -6,6 +6,7 @@
 #
 # A program's recipe is $(link_host), $(link_sim) or $(link_gpu), and it lists $(LINK_HOST),
 # $(LINK_SIM) or $(LINK_GPU) among its prerequisites. LIBS, set for that program, names libraries.
+# `private EXTRA_FLAGS`, set for an object, adds to its compiler's flags.
 
 SIMCC := $(BUILD)/bin/simcc
 SIM_RUNTIME := $(BUILD)/lib/libcudasim.a
@@ -25,9 +26,6 @@ space := $() $()
 werror := $(filter on,$(WERROR))
 CCACHE ?= $(shell command -v ccache)
 CCACHE := $(CCACHE)
-
-# Not empty where nvcc is installed.
-HAVE_NVCC := $(shell command -v $(NVCC))
 
 INCLUDES := -Isupport -I04_pixel_pipeline
 common_flags = -std=c++20 -O2 $(INCLUDES) $(DEPS_CXXFLAGS)
@@ -50,17 +48,7 @@ gpu_flags = $(common_flags) -ccbin $(CXX) $(arch_flags) -lineinfo --fmad=false \
     --expt-relaxed-constexpr $(if $(werror),-Werror all-warnings) $(for_host_compiler) $(NVCCFLAGS)
 link_flags = $(DEPS_LDFLAGS) $(LDFLAGS)
 
-# --- Rebuilding after a change of flags ---
-# Each kind of step depends on a file that holds its settings, rewritten only when they differ.
-
-settings_host = $(CXX) $(shell $(CXX) -dumpfullversion) $(host_flags)
-settings_sim = $(sim_flags)
-settings_gpu = $(NVCC) $(nvcc_version) $(gpu_flags)
-settings_link = $(link_flags)
-
-$(addprefix $(BUILD)/settings/,host sim gpu link): $(BUILD)/settings/%: FORCE
-	@mkdir -p $(@D)
-	@new='$(subst ','\'',$(settings_$*))'; [ "$$new" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$new" > $@
+include support/make/rebuild.mk
 
 $(BUILD)/settings/gpu: | check-nvcc
 .PHONY: check-nvcc
@@ -71,27 +59,25 @@ check-nvcc:
 
 # $(call step,LABEL,WHAT) starts a recipe line: it makes the folder and says what is happening.
 step = @mkdir -p $(@D) && $(if $(V),set -x,printf '  %-6s %s\n' '$1' '$2') &&
-depfile_flags = -MMD -MP -MF $(@:.o=.d) -MT $@
+# The end of every compiler's command. It leaves a list of the headers and a note of the flags.
+compile = $(EXTRA_FLAGS) -MMD -MP -MF $(@:.o=.d) -MT $@ -c $< -o $@ && $(note_own_flags)
 
 include support/make/precompile.mk
 
-$(BUILD)/objects/host/%.o: % $(BUILD)/settings/host | $(precompiled_headers)
-	$(call step,c++,$<) $(CCACHE) $(CXX) $(host_flags) $(precompiled_flags) $(EXTRA_FLAGS) \
-	    $(depfile_flags) -c $< -o $@
+$(BUILD)/objects/host/%.o: % $(BUILD)/settings/host $$(own_flags) | $(precompiled_headers)
+	$(call step,c++,$<) $(CCACHE) $(CXX) $(host_flags) $(precompiled_flags) $(compile)
 
-$(BUILD)/objects/sanitized/%.o: % $(BUILD)/settings/host
-	$(call step,asan,$<) $(CCACHE) $(CXX) $(host_flags) -O1 $(SANITIZERS) $(depfile_flags) -c $< -o $@
+$(BUILD)/objects/sanitized/%.o: % $(BUILD)/settings/host $$(own_flags)
+	$(call step,asan,$<) $(CCACHE) $(CXX) $(host_flags) -O1 $(SANITIZERS) $(compile)
 
 # The simulator finds source lines through the folder that an object records, so a cached object
 # must not come from another checkout.
-$(BUILD)/objects/sim/%.o: % $(BUILD)/settings/sim $(SIMCC)
+$(BUILD)/objects/sim/%.o: % $(BUILD)/settings/sim $$(own_flags) $(SIMCC)
 	$(call step,simcc,$<) env -u CCACHE_NOHASHDIR SIMCC_CACHE='$(CCACHE)' \
-	    $(SIMCC) $(sim_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
+	    $(SIMCC) $(sim_flags) $(compile)
 
-$(BUILD)/objects/gpu/%.o: % $(BUILD)/settings/gpu
-	$(call step,nvcc,$<) $(CCACHE) $(NVCC) $(gpu_flags) $(EXTRA_FLAGS) $(depfile_flags) -c $< -o $@
-
--include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
+$(BUILD)/objects/gpu/%.o: % $(BUILD)/settings/gpu $$(own_flags)
+	$(call step,nvcc,$<) $(CCACHE) $(NVCC) $(gpu_flags) $(compile)
 
 LINK_HOST := $(BUILD)/settings/link
 LINK_SIM := $(LINK_HOST) $(SIMCC) $(SIM_RUNTIME)

@@ -1,10 +1,36 @@
 #!/usr/bin/env bash
-# help.sh MAKEFILE...: lists the lines "target: ## text" and "#: VARIABLE | text".
+# help.sh MAKEFILE...: lists the lines "target: ## text" and "#: VARIABLE | text", by topic.
 set -euo pipefail
 
-echo "Targets"
-sed -n 's/^\([a-z][a-z-]*\):.*## \(.*\)/\1\t\2/p' "$@" | sort |
-    awk -F'\t' '{ printf "  %-18s %s\n", $1, $2 }'
-echo
-echo "Variables"
-sed -n 's/^#: \(.*\) | \(.*\)/\1\t\2/p' "$@" | awk -F'\t' '{ printf "  %-22s %s\n", $1, $2 }'
+# A heading, and the targets and variables under it. The last takes whatever the others leave.
+topics='Doing the exercises: check hint run solution reset progress watch EX STAGE FILE
+Seeing where the bytes go: profile study sim simcc VARIANTS PROFILE_DIR STUDY STUDY_DIR STUDY_FLAGS
+The pixel pipeline: pixeltrack events data survey DATA EVENTS SEED ARCHIVE DATA_URL
+On a GPU: test-gpu compare-counts calibrate nsys sanitize BACKEND MANAGED CUDA_ARCH CUPTI_DIR CHECK
+Teaching: handout workspace grade SUBMISSIONS GRADES MEMORY_MIB TO
+On a cluster: submit gather SITE LAUNCH WHAT TASKS WAIT JOB_DIR
+Setting up: doctor deps test clean help NVCC BUILD JOBS V
+Maintaining the workbook:'
+
+{
+    sed -n 's/^\([a-z][a-z-]*\):.*## \(.*\)/\1\t\2/p' "$@" | sort
+    sed -n 's/^#: \(.*\) | \(.*\)/\1\t\2/p' "$@"
+} | TOPICS=$topics awk -F'\t' '
+    {
+        name = $1
+        sub(/=.*/, "", name)
+        layout = length($1) <= 22 ? "  %-22s %s\n" : "  %s\n" sprintf("%25s", "") "%s\n"
+        if (!(name in rows)) names[++count] = name
+        rows[name] = rows[name] sprintf(layout, $1, $2)
+    }
+    function show(name) { printf "%s", rows[name]; delete rows[name] }
+    END {
+        topic_count = split(ENVIRON["TOPICS"], topics, "\n")
+        for (t = 1; t <= topic_count; t++) {
+            split(topics[t], parts, ":")
+            print (t > 1 ? "\n" : "") parts[1]
+            member_count = split(parts[2], members, " ")
+            for (m = 1; m <= member_count; m++) show(members[m])
+        }
+        for (n = 1; n <= count; n++) show(names[n])
+    }'

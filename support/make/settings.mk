@@ -71,9 +71,10 @@ refuse_slip = $(if $(findstring command line,$(origin $(word 1,$1))),\
     $(error There is no variable $(word 1,$1). Did you mean $(word 2,$1)?))
 $(foreach slip,$(slips),$(call refuse_slip,$(subst :, ,$(slip))))
 
+# A make that another has started shares its jobs. Before 4.4, only the environment shows that.
 ifneq ($(filter clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
-else ifeq ($(filter -j%,$(MAKEFLAGS)),)
+else ifeq ($(filter -j%,$(MAKEFLAGS) $(shell printenv MAKEFLAGS)),)
 MAKEFLAGS += -j$(JOBS)
 endif
 

@@ -8,20 +8,7 @@ $(BUILD)/tests/trace: $(call host_objects,support/trace/tests/trace_test.cpp) $(
 # Used once for each record, and slow to optimise.
 $(call host_objects,support/trace/codec.cpp): EXTRA_FLAGS := -O1
 
-# --- CUPTI, which toolkits keep in one of several places ---
-
-#: CUPTI_DIR=dir | where CUPTI's include/ and lib/ are, if not in nvcc's toolkit
-CUPTI_DIR ?=
-
-toolkit := $(if $(HAVE_NVCC),$(abspath $(dir $(realpath $(HAVE_NVCC)))..))
-toolkit_folders := $(if $(toolkit),\
-    $(abspath $(wildcard $(CUPTI_DIR) $(toolkit) $(toolkit)/targets/* $(toolkit)/extras/CUPTI)))
-
-# Not empty where CUPTI is installed.
-HAVE_CUPTI := $(wildcard $(toolkit_folders:=/include/cupti.h))
-cupti_library := $(dir $(firstword $(wildcard $(toolkit_folders:=/lib*/libcupti.so*))))
-# Naming /usr/include again would put it before the C++ library's own headers.
-cupti_includes := $(addprefix -isystem ,$(filter-out /usr/include,$(toolkit_folders:=/include)))
+# --- CUPTI, where support/make/toolkit.mk found it ---
 
 cupti_objects = $(call host_objects,$(patsubst %,support/trace/cupti/%.cpp,$1))
 CUPTI_OBJECTS := $(call cupti_objects,collector decode library recorder)

@@ -10,6 +10,7 @@
 namespace fs = std::filesystem;
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::EndsWith;
+using Catch::Matchers::StartsWith;
 using arguments = std::vector<std::string>;
 
 namespace {
@@ -87,6 +88,34 @@ TEST_CASE("a changed header or flag rebuilds, and nothing else does") {
     CHECK(tree.compiles({"demo", "--what-if=support/demo/value.hpp"}));
 }
 
+TEST_CASE("an object's own flags rebuild it when they change") {
+    const small_tree tree;
+    const auto with_flags = [](const std::string& flags) {
+        return arguments{"demo", "--eval", "build/%/demo.cpp.o: private EXTRA_FLAGS := " + flags};
+    };
+    CHECK(tree.compiles(with_flags("-DA='\"a, b\"'")));
+    CHECK_FALSE(tree.compiles(with_flags("-DA='\"a, b\"'")));
+    CHECK(tree.compiles(with_flags("-DA=2")));
+    CHECK(tree.compiles({"demo"}));
+    CHECK_FALSE(tree.compiles({"demo"}));
+}
+
+TEST_CASE("a make within a make shares the jobs, without a warning") {
+    const small_tree tree;
+    const arguments nested{"--eval", "outer: ; @$(MAKE) show", "outer", "JOBS=2"};
+    CHECK(tree.make(nested).errors.empty());
+    CHECK(tree.make({"-j3", "show", "JOBS=2"}, "01_basics").errors.empty());
+}
+
+TEST_CASE("help lists every target and variable, the student's first") {
+    const small_tree tree;
+    os::write_file(tree / "support/more/build.mk",
+                   "#: EX=name | which\n#: NEW=1 | novel\ncheck: ## grade\nnew: ## unheard of\n");
+    CHECK_THAT(tree.make({"help"}).output, StartsWith("Doing the exercises\n  check ") &&
+                                               ContainsSubstring("unheard of") &&
+                                               ContainsSubstring("novel"));
+}
+
 TEST_CASE("bad variables are refused by name") {
     const small_tree tree;
     CHECK_THAT(tree.complaint({"demo", "BACKEND=cuda"}),
@@ -113,6 +142,23 @@ TEST_CASE("auto takes a GPU only if it is usable, and says why not") {
     CHECK_THAT(tree.make({"show"}).output, ContainsSubstring("sim: CUDA 13 cannot build for"));
     tree.pretend_gpu("8.6", "12.4");
     CHECK_THAT(tree.make({"show"}).output, ContainsSubstring("sim: the driver runs CUDA 12"));
+}
+
+TEST_CASE("CUPTI is found however nvcc is installed") {
+    const small_tree tree;
+    const auto found = [&] {
+        return tree.make({"--eval", "where: ; @echo $(HAVE_CUPTI)", "where"}).output;
+    };
+    tree.script("cuda/bin/nvcc", "echo \"#$ _HERE_=" + (tree / "cuda/bin").string() + "\" >&2");
+    tree.script("bin/nvcc", "exec " + (tree / "cuda/bin/nvcc").string());
+    CHECK(found() == "\n");
+    // NVIDIA's two layouts, conda's, and Debian's.
+    for (const std::string folder : {"cuda/", "cuda/extras/CUPTI/", "cuda/targets/x86_64/", ""}) {
+        const fs::path header = tree / (folder + "include/cupti.h");
+        os::write_file(header, "");
+        CHECK(found() == fs::canonical(header).string() + "\n");
+        fs::remove(header);
+    }
 }
 
 TEST_CASE("a stage's folder hands its targets to the root") {
