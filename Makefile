@@ -21,6 +21,9 @@ include $(sort $(wildcard support/*/build.mk 0*/build.mk 0*/*/build.mk))
 include support/make/test.mk
 include support/make/lint.mk
 include support/make/aliases.mk
+include support/make/slips.mk
+
+makefiles = $(filter-out $(BUILD)/%,$(MAKEFILE_LIST))
 
 .PHONY: start help doctor clean
 
@@ -34,14 +37,15 @@ start:
 	    "2. Open the exercise   $(first_folder)/README.md" \
 	    "3. Edit its file       $(first_folder)/$(call name_of_exercise,$(first_folder)).cu" \
 	    "4. Type                make check" && echo)
-	@echo "  make hint      get a nudge; make progress shows where you are"
+	@echo "  make hint      get a nudge"
+	@echo "  make progress  see where you are; make check always takes the first unsolved exercise"
 	@echo "  make profile   compare explicit, managed, prefetch and advise at all four stages"
 	@echo "  make test      check that everything works on this machine"
 	@echo "  make doctor    see what this machine has, and what to do about the rest"
 	@echo "  make help      list every target and variable"
 
 help: ## list the targets and variables
-	@support/make/help.sh $(filter-out $(BUILD)/%,$(MAKEFILE_LIST))
+	@support/make/help.sh $(makefiles)
 
 doctor: ## say what this machine has, with remedies
 	@support/make/doctor.sh "$(CXX)" "$(NVCC)" "$(DEPS)" "$(BUILD)"

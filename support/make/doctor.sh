@@ -52,4 +52,4 @@ if ((${#missing[@]})); then
     exit 1
 fi
 echo
-echo "Ready. Next: make profile"
+echo "Ready. Next: make check for the exercises, or make profile for the comparison"

@@ -4,7 +4,7 @@ set -euo pipefail
 
 # A heading, and the targets and variables under it. The last takes whatever the others leave.
 topics='Doing the exercises: check hint run solution reset progress watch EX STAGE FILE
-Seeing where the bytes go: profile study sim simcc VARIANTS PROFILE_DIR STUDY STUDY_DIR STUDY_FLAGS
+Seeing where the bytes go: profile study sim simcc VARIANTS SIM_PLATFORM PROFILE_DIR STUDY STUDY_DIR STUDY_FLAGS
 The pixel pipeline: pixeltrack events data survey DATA EVENTS SEED ARCHIVE DATA_URL
 On a GPU: test-gpu compare-counts calibrate nsys sanitize BACKEND MANAGED CUDA_ARCH CUPTI_DIR CHECK
 Teaching: handout workspace grade SUBMISSIONS GRADES MEMORY_MIB TO

@@ -9,6 +9,7 @@ export CCACHE_PCH_EXTSUM := 1
 export CCACHE_SLOPPINESS := pch_defines,time_macros
 
 $(precompiled_headers): $(PRECOMPILED)/%.hpp.gch: support/make/common.hpp $(dir $(PRECOMPILED))settings/host
+	@$(if $(filter O0,$*),echo "Building the tools. This takes a minute or two$(comma) and is done once.")
 	$(call step,c++,$< -$*) cp $< $(@:.gch=) && $(CXX) $(host_flags) -$* -E -P $< | cksum > $@.sum && \
 	    $(CXX) $(host_flags) -$* -x c++-header $(@:.gch=) -o $@.$$$$ && mv $@.$$$$ $@
 

@@ -14,8 +14,10 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 BACKEND ?= auto
 #: MANAGED=on|off | off keeps managed memory off the GPU; that work goes to the simulator
 MANAGED ?= on
+#: SIM_PLATFORM=kepler | for run, sim and profile: another simulated machine; see docs/simulator.md
 #: STAGE=01..04 | only this stage
 STAGE ?=
+override STAGE := $(if $(filter 1 2 3 4,$(STAGE)),0)$(STAGE)
 #: CUDA_ARCH="80 90" | GPU architectures; by default this machine's, or a common set without one
 #: NVCC=path, CXX=path | the compilers; CXXFLAGS, NVCCFLAGS and LDFLAGS add to their flags
 NVCC ?= nvcc
@@ -62,14 +64,6 @@ endif
 ifeq ($(shell echo '$(JOBS)' | grep -xE '[1-9][0-9]*'),)
 $(error JOBS=$(JOBS) is not a positive number)
 endif
-
-# make ignores a variable that nothing reads, so a slip would quietly run the defaults.
-slips := backend:BACKEND managed:MANAGED stage:STAGE STAGES:STAGE data:DATA variants:VARIANTS \
-    VARIANT:VARIANTS ARCH:CUDA_ARCH ex:EX Ex:EX EXERCISE:EX file:FILE \
-    launch:LAUNCH submissions:SUBMISSIONS SUBMISSION:SUBMISSIONS TASK:TASKS what:WHAT
-refuse_slip = $(if $(findstring command line,$(origin $(word 1,$1))),\
-    $(error There is no variable $(word 1,$1). Did you mean $(word 2,$1)?))
-$(foreach slip,$(slips),$(call refuse_slip,$(subst :, ,$(slip))))
 
 # A make that another has started shares its jobs. Before 4.4, only the environment shows that.
 ifneq ($(filter clean,$(MAKECMDGOALS)),)

@@ -86,6 +86,7 @@ TEST_CASE("a changed header or flag rebuilds, and nothing else does") {
     CHECK_FALSE(tree.compiles({"demo", "CXXFLAGS=-DA='1'"}));
     CHECK(tree.compiles({"demo"}));
     CHECK(tree.compiles({"demo", "--what-if=support/demo/value.hpp"}));
+    CHECK(tree.compiles({"demo", "--always-make"}));
 }
 
 TEST_CASE("an object's own flags rebuild it when they change") {
@@ -128,6 +129,17 @@ TEST_CASE("bad variables are refused by name") {
     tree.pretend_gpu("8.6");
     CHECK_THAT(tree.complaint({"check-nvcc", "CUDA_ARCH=61"}), ContainsSubstring("75 86"));
     CHECK_THAT(tree.complaint({"check-nvcc", "NVCC=none"}), ContainsSubstring("BACKEND=sim"));
+}
+
+TEST_CASE("a mistyped command gets what was probably meant") {
+    const small_tree tree;
+    CHECK_THAT(tree.complaint({"docter"}), ContainsSubstring("Did you mean make doctor?"));
+    CHECK_THAT(tree.complaint({"it's"}), ContainsSubstring("no target 'it's'. make help"));
+    CHECK_THAT(tree.complaint({"demo", "first_kernel", "exercises=first_kernel"}),
+               ContainsSubstring("make demo EX=first_kernel"));
+    CHECK_THAT(tree.complaint({"--eval", "broken: lost.cpp", "broken"}),
+               ContainsSubstring("needs 'lost.cpp'"));
+    CHECK_THAT(tree.make({"show", "STAGE=2"}).output, StartsWith("02|"));
 }
 
 TEST_CASE("auto takes a GPU only if it is usable, and says why not") {
