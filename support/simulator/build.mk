@@ -42,10 +42,6 @@ simcc: $(SIMCC) $(SIM_RUNTIME) ## build simcc, which compiles any CUDA file for 
 
 #: FILE=mine.cu | for make sim: the sources to build and run; ARGS are the program's arguments
 
-$(BUILD)/bin/show-trace: $(call host_objects,support/simulator/show_trace/main.cpp) \
-    $$(TRACE_OBJECTS) $(LINK_HOST)
-	$(link_host)
-
 ifneq ($(filter sim,$(MAKECMDGOALS)),)
 $(if $(FILE),,$(error make sim needs a file, as in: make sim FILE=mine.cu))
 endif

@@ -1,5 +1,8 @@
 TRACE_OBJECTS := $(call host_objects,$(wildcard support/trace/*.cpp))
 
+$(BUILD)/bin/show-trace: $(call host_objects,support/trace/show/main.cpp) $(TRACE_OBJECTS) $(LINK_HOST)
+	$(link_host)
+
 TESTS += $(BUILD)/tests/trace
 $(BUILD)/tests/trace: $(call host_objects,support/trace/tests/trace_test.cpp) $(TRACE_OBJECTS) \
     $$(SYSTEM_OBJECTS) $(LINK_HOST)

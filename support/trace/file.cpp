@@ -32,6 +32,10 @@ void writer::check() const {
 
 namespace {
 
+[[noreturn]] void refuse_to_read(const std::string& path) {
+    throw std::runtime_error("cannot read the trace " + path + ": " + std::strerror(errno));
+}
+
 void check_header(const record& first) {
     const auto* found = std::get_if<header>(&first);
     if (found == nullptr) throw std::runtime_error("a trace must start with a header");
@@ -46,9 +50,7 @@ void check_header(const record& first) {
 
 void for_each_record(const std::string& path, const std::function<void(const record&)>& visit) {
     std::ifstream file(path);
-    if (!file) {
-        throw std::runtime_error("cannot read the trace " + path + ": " + std::strerror(errno));
-    }
+    if (!file) refuse_to_read(path);
     record current;
     std::string line;
     // A last line with no newline is half a record, and is left out.
@@ -61,6 +63,7 @@ void for_each_record(const std::string& path, const std::function<void(const rec
         }
         visit(current);
     }
+    if (file.bad()) refuse_to_read(path);
     if (!std::holds_alternative<footer>(current)) {
         throw std::runtime_error("the trace " + path +
                                  " is cut short: its program crashed or was stopped");

@@ -74,6 +74,7 @@ TEST_CASE("a bad file is refused with its cause") {
     };
     const std::string start = encode(header{}) + "\n";
     CHECK_THROWS_WITH(read(folder / "absent"), ContainsSubstring("No such file"));
+    CHECK_THROWS_WITH(read(folder.path()), ContainsSubstring("Is a directory"));
     CHECK_THROWS_WITH(read_text(""), ContainsSubstring("cut short"));
     CHECK_THROWS_WITH(read_text(start + "{\"ker"), ContainsSubstring("cut short"));
     CHECK_THROWS_WITH(read_text(start + "hello\n"), ContainsSubstring(":2: not a trace record"));
