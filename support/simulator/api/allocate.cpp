@@ -1,9 +1,15 @@
 #include "simulator/api/allocate.hpp"
 
+#include <cudasim/label.h>
+
 namespace sim {
 namespace {
 
 constexpr std::uint64_t pitch_alignment_bytes = 512;
+
+// What the source calls this thread's next allocation, and what a library has asked for instead.
+constinit thread_local const char* next_name = "";
+constinit thread_local const char* label = nullptr;
 
 // Only to be read back. The simulator's pools keep no freed memory.
 std::array<std::uint64_t, paging::max_devices> release_thresholds = {};
@@ -66,13 +72,12 @@ std::uint64_t& threshold_of(cudaMemPool_t pool, cudaMemPoolAttr attribute, const
 
 allocation& allocate(memory_kind kind, allocator made_by, std::uint64_t size_bytes) {
     if (made_by != allocator::cuda_malloc_async) forbid_during_capture();
-    allocation* made =
-        the_machine().heap.allocate({.kind = kind,
-                                     .made_by = made_by,
-                                     .size_bytes = size_bytes,
-                                     .name = std::exchange(this_thread.allocation_name, ""),
-                                     .site = call_site(),
-                                     .device = this_thread.device});
+    allocation* made = the_machine().heap.allocate({.kind = kind,
+                                                    .made_by = made_by,
+                                                    .size_bytes = size_bytes,
+                                                    .name = std::exchange(next_name, ""),
+                                                    .site = call_site(),
+                                                    .device = this_thread.device});
     require(made != nullptr, cudaErrorMemoryAllocation);
     return *made;
 }
@@ -129,6 +134,15 @@ std::uint64_t checked_product(std::uint64_t a, std::uint64_t b) {
 }  // namespace sim
 
 using namespace sim;
+
+void cudasim::label_allocations(const char* name) {
+    label = name;
+    next_name = "";
+}
+
+void cudasim::name_next_allocation(const char* name) {
+    next_name = label != nullptr ? label : name;
+}
 
 // --- Device and managed memory ---
 
@@ -203,7 +217,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t size_bytes, unsigned flags) {
         the_machine().heap.adopt({.kind = memory_kind::pinned,
                                   .made_by = allocator::cuda_host_register,
                                   .size_bytes = size_bytes,
-                                  .name = std::exchange(this_thread.allocation_name, ""),
+                                  .name = std::exchange(next_name, ""),
                                   .site = call_site(),
                                   .device = this_thread.device,
                                   .address = address});

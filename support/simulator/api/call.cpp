@@ -1,7 +1,5 @@
 #include "simulator/api/call.hpp"
 
-#include <cudasim/label.h>
-
 #include <unistd.h>
 
 #include <string_view>
@@ -25,7 +23,7 @@ void inject_failures(std::string_view function) {
         const bool matches = failures[i].function == function || failures[i].function == "any";
         if (matches && ++counts[i] == failures[i].nth) error = failures[i].error;
     }
-    require(error == cudaSuccess, error);
+    if (error != cudaSuccess) throw api_error{.code = error, .is_injected = true};
 }
 
 void check_machine(std::string_view function) {
@@ -64,10 +62,12 @@ void note_failure(const char* function, api_error error) {
     }
     std::vector<failed_call>& failed = computer.failed_calls;
     if (failed.size() == max_failed_calls) {
-        std::erase_if(failed, [](const failed_call& old) { return old.is_noticed; });
+        std::erase_if(failed,
+                      [](const failed_call& old) { return old.is_noticed || !old.explanation; });
     }
     if (failed.size() == max_failed_calls) return;
-    failed.push_back({function, error.code, site, gettid(), true, std::move(error.explanation)});
+    failed.push_back({function, error.code, site, gettid(), true, error.is_injected,
+                      std::move(error.explanation)});
 }
 
 cudaError_t read_last_error(const char* function) {
@@ -101,8 +101,8 @@ cudaError_t run_api_call(const char* function, void (*run)(const void* body), co
         run(body);
     } catch (const api_error& error) {
         result = error.code;
-        // "Not ready" is an answer, and is not remembered as an error.
-        if (result != cudaErrorNotReady) note_failure(function, error);
+        // To a poll, "not ready" is an answer and no error.
+        if (result != cudaErrorNotReady || error.explanation) note_failure(function, error);
     }
 
     this_thread.launch_site = 0;
@@ -192,24 +192,13 @@ trace::span span_of(const allocation* memory, std::uintptr_t address, std::uint6
 
 }  // namespace sim
 
-static constinit thread_local const char* allocation_label = nullptr;
-
-void cudasim::label_allocations(const char* name) {
-    allocation_label = name;
-    sim::this_thread.allocation_name = "";
-}
-
-void cudasim::name_next_allocation(const char* name) {
-    sim::this_thread.allocation_name = allocation_label != nullptr ? allocation_label : name;
-}
-
 cudaError_t cudasim::result_is_ignored(cudaError_t result) {
     if (result == cudaSuccess) return result;
     const sim::machine_access locked;
     std::vector<sim::failed_call>& failed = sim::the_machine().failed_calls;
     const auto latest =
         std::ranges::find(failed.rbegin(), failed.rend(), gettid(), &sim::failed_call::thread);
-    if (latest != failed.rend()) latest->is_noticed = false;
+    if (latest != failed.rend() && latest->error == result) latest->is_noticed = false;
     return result;
 }
 

@@ -20,6 +20,8 @@ struct api_error {
     // If the program is at fault. It is diagnosed at exit, unless the program has seen the error
     // and still ended well.
     std::optional<mistake> explanation = {};
+
+    bool is_injected = false;
 };
 
 inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue) {
@@ -33,8 +35,7 @@ struct thread_state {
     bool is_in_host_function = false;
     std::array<std::uint32_t, paging::max_devices> own_streams = {};
 
-    const char* allocation_name = "";  // for the next one
-    site_id launch_site = 0;           // by the time a launch is made, the stack ends in the kernel
+    site_id launch_site = 0;  // by the time a launch is made, the stack ends in the kernel
 };
 inline constinit thread_local thread_state this_thread;
 

@@ -79,6 +79,21 @@ cudasim::configuration::~configuration() {
     }
 }
 
+void cudasim::check_argument(const volatile void* variable) {
+    refuse_in_kernel("a kernel");
+    const machine_access locked;
+    const page* place = address_space::find(address_of(variable));
+    if (place == nullptr || place->owner->has_own_mapping() || !place->owner->is_on_device())
+        return;
+    diagnose({"wrong_memory_for_call",
+              call_site(),
+              {text("This launch passes the host's address of ", name_of(*place->owner),
+                    ", which is not its address on the device."),
+               describe(*place->owner)},
+              "use the variable by name in the kernel, or get its address with "
+              "cudaGetSymbolAddress."});
+}
+
 void cudasim::launch(const kernel_call& call) {
     refuse_in_kernel("a kernel");
     // Those that are taken belong to earlier launches in the same statement.

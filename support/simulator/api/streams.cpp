@@ -68,6 +68,19 @@ const event& uncaptured_event(cudaEvent_t handle) {
     return marker;
 }
 
+// A GPU would most likely not have reached the event yet. Asking again succeeds, as a poll does.
+void require_awaited(const event& marker) {
+    machine& computer = the_machine();
+    require(computer.has_finished(marker.clock), cudaErrorNotReady);
+    if (computer.timeline.host.has_seen(marker.clock)) return;
+    poll(marker.clock, 0, marker.id);
+    throw api_error{cudaErrorNotReady,
+                    mistake{"missing_wait",
+                            call_site(),
+                            {"This asks for the time of an event that nothing has waited for."},
+                            "call cudaEventSynchronize on the later event first."}};
+}
+
 // As in CUDA, the function has a thread of its own. The submitter waits for it, which keeps runs
 // repeatable, but not for long: the function may need a lock that the submitter holds.
 void run_host_function(stream& target, site_id site, const std::function<void()>& function) {
@@ -277,9 +290,9 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 // The time is the cost model's.
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
     return api_call(__func__, [&] {
-        for (const event* marker : {&uncaptured_event(start), &uncaptured_event(end)}) {
+        for (const event* marker : {&uncaptured_event(end), &uncaptured_event(start)}) {
             require(marker->has_timing && marker->is_recorded, cudaErrorInvalidResourceHandle);
-            require(the_machine().has_finished(marker->clock), cudaErrorNotReady);
+            require_awaited(*marker);
         }
         const std::int64_t elapsed_ns = event_of(end).clock.time_ns - event_of(start).clock.time_ns;
         give(milliseconds, 1e-6 * elapsed_ns);

@@ -46,6 +46,7 @@
 #ifdef __CUDACC__
 // Course code leans on the standard headers that nvcc brings in.
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdint.h>

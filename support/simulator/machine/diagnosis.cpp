@@ -67,9 +67,8 @@ void diagnose(const mistake& found) {
     for (const std::string& fact : found.facts) message += text("  ", fact, "\n");
     message += callers_of(found.site, message);
     for (const failed_call& failed : computer.failed_calls) {
-        if (failed.site == found.site || failed.is_noticed) continue;
-        message += text("  Earlier, ", failed.function, " at ", where(failed.site), " failed with ",
-                        cudaGetErrorName(failed.error), ", and nothing checked it.\n");
+        if (failed.is_noticed || where(failed.site) == where(found.site)) continue;
+        message += text("  Earlier, ", describe(failed), "\n");
         break;
     }
     message += text("  Try: ", found.advice, "\n");
@@ -109,6 +108,11 @@ std::string describe(const access& made, const allocation& memory) {
     const auto offset = static_cast<std::int64_t>(made.address - memory.address);
     return text(is_write(made.kind) ? "writes " : "reads ", bytes_text(made.size_bytes),
                 " at offset ", offset, " of ", name_of(memory));
+}
+
+std::string describe(const failed_call& unnoticed) {
+    return text(unnoticed.function, " at ", where(unnoticed.site), " failed with ",
+                cudaGetErrorName(unnoticed.error), ", and nothing checked it.");
 }
 
 const char* deallocator_of(const allocation& memory) {

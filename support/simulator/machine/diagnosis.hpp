@@ -1,6 +1,7 @@
 // Explains a mistake and ends the program. All of these need the machine's lock.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,18 @@ struct mistake {
     site_id site;
     std::vector<std::string> facts;  // one sentence each
     std::string advice;
+};
+
+// A call that returned an error, kept in case it turns out to explain something.
+struct failed_call {
+    std::string function;
+    cudaError_t error;
+    site_id site;
+    int thread;
+    bool is_noticed;   // the program has used the result, or asked for the last error
+    bool is_injected;  // by SIM_FAIL
+
+    std::optional<mistake> explanation;  // only if the program is at fault
 };
 
 // Writes to standard error and to the trace, and exits with status 70.
@@ -33,6 +46,9 @@ std::string describe(const allocation& memory);
 
 // "reads 4 bytes at offset 16 of `input`"
 std::string describe(const access& made, const allocation& memory);
+
+// "cudaMalloc at scale.cu:20 failed with cudaErrorMemoryAllocation, and nothing checked it."
+std::string describe(const failed_call& unnoticed);
 
 // "cudaFreeHost", for memory from cudaMallocHost.
 const char* deallocator_of(const allocation& memory);

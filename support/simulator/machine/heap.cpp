@@ -125,6 +125,7 @@ bool heap::takes_device_memory(const allocation& each) const {
 void heap::account(const allocation& each, int sign) {
     if (!each.has_own_mapping()) return;
     total_bytes_ += sign * each.size_bytes;
+    if (each.made_by == allocator::kernel_malloc) kernel_malloc_bytes_ += sign * each.size_bytes;
     if (!takes_device_memory(each)) return;
     std::uint64_t& used_bytes = device_bytes_.at(each.device);
     used_bytes += sign * each.size_bytes;

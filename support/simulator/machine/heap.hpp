@@ -27,6 +27,7 @@ public:
     void release(allocation& freed, site_id site);
 
     std::uint64_t free_bytes(int device) const;
+    std::uint64_t kernel_malloc_bytes() const { return kernel_malloc_bytes_; }
 
     // In order of creation.
     std::vector<allocation*> live() const;
@@ -48,6 +49,7 @@ private:
     std::uint64_t quarantined_bytes_ = 0;
 
     std::uint64_t total_bytes_ = 0;
+    std::uint64_t kernel_malloc_bytes_ = 0;
     std::array<std::uint64_t, paging::max_devices> device_bytes_ = {};
 };
 

@@ -1,41 +1,8 @@
 #include "simulator/machine/machine.hpp"
 
 #include <chrono>
-#include <cstdlib>
-#include <ios>
-
-#include "simulator/executor/watchdog.hpp"
-#include "simulator/machine/diagnosis.hpp"
 
 namespace sim {
-namespace {
-
-void at_exit(int status, void* /*unused*/) {
-    // A kernel that calls exit() has the lock already.
-    std::unique_lock held(the_machine().lock, std::defer_lock);
-    if (current_mode == mode::host) held.lock();
-    const mode_scope unwatched(mode::simulator);
-
-    for (const failed_call& failed : the_machine().failed_calls) {
-        // A program may provoke an error on purpose, as long as it looks at it and ends well.
-        const bool may_explain_status = status != 0 && failed.function != "launch";
-        if (failed.explanation && (!failed.is_noticed || may_explain_status)) {
-            diagnose(*failed.explanation);
-        }
-    }
-    the_machine().shut_down();
-}
-
-// Before any of the program's constructors, so that at_exit comes after all of its destructors.
-__attribute__((constructor(101))) void start() {
-    const mode_scope unwatched(mode::simulator);
-    const std::ios_base::Init streams;
-
-    watch_program(the_machine().settings.program_limit_s);
-    on_exit(at_exit, nullptr);
-}
-
-}  // namespace
 
 machine::machine()
     : settings(read_settings()),

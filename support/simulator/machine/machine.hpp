@@ -3,8 +3,6 @@
 
 #include <condition_variable>
 #include <mutex>
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "simulator/machine/diagnosis.hpp"
@@ -16,17 +14,6 @@
 #include "simulator/machine/timeline.hpp"
 
 namespace sim {
-
-// A call that returned an error, kept in case it turns out to explain something.
-struct failed_call {
-    std::string function;
-    cudaError_t error;
-    site_id site;
-    int thread;
-    bool is_noticed;  // the program has used the result, or asked for the last error
-
-    std::optional<mistake> explanation;  // only if the program is at fault
-};
 
 struct machine {
     machine();
@@ -48,6 +35,9 @@ struct machine {
     cudaError_t kernel_error = cudaSuccess;
     bool is_kernel_error_known = false;
     std::vector<failed_call> failed_calls;
+
+    // The latest kernel to call printf. A GPU shows what it printed only once the host has waited.
+    std::shared_ptr<const work> last_printer;
 
     // Host functions are the only work that can outlast the call that submitted it.
     std::vector<std::shared_ptr<const work>> running_host_functions;

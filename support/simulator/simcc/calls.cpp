@@ -1,8 +1,6 @@
-// The rewriter's work on expressions: launches, and calls of the runtime API.
+#include "simulator/simcc/calls.hpp"
 
 #include <algorithm>
-
-#include "simulator/simcc/rewriter.hpp"
 
 namespace simcc {
 namespace {
@@ -77,6 +75,14 @@ std::string name_in_first_argument(const token_list& tokens, std::size_t open) {
     return name;
 }
 
+// A cast hands the value on, unless it is to void.
+bool starts_statement(const token_list& tokens, std::size_t index) {
+    const token& before = tokens[index - 1];
+    if (!before.is(")")) return before.is_any({";", "{", "}", "else", "do"});
+    return tokens[index - 2].is("void") ||
+           tokens[before.partner - 1].is_any({"if", "for", "while", "constexpr"});
+}
+
 void remove_cast_to_void(token_list& tokens, std::size_t first) {
     const bool is_named = tokens[first].is("reinterpret_cast");
     const std::size_t end = is_named ? tokens.closing_angle(first + 1) + 1 : tokens.skip(first);
@@ -89,74 +95,66 @@ void remove_cast_to_void(token_list& tokens, std::size_t first) {
 
 }  // namespace
 
-void rewrite_launch(token_list& tokens, std::size_t index, bool is_in_device_code) {
-    if (!starts_chevrons(tokens, index)) return;
-    if (is_in_device_code) {
-        tokens.fail(
-            index, "the simulator does not support dynamic parallelism: a launch from device code");
+// Here a variable has one address, so only the source shows that the host took it. The runtime has
+// the last word, since a local may hide the name.
+std::string call_rewriter::checks_of_arguments(std::size_t open) const {
+    std::string checks;
+    for (std::size_t i = open + 1; i < tokens_[open].partner; i = tokens_.skip(i)) {
+        if (!tokens_[i - 1].is_any({"(", ","})) continue;
+        const bool has_ampersand = tokens_[i].is("&");
+        const auto variable = is_array_.find(tokens_[i + has_ampersand].text);
+        if (variable == is_array_.end()) continue;
+        if (has_ampersand || (variable->second && tokens_[i + 1].is_any({",", ")", "+"}))) {
+            checks += "::cudasim::check_argument(&" + std::string(variable->first) + "), ";
+        }
     }
-    const std::size_t callee = start_of_callee(tokens, index - 1);
-    const std::size_t closing = closing_chevrons(tokens, index + 2);
-    if (callee == none || closing == none) {
-        tokens.fail(index,
-                    "this is not a whole launch; expected kernel<<<grid, block>>>(arguments)");
-    }
-    std::string configuration = tokens.join(index + 2, closing);
-    std::ranges::replace(configuration, '\n', ' ');
-    tokens.insert_before(callee, "(::cudasim::configuration(" + configuration + "), ");
-    tokens.erase(index, closing + 3);
-    tokens.insert_after(tokens[closing + 3].partner, ")");
+    return checks;
 }
 
-void annotate_api_call(token_list& tokens, std::size_t index) {
-    const token& function = tokens[index];
-    const std::size_t close = tokens[index + 1].partner;
-    if (!function.text.starts_with("cuda") || !tokens[index + 1].is("(") || close == none) return;
-    if (function.is("cudaLaunchKernel")) return remove_cast_to_void(tokens, index + 2);
+void call_rewriter::rewrite_launch(std::size_t index, bool is_in_device_code) {
+    if (!starts_chevrons(tokens_, index)) return;
+    if (is_in_device_code) {
+        tokens_.fail(
+            index, "the simulator does not support dynamic parallelism: a launch from device code");
+    }
+    const std::size_t callee = start_of_callee(tokens_, index - 1);
+    const std::size_t closing = closing_chevrons(tokens_, index + 2);
+    if (callee == none || closing == none) {
+        tokens_.fail(index,
+                     "this is not a whole launch; expected kernel<<<grid, block>>>(arguments)");
+    }
+    std::string configuration = tokens_.join(index + 2, closing);
+    std::ranges::replace(configuration, '\n', ' ');
+    tokens_.insert_before(callee, "(" + checks_of_arguments(closing + 3) +
+                                      "::cudasim::configuration(" + configuration + "), ");
+    tokens_.erase(index, closing + 3);
+    tokens_.insert_after(tokens_[closing + 3].partner, ")");
+}
+
+void call_rewriter::annotate_api_call(std::size_t index) {
+    const token& function = tokens_[index];
+    const std::size_t close = tokens_[index + 1].partner;
+    if (!function.text.starts_with("cuda") || !tokens_[index + 1].is("(") || close == none) return;
+    if (function.is_system && tokens_[index - 1].is("cudaError_t")) can_fail_.insert(function.text);
+    if (function.is("cudaLaunchKernel")) remove_cast_to_void(tokens_, index + 2);
 
     // A type before it makes it a declaration, and a qualifier makes it somebody else's function.
-    const std::size_t first = tokens[index - 1].is("::") ? index - 1 : index;
-    const token& before = tokens[first - 1];
+    const std::size_t first = tokens_[index - 1].is("::") ? index - 1 : index;
+    const token& before = tokens_[first - 1];
     if (function.is_system || is_name(before) || before.is_any({".", "->", ">", "*", "&"})) return;
 
-    const bool allocates =
-        function.is_any({"cudaMalloc", "cudaMallocManaged", "cudaMallocHost", "cudaHostAlloc",
-                         "cudaMallocAsync", "cudaMallocPitch", "cudaMalloc3D", "cudaMallocArray",
-                         "cudaMalloc3DArray", "cudaHostRegister"});
-    const bool takes_memory = function.is_any({"cudaFree",
-                                               "cudaFreeHost",
-                                               "cudaFreeAsync",
-                                               "cudaFreeArray",
-                                               "cudaHostUnregister",
-                                               "cudaMemcpy",
-                                               "cudaMemcpyAsync",
-                                               "cudaMemcpy2D",
-                                               "cudaMemcpy2DAsync",
-                                               "cudaMemcpy3D",
-                                               "cudaMemcpy3DAsync",
-                                               "cudaMemcpyPeer",
-                                               "cudaMemcpyPeerAsync",
-                                               "cudaMemcpyToSymbol",
-                                               "cudaMemcpyToSymbolAsync",
-                                               "cudaMemcpyFromSymbol",
-                                               "cudaMemcpyFromSymbolAsync",
-                                               "cudaMemset",
-                                               "cudaMemsetAsync",
-                                               "cudaMemset2D",
-                                               "cudaMemcpy2DToArray",
-                                               "cudaMemPrefetchAsync",
-                                               "cudaMemAdvise"});
-    const bool is_statement =
-        before.is_any({";", "{", "}", ")", "else", "do"}) && tokens[close + 1].is(";");
-
-    if ((allocates || takes_memory) && is_statement) {
-        tokens.insert_before(first, " ::cudasim::result_is_ignored(");
-        tokens.insert_after(close, ")");
+    // To read the last error and drop it is how a program says that it expected one.
+    if (can_fail_.contains(function.text) && !function.text.ends_with("LastError") &&
+        starts_statement(tokens_, first) && tokens_[close + 1].is(";")) {
+        tokens_.insert_before(first, " ::cudasim::result_is_ignored(");
+        tokens_.insert_after(close, ")");
     }
-    if (allocates) {
-        const std::string name = name_in_first_argument(tokens, index + 1);
-        tokens.insert_before(first, "(::cudasim::name_next_allocation(\"" + name + "\"), ");
-        tokens.insert_after(close, ")");
+    if (function.is_any({"cudaMalloc", "cudaMallocManaged", "cudaMallocHost", "cudaHostAlloc",
+                         "cudaMallocAsync", "cudaMallocPitch", "cudaMalloc3D", "cudaMallocArray",
+                         "cudaMalloc3DArray", "cudaHostRegister"})) {
+        const std::string name = name_in_first_argument(tokens_, index + 1);
+        tokens_.insert_before(first, "(::cudasim::name_next_allocation(\"" + name + "\"), ");
+        tokens_.insert_after(close, ")");
     }
 }
 

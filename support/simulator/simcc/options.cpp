@@ -218,51 +218,19 @@ bool parser::parse_linker() {
 
 // These shape machine code that is never made here, or allow what is always allowed.
 bool parser::parse_device_tuning() {
-    return flag({"-m64",
-                 "-lineinfo",
-                 "--generate-line-info",
-                 "-use_fast_math",
-                 "--use_fast_math",
-                 "-extended-lambda",
-                 "--extended-lambda",
-                 "-expt-extended-lambda",
-                 "--expt-extended-lambda",
-                 "-expt-relaxed-constexpr",
-                 "--expt-relaxed-constexpr",
-                 "-Wno-deprecated-gpu-targets",
-                 "--Wno-deprecated-gpu-targets",
-                 "-res-usage",
-                 "--resource-usage",
-                 "-restrict",
-                 "--restrict",
-                 "-src-in-ptx",
-                 "--source-in-ptx",
-                 "-allow-unsupported-compiler",
-                 "--allow-unsupported-compiler",
-                 "-forward-unknown-to-host-compiler",
-                 "--forward-unknown-to-host-compiler"}) ||
-           value({"-code",
-                  "--gpu-code",
-                  "-fmad",
-                  "--fmad",
-                  "-ftz",
-                  "--ftz",
-                  "-prec-div",
-                  "--prec-div",
-                  "-prec-sqrt",
-                  "--prec-sqrt",
-                  "-maxrregcount",
-                  "--maxrregcount",
-                  "-Xptxas",
-                  "--ptxas-options",
-                  "-Xcudafe",
-                  "-rdc",
-                  "--relocatable-device-code",
-                  "-cudart",
-                  "--cudart",
-                  "--threads",
-                  "-diag-suppress",
-                  "--diag-suppress"});
+    // clang-format off
+    return flag({"-m64", "-lineinfo", "--generate-line-info", "-use_fast_math", "--use_fast_math",
+                 "-extended-lambda", "--extended-lambda", "-expt-extended-lambda",
+                 "--expt-extended-lambda", "-expt-relaxed-constexpr", "--expt-relaxed-constexpr",
+                 "-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets", "-res-usage",
+                 "--resource-usage", "-restrict", "--restrict", "-src-in-ptx", "--source-in-ptx",
+                 "-allow-unsupported-compiler", "--allow-unsupported-compiler",
+                 "-forward-unknown-to-host-compiler", "--forward-unknown-to-host-compiler"}) ||
+           value({"-code", "--gpu-code", "-fmad", "--fmad", "-ftz", "--ftz", "-prec-div",
+                  "--prec-div", "-prec-sqrt", "--prec-sqrt", "-maxrregcount", "--maxrregcount",
+                  "-Xptxas", "--ptxas-options", "-Xcudafe", "-rdc", "--relocatable-device-code",
+                  "-cudart", "--cudart", "--threads", "-diag-suppress", "--diag-suppress"});
+    // clang-format on
 }
 
 void parser::parse_file() {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "simulator/simcc/calls.hpp"
 #include "simulator/simcc/declarations.hpp"
 
 namespace simcc {
@@ -27,6 +28,10 @@ private:
     bool has(const declaration& read, std::string_view word) const {
         return read.find_specifier(tokens_, word) != none;
     }
+    // Any kernel may read a constant. The const of a pointer may be only its target's.
+    bool is_constant(const declaration& read) const {
+        return has(read, "constexpr") || (has(read, "const") && !has(read, "*"));
+    }
     bool is_at_namespace_scope() const { return other_scopes_.empty(); }
     bool is_in_device_code(std::size_t index) const {
         return device_body_ < index && index < tokens_[device_body_].partner;
@@ -34,6 +39,7 @@ private:
     std::string new_name() { return "cudasim_" + std::to_string(++name_count_); }
 
     token_list tokens_;
+    call_rewriter calls_{tokens_};
     std::vector<std::size_t> other_scopes_;  // the ends of open braces that are not namespaces
     std::size_t device_body_ = none;         // of the outermost function that only devices run
     std::size_t last_declaration_ = none;
@@ -45,7 +51,7 @@ std::string rewriter::run() {
         const token& next = tokens_[i];
         if (!next.is_word()) {
             enter_or_leave_scope(i);
-            rewrite_launch(tokens_, i, is_in_device_code(i));
+            calls_.rewrite_launch(i, is_in_device_code(i));
         } else if (is_cuda_specifier(next)) {
             rewrite_specifier(i);
         } else if (next.is("__launch_bounds__") && tokens_[i + 1].is("(")) {
@@ -56,7 +62,7 @@ std::string rewriter::run() {
         } else if (is_in_device_code(i)) {
             rewrite_device_word(i);
         } else {
-            annotate_api_call(tokens_, i);
+            calls_.annotate_api_call(i);
         }
     }
     return tokens_.edited_source();
@@ -86,9 +92,7 @@ void rewriter::rewrite_specifier(std::size_t index) {
     if (has(read, "__shared__")) {
         return has(read, "extern") ? rewrite_dynamic_shared(read) : rewrite_static_shared(read);
     }
-    const bool is_static_local =
-        has(read, "static") && !has(read, "constexpr") && !has(read, "const");
-    if (is_at_namespace_scope() || is_static_local) {
+    if (is_at_namespace_scope() || (has(read, "static") && !is_constant(read))) {
         register_variables(read, has(read, "__managed__")    ? "managed"
                                  : has(read, "__constant__") ? "constant"
                                                              : "device");
@@ -105,11 +109,10 @@ void rewriter::rewrite_device_word(std::size_t index) {
     if (!tokens_[index].is("static")) return;
     // A static variable in device code is in device memory, whether or not it says so.
     const declaration read = read_declaration(tokens_, index);
-    for (const auto* word :
-         {"const", "constexpr", "__shared__", "__device__", "__constant__", "__managed__"}) {
+    for (const auto* word : {"__shared__", "__device__", "__constant__", "__managed__"}) {
         if (has(read, word)) return;
     }
-    register_variables(read, "device");
+    if (!is_constant(read)) register_variables(read, "device");
 }
 
 // --- Kernels ---
@@ -169,11 +172,12 @@ std::string rewriter::registration(std::size_t name, const std::string& space) {
 
 void rewriter::register_variables(const declaration& read, const std::string& space) {
     if (has(read, "template")) {
-        if (has(read, "constexpr") || has(read, "const")) return;  // any kernel may read those
+        if (is_constant(read)) return;
         tokens_.fail(read.first,
                      "the simulator does not support variable templates in " + space + " memory");
     }
     for (const declaration::variable& each : read.variables) {
+        calls_.note_variable(each.name);
         if (has(read, "extern") && !each.has_initialiser) continue;
         tokens_.insert_after(read.variables.back().end, registration(each.name, space));
         // A registration is a gap among zeroed data. Initialised data lies elsewhere.

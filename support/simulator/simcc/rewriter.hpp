@@ -22,9 +22,4 @@ namespace simcc {
 // Throws source_error for what is not supported. Other mistakes are left for the compiler.
 std::string rewrite(std::string_view preprocessed);
 
-// The parts of the rewriter that deal with expressions. Each is given any token, and acts only if
-// what it looks for starts there.
-void rewrite_launch(token_list& tokens, std::size_t index, bool is_in_device_code);
-void annotate_api_call(token_list& tokens, std::size_t index);
-
 }  // namespace simcc

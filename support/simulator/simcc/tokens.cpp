@@ -179,12 +179,10 @@ std::string_view token_list::source_of(std::size_t first, std::size_t last) cons
     return {tokens_.at(first).text.begin(), tokens_.at(last).text.end()};
 }
 
-std::string token_list::place_of(std::size_t index) const {
-    return std::string((*this)[index].file) + ":" + std::to_string((*this)[index].line);
-}
-
 void token_list::fail(std::size_t index, const std::string& message) const {
-    throw source_error(place_of(index) + ": error: " + message);
+    const token& at = (*this)[index];
+    throw source_error(std::string(at.file) + ":" + std::to_string(at.line) +
+                       ": error: " + message);
 }
 
 // Constructs are met from the outside in, so what is added later must close first.

@@ -62,7 +62,6 @@ public:
     // Tokens [first, last] exactly as the source has them, line markers included.
     std::string_view source_of(std::size_t first, std::size_t last) const;
 
-    std::string place_of(std::size_t index) const;  // "file:line"
     [[noreturn]] void fail(std::size_t index, const std::string& message) const;
 
     void insert_before(std::size_t index, const std::string& text) { edits_[index].before += text; }

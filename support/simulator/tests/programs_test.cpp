@@ -84,6 +84,7 @@ void check_diagnosis(const workbench& bench, const program& each,
     CHECK_THAT(headline, StartsWith("simulator: " + cause + " at ") &&
                              ContainsSubstring(place(expected.line) + "\n"));
     CHECK_THAT(ended.errors, ContainsSubstring("\n  Try: ") && !ContainsSubstring("unknown line"));
+    CHECK_THAT(ended.errors, !ContainsSubstring(place(expected.line) + " failed with"));
     if (const std::size_t at = ended.errors.find("declared at "); at != std::string::npos) {
         const int line = std::stoi(ended.errors.substr(ended.errors.find(':', at) + 1));
         CHECK(std::ranges::count(each.declaration_lines, line) == 1);

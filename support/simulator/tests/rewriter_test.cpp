@@ -64,36 +64,12 @@ void fuzz_launches(int count) {
 // Whatever is done to a program, the rewriter ends, keeps its lines, and throws nothing else.
 void fuzz_damaged_programs(int count) {
     const std::string original = os::read_file(testing::test_file("correct/language.cu"));
-    const words junk = {"<<<",
-                        ">>>",
-                        "(",
-                        ")",
-                        "{",
-                        "}",
-                        "[",
-                        "]",
-                        ";",
-                        ",",
-                        "<",
-                        ">",
-                        "\"",
-                        "'",
-                        "\n#",
-                        "R\"(",
-                        "\\",
-                        " __global__ ",
-                        " __shared__ ",
-                        " __device__ ",
-                        " extern ",
-                        " static ",
-                        " operator ",
-                        " cudaMalloc(",
-                        " cudaLaunchKernel(",
-                        " namespace ",
-                        " asm ",
-                        "=",
-                        "::",
-                        " reinterpret_cast "};
+    // clang-format off
+    const words junk = {"<<<", ">>>", "(", ")", "{", "}", "[", "]", ";", ",", "<", ">", "\"", "'",
+                        "\n#", "R\"(", "\\", " __global__ ", " __shared__ ", " __device__ ",
+                        " extern ", " static ", " operator ", " cudaMalloc(", " cudaLaunchKernel(",
+                        " namespace ", " asm ", "=", "::", " reinterpret_cast "};
+    // clang-format on
     std::mt19937 random(2);
     for (int i = 0; i < count; ++i) {
         std::string source = original.substr(random() % original.size(), random() % 1500);
@@ -140,6 +116,22 @@ TEST_CASE("an allocation is named after its pointer, through any cast") {
                                          {"(void**)out", "out"}}) {
         CHECK_THAT(rewrite("e = cudaMalloc(" + std::string(argument) + ", n);"),
                    ContainsSubstring("name_next_allocation(\"" + std::string(name) + "\")"));
+    }
+}
+
+TEST_CASE("a result counts as ignored only where the API's call is a whole statement") {
+    const auto is_ignored = [](const std::string& code) {
+        const std::string header =
+            "# 1 \"api.h\" 3\ncudaError_t cudaWork();\n"
+            "cudaError_t cudaGetLastError();\n";
+        return rewrite(header + "# 1 \"mine.cu\"\n" + code).find("ignored") != std::string::npos;
+    };
+    for (const char* code : {"cudaWork();", "if (a) ::cudaWork();", "(void)cudaWork();"}) {
+        CHECK(is_ignored(code));
+    }
+    for (const char* code : {"e = cudaWork();", "e = (int)cudaWork();", "cudaCheck(cudaWork());",
+                             "return cudaWork();", "cudaGetLastError();"}) {
+        CHECK_FALSE(is_ignored(code));
     }
 }
 

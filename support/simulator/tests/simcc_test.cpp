@@ -1,6 +1,7 @@
 // simcc as a replacement for nvcc: its flags, its refusals and its linking.
 
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <csignal>
 
 #include "simulator/tests/workbench.hpp"
 
@@ -15,32 +16,19 @@ TEST_CASE("several files build in steps, with nvcc's everyday flags") {
                    "extern __device__ int base;\r\n"
                    "__global__ void set(int* value) { *value = base + AMOUNT; }\r\n"
                    "void launch(int* value) { set<<<1, 1>>>(value); }\r\n");
-    os::write_file(bench / "base.cu", "\xef\xbb\xbf__device__ int base = 40;\n");
+    os::write_file(bench / "base.cu",
+                   "\xef\xbb\xbf__device__ int base = 40;\nint upper = toupper('a');\n");
     os::write_file(bench / "main.cpp",
                    "#include <cuda_runtime.h>\n#include <nvToolsExt.h>\n#include <kernel.h>\n"
                    "int main() { int* v; cudaMallocManaged(&v, 4); launch(v);\n"
                    "  cudaStreamSynchronize(cudaStreamPerThread); return *v; }\n");
 
-    bench.simcc({"-dc",
-                 "kernel.cu",
-                 "-I",
-                 "my headers",
-                 "-DAMOUNT=2",
-                 "-std=c++14",
-                 "-O3",
-                 "-arch=sm_80",
-                 "-gencode",
-                 "arch=compute_70,code=sm_70",
-                 "-lineinfo",
-                 "--use_fast_math",
-                 "-Xptxas",
-                 "-v",
-                 "-Werror",
-                 "all-warnings",
-                 "--default-stream",
-                 "per-thread",
-                 "-MMD",
-                 "-MP"});
+    words flags = split(
+        "-dc kernel.cu -DAMOUNT=2 -std=c++14 -O3 -arch=sm_80 -gencode arch=compute_70,code=sm_70 "
+        "-lineinfo --use_fast_math -Xptxas -v -Werror all-warnings --default-stream per-thread "
+        "-MMD -MP -I");
+    flags.emplace_back("my headers");
+    bench.simcc(flags);
     CHECK_THAT(os::read_file(bench / "kernel.d"),
                ContainsSubstring("kernel.o: kernel.cu") && ContainsSubstring("kernel.h"));
     REQUIRE(os::run({"ar", "rcs", "libkernel.a", "kernel.o"}, {.directory = bench.path()}).status ==
@@ -92,6 +80,32 @@ TEST_CASE("what is not supported fails at build time, by name and with its line"
     }
     os::write_file(bench / "mine.cu", "#ifdef __CUDA_ARCH__\nint only_on_device;\n#endif\n");
     CHECK_THAT(bench.try_simcc({"-c", "mine.cu"}).errors, ContainsSubstring("mine.cu:2: warning"));
+}
+
+TEST_CASE("a crash and an unchecked error are noted with their lines, and keep their status") {
+    const workbench bench;
+    os::write_file(bench / "mine.cu", R"(__global__ void divide(int* v) { *v = 5 / *v; }
+        int main(int count, char**) {
+            int* v;
+            cudaMalloc(&v, 4);
+            if (count == 1) cudaMemPrefetchAsync(v, 4, 0);
+            if (count == 2) divide<<<1, 1>>>(v);
+            if (count == 3) cudaMemcpy((void*)4096, v, 4, cudaMemcpyDeviceToHost);
+        })");
+    bench.simcc({"mine.cu"});
+    const auto check = [&](const words& arguments, int status, const std::string& errors) {
+        const os::process_result ended = bench.run(arguments);
+        CHECK(ended.status == status);
+        CHECK(ended.errors.substr(0, ended.errors.find('\n')) == errors);
+    };
+    check({}, 0,
+          "note: cudaMemPrefetchAsync at mine.cu:5 failed with cudaErrorInvalidValue, and nothing "
+          "checked it.");
+    check({"SIM_FAIL=cudaMemPrefetchAsync"}, 0, "");
+#ifdef __x86_64__  // other processors divide by zero without a signal
+    check({"a"}, 128 + SIGFPE, "note: a kernel crashed at mine.cu:1");
+#endif
+    check({"a", "b"}, 128 + SIGSEGV, "note: host code crashed at mine.cu:7");
 }
 
 TEST_CASE("a bad command line is refused with its cause") {

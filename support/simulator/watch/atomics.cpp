@@ -97,8 +97,6 @@ bool compare_exchange(T* address, T* expected, T value, int order, const void* c
 
 }  // namespace
 
-#define CUDASIM_CALLER __builtin_return_address(0)
-
 template <typename T>
 T cudasim::atomic(atomic_operation operation, T* address, T value, T expected) noexcept {
     // Textbook locks are released by atomicExch, often with no fence.

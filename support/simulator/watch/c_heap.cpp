@@ -1,7 +1,6 @@
 // malloc and free: in a kernel they use the device's heap, and on the host free must not be given
-// CUDA's memory. Also a kernel's assert, which like them means something else on a device.
+// CUDA's memory.
 
-#include <cstdio>
 #include <cstdlib>
 
 #include "simulator/executor/kernel.hpp"
@@ -15,30 +14,24 @@ void* __real_malloc(std::size_t size_bytes);
 void* __real_calloc(std::size_t count, std::size_t size);
 void* __real__Znwm(std::size_t size_bytes);
 void* __real__Znam(std::size_t size_bytes);
-[[noreturn]] void __real___assert_fail(const char* condition, const char* file, unsigned line,
-                                       const char* function);
 }
 
 namespace sim {
 namespace {
-
-std::uint64_t kernel_heap_used_bytes = 0;
 
 // Returns null when the device's heap is full, from `new` as well.
 void* allocate_in_kernel(std::size_t size_bytes) {
     const mode_scope unwatched(mode::simulator);
     machine& computer = the_machine();
     if (size_bytes == 0 || size_bytes > computer.kernel_heap_bytes ||
-        kernel_heap_used_bytes + size_bytes > computer.kernel_heap_bytes) {
+        computer.heap.kernel_malloc_bytes() + size_bytes > computer.kernel_heap_bytes) {
         return nullptr;
     }
     const allocation* made = computer.heap.allocate({.made_by = allocator::kernel_malloc,
                                                      .size_bytes = size_bytes,
                                                      .site = current_device_site(),
                                                      .device = running.work->target().device});
-    if (made == nullptr) return nullptr;
-    kernel_heap_used_bytes += size_bytes;
-    return reinterpret_cast<void*>(made->address);
+    return made != nullptr ? reinterpret_cast<void*>(made->address) : nullptr;
 }
 
 // Returns true if `pointer` has been dealt with, and false if it is the C library's.
@@ -67,7 +60,6 @@ bool release_or_refuse(const char* function, void* pointer) {
     }
     if (memory->is_freed) diagnose_in_kernel(double_free(*memory, current_device_site()));
     clear_page_caches();
-    kernel_heap_used_bytes -= memory->size_bytes;
     the_machine().heap.release(*memory, current_device_site());
     return true;
 }
@@ -125,31 +117,21 @@ void* realloc(void* pointer, std::size_t size_bytes) noexcept {
 }
 
 void* __wrap_malloc(std::size_t size_bytes) {
-    return sim::allocate(__real_malloc, size_bytes, __builtin_return_address(0));
+    return sim::allocate(__real_malloc, size_bytes, CUDASIM_CALLER);
 }
 
 void* __wrap_calloc(std::size_t count, std::size_t size) {
-    return sim::remember(__real_calloc(count, size), count * size, __builtin_return_address(0));
+    return sim::remember(__real_calloc(count, size), count * size, CUDASIM_CALLER);
 }
 
 // operator new
 void* __wrap__Znwm(std::size_t size_bytes) {
-    return sim::allocate(__real__Znwm, size_bytes, __builtin_return_address(0));
+    return sim::allocate(__real__Znwm, size_bytes, CUDASIM_CALLER);
 }
 
 // operator new[]
 void* __wrap__Znam(std::size_t size_bytes) {
-    return sim::allocate(__real__Znam, size_bytes, __builtin_return_address(0));
-}
-
-void __wrap___assert_fail(const char* condition, const char* file, unsigned line,
-                          const char* function) {
-    if (!sim::is_in_kernel()) __real___assert_fail(condition, file, line, function);
-    std::fprintf(stderr,
-                 "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file,
-                 line, sim::running.launch->name.c_str(), blockIdx.x, blockIdx.y, blockIdx.z,
-                 threadIdx.x, threadIdx.y, threadIdx.z, condition);
-    sim::abort_kernel(cudaErrorAssert);
+    return sim::allocate(__real__Znam, size_bytes, CUDASIM_CALLER);
 }
 
 }  // extern "C"

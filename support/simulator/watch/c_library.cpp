@@ -14,13 +14,11 @@ namespace {
 
 // Inlined, so that the return address is in the code that called the library.
 __attribute__((always_inline)) inline void reads(const void* from, std::size_t size_bytes) {
-    sim::watch(
-        {sim::address_of(from), size_bytes, sim::access_kind::read, __builtin_return_address(0)});
+    sim::watch({sim::address_of(from), size_bytes, sim::access_kind::read, CUDASIM_CALLER});
 }
 
 __attribute__((always_inline)) inline void writes(void* to, std::size_t size_bytes) {
-    sim::watch(
-        {sim::address_of(to), size_bytes, sim::access_kind::write, __builtin_return_address(0)});
+    sim::watch({sim::address_of(to), size_bytes, sim::access_kind::write, CUDASIM_CALLER});
 }
 
 }  // namespace

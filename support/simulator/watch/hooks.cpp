@@ -72,8 +72,6 @@ void watch_volatile(const access& made) {
 
 }  // namespace
 
-#define CUDASIM_CALLER __builtin_return_address(0)
-
 #define CUDASIM_HOOKS(size)                                                                \
     void __tsan_read##size(void* at) {                                                     \
         if (the_page_cache<size>.try_read(address_of(at))) [[likely]]                      \

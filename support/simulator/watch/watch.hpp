@@ -5,6 +5,9 @@
 #include "simulator/executor/stacks.hpp"
 #include "simulator/machine/address_space.hpp"
 
+// In a hook: the code that made the access.
+#define CUDASIM_CALLER __builtin_return_address(0)
+
 namespace sim {
 
 // The full checks, for any size. Each returns only if the access is allowed.

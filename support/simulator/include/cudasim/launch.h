@@ -40,6 +40,9 @@ struct kernel_call {
 
 void launch(const kernel_call& call);
 
+// The host is passing the address of this variable to a kernel.
+void check_argument(const volatile void* variable);
+
 enum class space { device, constant, managed, shared };
 
 // What simcc leaves unused around each __shared__ variable, to catch an overrun.

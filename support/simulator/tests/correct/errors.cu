@@ -14,6 +14,10 @@ __global__ void copy_one(const int* from, int* to) {
     *to = *from;
 }
 
+__global__ void allocate(void** made, size_t size_bytes) {
+    *made = malloc(size_bytes);
+}
+
 void refused_calls() {
     size_t free_bytes = 0;
     size_t total_bytes = 0;
@@ -59,6 +63,16 @@ void failed_assertion() {
     wait_for_gpu();
 }
 
+void reset_empties_the_kernels_heap() {
+    for (int round = 0; round < 2; ++round) {
+        void** made = managed<void*>();
+        allocate<<<1, 1>>>(made, 5 << 20);  // of the heap's 8 MiB
+        wait_for_gpu();
+        REQUIRE(*made != nullptr);
+        OK(cudaDeviceReset());
+    }
+}
+
 void peers() {
     int* values[2];
     for (int device : {1, 0}) {
@@ -79,6 +93,7 @@ int main() {
     refused_calls();
     occupancy();
     failed_assertion();
+    reset_empties_the_kernels_heap();
     int device_count = 0;
     OK(cudaGetDeviceCount(&device_count));
     if (device_count > 1) peers();

@@ -2,6 +2,7 @@
 // build with: -O0
 
 #include <cuda.h>
+#include <device_functions.h>
 #include <device_launch_parameters.h>
 
 #include <algorithm>
@@ -153,10 +154,12 @@ struct square : shape {
 
 __global__ void use_everything(int* out, int index) {
     static constexpr std::array<int, 3> squares = {0, 1, 4};
+    static const char* names[] = {"x", "y", "abc"};
     static int call_count = 0;
     const shape* made = new square;
     const dim3 size = blockDim;
-    out[0] = primes[index] + squares[index] + "abc"[index] + int(8 * weights[index - 1]);
+    out[0] = primes[index] + squares[index] + names[index][2] + "abc"[index] - 'c' +
+             int(8 * weights[index - 1]);
     out[1] = chosen(outer::inner::counter + outer::inner::others[1]) + made->sides() + size.x;
     out[2] = ++call_count;
     delete made;
@@ -167,6 +170,17 @@ CASE(tables_and_objects) {
     for (int i = 0; i < 2; ++i) use_everything<<<1, 1>>>(out, 2);
     wait_for_gpu();
     REQUIRE(out[0] == 5 + 4 + 'c' + 2 && out[1] == 18 + 4 + 1 && out[2] == 2);
+}
+
+__managed__ int managed_pair[2];
+
+CASE(variables_as_arguments) {
+    int* primes = managed<int>();  // which hides the table
+    overloaded<<<1, 1>>>(primes);
+    overloaded<<<1, 1>>>(managed_pair);
+    overloaded<<<1, 1>>>(&managed_pair[1]);
+    wait_for_gpu();
+    REQUIRE(*primes + managed_pair[0] + managed_pair[1] == 3);
 }
 
 // --- __CUDA_ARCH__ ---

@@ -1,5 +1,6 @@
 // Prefetch accepts managed memory and refuses cudaMalloc memory; malloc memory depends on
-// pageableMemoryAccess. run with: SIM_PLATFORM=hmm
+// pageableMemoryAccess.
+// run with: SIM_PLATFORM=hmm
 
 #include <cstdio>
 #include <cstdlib>

@@ -116,6 +116,16 @@ CASE(host_uses_variable) {
     memset(table, 1, sizeof table);
 }
 
+CASE(variable_passed) {
+    // diagnosis: wrong_memory_for_call variable_passed
+    write_at<<<1, 1>>>(table, 0);
+}
+
+CASE(element_passed) {
+    // diagnosis: wrong_memory_for_call element_passed
+    write_at<<<1, 1>>>(&table[2], 0);
+}
+
 // --- Calls whose errors nothing looks at ---
 
 CASE(copy_too_long) {

@@ -79,6 +79,33 @@ CASE(freed_in_another_stream) {
     OK(cudaFreeAsync(total, new_stream()));
 }
 
+CASE(timed_too_early) {
+    cudaEvent_t events[2];
+    for (cudaEvent_t& each : events) {
+        OK(cudaEventCreate(&each));
+        count<<<1, 1>>>(managed<int>());
+        OK(cudaEventRecord(each));
+    }
+    float milliseconds = 0;
+    // diagnosis: missing_wait timed_too_early
+    cudaEventElapsedTime(&milliseconds, events[0], events[1]);
+}
+
+__global__ void greet() {
+    printf("hello\n");
+}
+
+CASE(ends_before_the_greeting) {
+    // diagnosis: missing_wait ends_before_the_greeting
+    greet<<<1, 1>>>();
+}
+
+CASE(after_many_harmless_failures) {
+    for (int i = 0; i < 1000; ++i) cudaSetDevice(1);
+    // diagnosis: unread_launch_error after_many_harmless_failures
+    cudaLaunchKernel(greet, 1, 2048, nullptr);
+}
+
 CASE(unrelated_memory) {
     int* unrelated = managed<int>();
     count<<<1, 1>>>(managed<int>());

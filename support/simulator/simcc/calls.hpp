@@ -1,0 +1,36 @@
+// The rewriter's work on expressions: launches, and calls of the runtime API.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string_view>
+
+#include "simulator/simcc/tokens.hpp"
+
+namespace simcc {
+
+class call_rewriter {
+public:
+    explicit call_rewriter(token_list& tokens) : tokens_(tokens) {}
+
+    // Each of these two is given every token in turn, and acts only if its call starts there.
+
+    void rewrite_launch(std::size_t index, bool is_in_device_code);
+
+    // Tells the runtime what only the source shows: an allocation's name, and a result left unread.
+    void annotate_api_call(std::size_t index);
+
+    // So that a later launch can be seen to pass its address.
+    void note_variable(std::size_t name) {
+        is_array_[tokens_[name].text] = tokens_[name + 1].is("[");
+    }
+
+private:
+    std::string checks_of_arguments(std::size_t open) const;
+
+    token_list& tokens_;
+    std::map<std::string_view, bool> is_array_;  // for each of CUDA's variables
+    std::set<std::string_view> can_fail_;        // the functions that our headers have declared
+};
+
+}  // namespace simcc
