@@ -78,7 +78,7 @@ void digest::print() const {
     fmt::print("{} on {}\n", is_simulated ? "Simulated" : "Measured", platform_);
     fmt::print("  kernels      {}\n", totals_.kernel_count);
     const auto print_traffic = [](const char* label, const trace::traffic& moved) {
-        fmt::print("  {:<12} {} to the GPU in {}, {} to the host in {}\n", label,
+        fmt::print("  {:<12} {} to the GPU in {} transfers, {} to the host in {}\n", label,
                    size_text(moved.h2d_bytes), moved.h2d_transfers, size_text(moved.d2h_bytes),
                    moved.d2h_transfers);
     };
