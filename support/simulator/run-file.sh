@@ -15,7 +15,8 @@ reports=${PROFILE_DIR:-$build/profile}/${name%.*}
 mkdir -p "$build/sim/files"
 # An earlier run's must not be taken for this one's.
 rm -f "$program.trace" "$reports/report.html"
-"$build/bin/simcc" "${flags[@]}" "${files[@]}" -o "$program"
+# The course's headers are there too, for a file that began as a copy of an exercise.
+"$build/bin/simcc" "${flags[@]}" -Isupport -I04_pixel_pipeline "${files[@]}" -o "$program"
 
 status=0
 "$program" "$@" || status=$?

@@ -56,6 +56,19 @@ std::size_t closing_chevrons(const token_list& tokens, std::size_t index) {
     return found;
 }
 
+// As in `k<<grid, block>>(arguments);`. The comma and the kernel's name tell it from two shifts.
+bool has_two_chevrons(const token_list& tokens, std::size_t index) {
+    bool has_comma = false;
+    for (; index < tokens.size() && !tokens[index].is(";"); index = tokens.skip(index)) {
+        if (tokens[index].closes()) break;
+        has_comma |= tokens[index].is(",");
+        if (tokens[index].is(">") && tokens[index + 1].is(">") && tokens[index + 2].is("(")) {
+            return has_comma;
+        }
+    }
+    return false;
+}
+
 // `p` from (void**)&p, or from reinterpret_cast<void**>(&p).
 std::string name_in_first_argument(const token_list& tokens, std::size_t open) {
     std::size_t end = open + 1;
@@ -112,7 +125,13 @@ std::string call_rewriter::checks_of_arguments(std::size_t open) const {
 }
 
 void call_rewriter::rewrite_launch(std::size_t index, bool is_in_device_code) {
-    if (!starts_chevrons(tokens_, index)) return;
+    if (!starts_chevrons(tokens_, index)) {
+        if (tokens_[index].is("<<") && kernels_.contains(tokens_[index - 1].text) &&
+            starts_statement(tokens_, index - 1) && has_two_chevrons(tokens_, index)) {
+            tokens_.fail(index, "a launch has three angle brackets: kernel<<<grid, block>>>(...)");
+        }
+        return;
+    }
     if (is_in_device_code) {
         tokens_.fail(
             index, "the simulator does not support dynamic parallelism: a launch from device code");

@@ -25,12 +25,16 @@ public:
         is_array_[tokens_[name].text] = tokens_[name + 1].is("[");
     }
 
+    // So that a misspelt launch of it can be recognised.
+    void note_kernel(std::size_t name) { kernels_.insert(tokens_[name].text); }
+
 private:
     std::string checks_of_arguments(std::size_t open) const;
 
     token_list& tokens_;
     std::map<std::string_view, bool> is_array_;  // for each of CUDA's variables
     std::set<std::string_view> can_fail_;        // the functions that our headers have declared
+    std::set<std::string_view> kernels_;
 };
 
 }  // namespace simcc

@@ -130,6 +130,7 @@ void rewriter::rewrite_kernel(const declaration& kernel) {
 
     std::size_t name = kernel.parameters - 1;
     if (tokens_[name].is(">")) name = tokens_.opening_angle(name) - 1;
+    calls_.note_kernel(name);
     bool may_return = false;
     for (std::size_t i = kernel.body; i < end; ++i) may_return |= tokens_[i].is("return");
     for (std::size_t i = kernel.body; i < end; ++i) {

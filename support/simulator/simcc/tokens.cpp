@@ -205,16 +205,27 @@ void token_list::erase(std::size_t first, std::size_t end) {
     }
 }
 
+// A line marker and spaces, after which the compiler takes the text to stand at `place` in `at`.
+std::string token_list::return_to(const token& at, const char* place) const {
+    if (at.file.empty() || at.is_system || at.text.find('\n') != at.text.npos) return "";
+    const std::string_view before(source_.data(), place);
+    const std::size_t column = before.size() - (before.rfind('\n') + 1);
+    return "\n# " + std::to_string(at.line) + " \"" + std::string(at.file) + "\"\n" +
+           std::string(column, ' ');
+}
+
 std::string token_list::edited_source() const {
     std::string edited;
     const char* copied_to = source_.data();
     for (const auto& [index, change] : edits_) {
         const std::string_view original = tokens_.at(index).text;
         edited.append(copied_to, std::to_address(original.begin()));
-        edited += change.before;
+        if (!change.before.empty()) {
+            edited += change.before + return_to(tokens_[index], original.data());
+        }
         edited += change.is_replaced ? std::string_view(change.replacement) : original;
-        edited += change.after;
         copied_to = original.data() + original.size();
+        if (!change.after.empty()) edited += change.after + return_to(tokens_[index], copied_to);
     }
     return edited.append(copied_to, source_.data() + source_.size());
 }

@@ -1,4 +1,4 @@
-// Preprocessed C++ as tokens, with edits that never move a line.
+// Preprocessed C++ as tokens, with edits that leave the lines and columns of messages right.
 #pragma once
 
 #include <cstddef>
@@ -80,6 +80,7 @@ private:
     };
 
     void pair_brackets();
+    std::string return_to(const token& at, const char* place) const;
 
     std::string_view source_;
     std::vector<token> tokens_;

@@ -62,6 +62,29 @@ TEST_CASE("the runtime keeps its own copies of templates to itself") {
     }
 }
 
+TEST_CASE("an error in a rewritten line is shown at its own column") {
+    const workbench bench;
+    for (const std::string line :
+         {"void f(int* p) { cudaMalloc(&p, oops); }", "void f() { k<<<1, 1>>>(oops); }",
+          "void f() { cudaFree(nullptr); oops(); }"}) {
+        os::write_file(bench / "mine.cu", "__global__ void k(int) {}\n" + line + "\n");
+        const auto result =
+            os::run({build_folder() / "bin/simcc", "-c", "mine.cu"}, {.directory = bench.path()});
+        CHECK_THAT(result.errors,
+                   ContainsSubstring("mine.cu:2:" + std::to_string(line.find("oops") + 1) + ":"));
+    }
+}
+
+TEST_CASE("a missing wait names the last work that wrote the bytes") {
+    const workbench bench;
+    os::write_file(bench / "mine.cu",
+                   "__global__ void add(int* total) { atomicAdd(total, 1); }\n"
+                   "int main() { int* total; cudaMallocManaged(&total, 4);\n"
+                   "  cudaMemsetAsync(total, 0, 4); add<<<1, 1>>>(total); return *total; }\n");
+    bench.simcc({"mine.cu"});
+    CHECK_THAT(bench.run().errors, ContainsSubstring("The kernel add from"));
+}
+
 TEST_CASE("what is not supported fails at build time, by name and with its line") {
     const workbench bench;
     for (const auto& [source, name] :
@@ -72,6 +95,7 @@ TEST_CASE("what is not supported fails at build time, by name and with its line"
           {"template <typename T> __device__ T zero;", "variable templates"},
           {"__global__ void k() { __shared__ int s = 0; }", "cannot have an initialiser"},
           {"__global__ void k() { __shared__ int s[20000]; }", "48 KiB"},
+          {"__global__ void k() {} void f() { k<<1, 1>>(); }", "three angle brackets"},
           {"void f() { k<<<1, 1>>(); }", "not a whole launch"}}) {
         os::write_file(bench / "mine.cu", "\n\n" + std::string(source) + "\n");
         const os::process_result built = bench.try_simcc({"-c", "mine.cu"});

@@ -1,5 +1,7 @@
 // What host code may do with CUDA's memory, and the faults that it takes.
 
+#include <ranges>
+
 #include "simulator/machine/diagnosis.hpp"
 #include "simulator/machine/operation.hpp"
 #include "simulator/watch/watch.hpp"
@@ -54,7 +56,8 @@ void check_order(page& used, const access& made) {
     vector_clock& host = the_machine().timeline.host;
     std::erase_if(used.pending,
                   [&](const auto& earlier) { return host.has_seen(*earlier->owner); });
-    for (const std::unique_ptr<footprint>& earlier : used.pending) {
+    // The latest first, since that is the one to wait for.
+    for (const std::unique_ptr<footprint>& earlier : used.pending | std::views::reverse) {
         const std::optional<clash> found = find_clash(*earlier, made);
         if (!found) continue;
         if (!is_atomic(made.kind) || earlier->written.contains(found->offset_in_page)) {
