@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <memory>
@@ -89,7 +90,43 @@ pid_t start(const std::vector<std::string>& command, const process_options& opti
     return child;
 }
 
+// Ctrl-C does not reach a group of its own, and its time limit ends with this process. So a shell
+// in that group waits on a pipe, and kills the group if this process goes first.
+class group_guard {
+public:
+    explicit group_guard(pid_t group) {
+        if (pipe2(pipe_.data(), O_CLOEXEC) != 0) return;
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_adddup2(&actions, pipe_[0], STDIN_FILENO);
+        posix_spawnattr_t attributes;
+        posix_spawnattr_init(&attributes);
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+        posix_spawnattr_setpgroup(&attributes, group);
+        const std::vector<std::string> command = {"/bin/sh", "-c", "read _; kill -9 0"};
+        if (posix_spawn(&shell_, command[0].c_str(), &actions, &attributes,
+                        c_strings(command).data(), c_strings({}).data()) != 0) {
+            shell_ = 0;  // the program runs all the same
+        }
+        posix_spawnattr_destroy(&attributes);
+        posix_spawn_file_actions_destroy(&actions);
+    }
+    group_guard(const group_guard&) = delete;
+    group_guard& operator=(const group_guard&) = delete;
+
+    ~group_guard() {
+        if (shell_ > 0 && kill(shell_, SIGKILL) == 0) waitpid(shell_, nullptr, 0);
+        for (const int end : pipe_) close(end);
+    }
+
+private:
+    std::array<int, 2> pipe_ = {-1, -1};
+    pid_t shell_ = 0;
+};
+
 process_result wait_for(pid_t child, const process_options& options) {
+    std::optional<group_guard> guard;
+    if (options.time_limit) guard.emplace(child);
     const bool watching = options.time_limit || options.on_wait;
     const auto started = std::chrono::steady_clock::now();
     auto next_report = 1s;

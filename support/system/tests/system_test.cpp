@@ -1,5 +1,10 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <csignal>
 
 #include "system/files.hpp"
 #include "system/process.hpp"
@@ -32,6 +37,25 @@ TEST_CASE("a process that outlasts its limit is killed") {
     const auto result = os::run({"sleep", "600"}, {.time_limit = 20ms});
     CHECK(result.timed_out);
     CHECK(result.status != 0);
+}
+
+TEST_CASE("a process with a limit does not outlive the one that keeps its time") {
+    std::array<int, 2> ends = {};
+    REQUIRE(pipe(ends.data()) == 0);
+    const pid_t keeper = fork();
+    REQUIRE(keeper >= 0);
+    if (keeper == 0) {
+        dup2(ends[1], 9);
+        // The first report of progress shows that the program is being waited for.
+        os::run({"sh", "-c", "sleep 20; echo survived >&9"},
+                {.time_limit = 1h, .on_wait = [](auto) { raise(SIGKILL); }});
+        _exit(0);
+    }
+    close(ends[1]);
+    char first = 0;
+    CHECK(read(ends[0], &first, 1) == 0);
+    close(ends[0]);
+    waitpid(keeper, nullptr, 0);
 }
 
 TEST_CASE("a missing program or file is named") {
