@@ -9,6 +9,7 @@
 
 #include "page/axis.hpp"
 #include "page/page.hpp"
+#include "text/numbers.hpp"
 
 namespace study {
 
@@ -75,10 +76,7 @@ std::string curve_svg(const chart::curve& curve, page::scale x, page::scale y) {
 }  // namespace
 
 std::string grouped(double value) {
-    if (value < 100) return fmt::format("{:.3g}", value);
-    std::string digits = fmt::format("{:.0f}", value);
-    for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-    return digits;
+    return value < 100 ? fmt::format("{:.3g}", value) : text::with_commas(std::llrint(value));
 }
 
 std::string to_svg(const chart& plot) {

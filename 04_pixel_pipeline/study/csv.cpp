@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "report/csv.hpp"
+#include "report/run.hpp"
+#include "text/csv.hpp"
 
 namespace study {
 namespace {
 
-using cell = std::pair<std::string, std::string>;  // a column's name, and the text in it
+using text::cell;
 
 std::string or_empty(const std::optional<double>& value) {
     return value ? fmt::format("{:.7g}", *value) : "";
@@ -46,7 +47,7 @@ std::vector<cell> cells_of(const results& part, const row& point) {
         {"machine", result.machine},
         {"digest", result.digest},
         {"task", std::to_string(point.number)},
-        {"command", report::command_line({.command = work.command})},
+        {"command", report::command_line(work.command)},
         {"note", result.note},
         {"format_version", std::to_string(format_version)}};
 }
@@ -54,18 +55,11 @@ std::vector<cell> cells_of(const results& part, const row& point) {
 }  // namespace
 
 std::string to_csv(const std::vector<results>& parts) {
-    std::string text;
-    for (const auto& [column, unused] : cells_of({}, {})) text += column + ",";
-    text.back() = '\n';
+    std::vector<std::vector<cell>> rows;
     for (const results& part : parts) {
-        for (const row& point : part.rows) {
-            for (const auto& [column, content] : cells_of(part, point)) {
-                text += report::as_cell(content) + ",";
-            }
-            text.back() = '\n';
-        }
+        for (const row& point : part.rows) rows.push_back(cells_of(part, point));
     }
-    return text;
+    return text::to_csv(rows);
 }
 
 }  // namespace study

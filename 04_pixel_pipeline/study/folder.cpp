@@ -38,7 +38,7 @@ Content read(const fs::path& file) try {
 bool folder::can_continue(const plan& wanted, bool repeat_if_finished) const try {
     if (read_plan() != wanted) return false;
     for (std::size_t number = 1; number <= wanted.tasks.size(); ++number) {
-        if (read_outcome(number).status != "ok") return true;
+        if (!is_done(number)) return true;
     }
     return !repeat_if_finished;
 } catch (const std::runtime_error&) {

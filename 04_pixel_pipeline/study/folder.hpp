@@ -20,6 +20,7 @@ public:
 
     // A task that has not run is "missing", and one whose file is damaged has "failed".
     outcome read_outcome(std::size_t number) const;
+    bool is_done(std::size_t number) const { return read_outcome(number).status == "ok"; }
     void write_outcome(std::size_t number, const outcome& result) const;
 
     std::filesystem::path log_file(std::size_t number) const { return task_file(number, ".log"); }

@@ -12,6 +12,7 @@
 #include "study/plan.hpp"
 #include "study/runner.hpp"
 #include "system/files.hpp"
+#include "tasks/list.hpp"
 
 namespace study {
 namespace {
@@ -53,7 +54,7 @@ void write_plan(const folder& home, const choices& chosen, bool repeat_if_finish
     std::size_t on_gpu = 0;
     double gpu_minutes = 0;
     for (std::size_t index = 0; index < made.tasks.size(); ++index) {
-        const bool is_done = home.read_outcome(index + 1).status == "ok";
+        const bool is_done = home.is_done(index + 1);
         done += is_done ? 1 : 0;
         if (made.tasks[index].is_simulated()) continue;
         ++on_gpu;
@@ -76,22 +77,24 @@ void write_plan(const folder& home, const choices& chosen, bool repeat_if_finish
     }
 }
 
-void list_tasks(const folder& home) {
-    std::size_t number = 0;
-    const plan planned = home.read_plan();
-    for (const task& work : planned.tasks) {
-        fmt::print("{}\t{}\t{}\t{}\n", ++number, work.backend, work.expected_seconds,
-                   description(work));
+void list_tasks(const plan& planned) {
+    std::vector<tasks::entry> entries;
+    for (const task& work : planned.tasks)
+        entries.push_back({work.backend, work.expected_seconds, description(work)});
+    tasks::print_list(entries);
+}
+
+void list_done(const folder& home) {
+    const std::size_t task_count = home.read_plan().tasks.size();
+    for (std::size_t number = 1; number <= task_count; ++number) {
+        if (home.is_done(number)) fmt::print("{}\n", number);
     }
 }
 
-bool run_one(const folder& home, std::size_t number) {
-    const std::vector<task> tasks = home.read_plan().tasks;
-    if (number < 1 || number > tasks.size()) {
-        throw std::invalid_argument(
-            fmt::format("there is no task {}. Use 1 to {}", number, tasks.size()));
-    }
-    return run_task(home, tasks[number - 1], number);
+bool run_one(const folder& home, const std::string& number) {
+    const plan planned = home.read_plan();
+    const std::size_t index = tasks::index_of(number, planned.tasks.size());
+    return run_task(home, planned.tasks[index], index + 1);
 }
 
 bool write_results(const folder& home) {
@@ -142,7 +145,8 @@ int main(int argc, char** argv) try {
     study::declare_choices(*plan, chosen);
     plan->add_flag("--again", repeat_if_finished, "Start afresh if the same study is finished");
     const CLI::App* list = step("list", "Print each task's number, back end, seconds and name");
-    std::optional<std::size_t> number;
+    const CLI::App* done = step("done", "Print the numbers of the tasks that need not run again");
+    std::optional<std::string> number;
     int jobs = 1;
     CLI::App* run = step("run", "Run one task, or all that are not yet done");
     run->add_option("task", number);
@@ -158,7 +162,9 @@ int main(int argc, char** argv) try {
     if (plan->parsed()) {
         study::write_plan(home, chosen, repeat_if_finished);
     } else if (list->parsed()) {
-        study::list_tasks(home);
+        study::list_tasks(home.read_plan());
+    } else if (done->parsed()) {
+        study::list_done(home);
     } else if (run->parsed()) {
         return (number ? study::run_one(home, *number) : study::run_remaining(home, jobs)) ? 0 : 1;
     } else {

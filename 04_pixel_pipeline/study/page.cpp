@@ -6,11 +6,11 @@
 #include <span>
 
 #include "page/page.hpp"
-#include "report/table.hpp"
 #include "study/chart.hpp"
 #include "study/figures.hpp"
 #include "study/findings.hpp"
 #include "study/plan.hpp"
+#include "text/numbers.hpp"
 
 namespace study {
 namespace {
@@ -121,7 +121,7 @@ std::string counts_table(const results& part) {
         if (rows.empty()) return;
         const auto& counts = rows[0].result.per_event;
         const auto bytes = [&](const char* name) {
-            return report::format_bytes(std::llround(counts.at(name)));
+            return text::format_bytes(std::llround(counts.at(name)));
         };
         lines.push_back({scope, variant, grouped(counts.at("cpu_faults")),
                          grouped(counts.at("gpu_faults")), bytes("h2d_bytes"), bytes("d2h_bytes"),

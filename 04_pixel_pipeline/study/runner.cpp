@@ -1,18 +1,16 @@
 #include "study/runner.hpp"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/task_group.h>
 
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
 
 #include "pixeltrack/app/marks.hpp"
-#include "report/runner.hpp"
+#include "report/profile/program.hpp"
 #include "study/plan.hpp"
 #include "system/files.hpp"
-#include "system/process.hpp"
+#include "tasks/workers.hpp"
 #include "trace/file.hpp"
 
 namespace study {
@@ -34,35 +32,23 @@ std::string first_visible_gpu() {
     return list.substr(0, list.find(','));
 }
 
-// Returns the program's output if it succeeded. Either way, all that it printed goes in `log`.
-std::string run_once(const task& work, const os::process_options& options, outcome& result,
-                     std::string& log) {
-    const os::process_result process = os::run(work.command, options);
-    log += process.output + process.errors;
-    const std::string remark = process.errors.substr(0, process.errors.find('\n'));
-    if (process.status != 0) {
-        throw std::runtime_error(fmt::format("it ended with status {}{}{}", process.status,
-                                             remark.empty() ? "" : ": ", remark));
-    }
-    const std::string digest = report::read_figures(process.output).digest;
-    if (digest.empty()) throw std::runtime_error("it printed no digest of its results");
-    if (!result.digest.empty() && digest != result.digest) {
-        throw std::runtime_error("its trials found different tracks or vertices");
-    }
-    result.digest = digest;
-    result.note = remark;
-    return process.output;
+std::vector<report::trial> run_program(const task& work, const os::process_options& options,
+                                       outcome& result, std::string& log) {
+    std::vector<report::trial> trials = report::run_trials(work.command, work.trials, options, log);
+    const report::trial& last = trials.back();
+    result.digest = last.printed.digest;
+    result.note = last.errors.substr(0, last.errors.find('\n'));
+    return trials;
 }
 
 void measure(const task& work, outcome& result, std::string& log) {
     const os::process_options one_gpu{
         .environment = {{"CUDA_VISIBLE_DEVICES", first_visible_gpu()}}};
-    for (int trial = 0; trial < work.trials; ++trial) {
-        const std::string output = run_once(work, one_gpu, result, log);
-        const double throughput = report::read_figures(output).events_per_second.value_or(0);
+    for (const report::trial& each : run_program(work, one_gpu, result, log)) {
+        const double throughput = each.printed.events_per_second.value_or(0);
         if (!(throughput > 0)) throw std::runtime_error("it printed no throughput");
         result.events_per_second.push_back(throughput);
-        result.machine = text_between(output, "Running on ", " with ");
+        result.machine = text_between(each.output, "Running on ", " with ");
     }
 }
 
@@ -71,10 +57,10 @@ void measure(const task& work, outcome& result, std::string& log) {
 void simulate(const task& work, outcome& result, std::string& log) {
     const os::scratch_folder scratch;
     const std::string trace_file = scratch / "trace";
-    run_once(work, {.environment = {{"SIM_TRACE", trace_file}, {"SIM_DEVICES", "1"}}}, result, log);
+    run_program(work, {.environment = {{"SIM_TRACE", trace_file}, {"SIM_DEVICES", "1"}}}, result,
+                log);
 
-    trace::summary timed;
-    std::uint64_t remote_bytes = 0;
+    report::counts timed;
     std::vector<std::uint64_t> marks_ns;
     trace::for_each_record(trace_file, [&](const trace::record& next) {
         const auto* mark = std::get_if<trace::range>(&next);
@@ -88,8 +74,6 @@ void simulate(const task& work, outcome& result, std::string& log) {
             if (std::holds_alternative<trace::allocation>(next)) {
                 result.note = "memory was still being allocated after the warm-up";
             }
-            if (const auto* used = std::get_if<trace::usage>(&next))
-                remote_bytes += used->remote_bytes;
         }
     });
     if (marks_ns.size() != 2 || marks_ns[1] <= marks_ns[0]) {
@@ -98,11 +82,11 @@ void simulate(const task& work, outcome& result, std::string& log) {
 
     const double events = work.timed_events;
     result.events_per_second = {1e9 * events / (marks_ns[1] - marks_ns[0])};
-    result.per_event = {{"cpu_faults", timed.cpu_faults / events},
-                        {"gpu_faults", timed.gpu_faults / events},
-                        {"h2d_bytes", timed.total.h2d_bytes / events},
-                        {"d2h_bytes", timed.total.d2h_bytes / events},
-                        {"remote_bytes", remote_bytes / events}};
+    result.per_event = {{"cpu_faults", timed.summary.cpu_faults / events},
+                        {"gpu_faults", timed.summary.gpu_faults / events},
+                        {"h2d_bytes", timed.summary.total.h2d_bytes / events},
+                        {"d2h_bytes", timed.summary.total.d2h_bytes / events},
+                        {"remote_bytes", timed.remote_bytes / events}};
 }
 
 }  // namespace
@@ -126,29 +110,14 @@ bool run_task(const folder& home, const task& work, std::size_t number) {
 }
 
 bool run_remaining(const folder& home, int jobs) {
-    const std::vector<task> tasks = home.read_plan().tasks;
+    const std::vector<task> all = home.read_plan().tasks;
     std::atomic<bool> all_ok = true;
-    const auto run_if_needed = [&](std::size_t index) {
-        if (home.read_outcome(index + 1).status == "ok") return;
-        if (!run_task(home, tasks[index], index + 1)) all_ok = false;
-    };
-
-    std::size_t first_simulated = 0;
-    while (first_simulated < tasks.size() && !tasks[first_simulated].is_simulated()) {
-        run_if_needed(first_simulated++);
-    }
-
-    // Each worker takes the next task in turn, so that the numbers printed show the progress.
-    std::atomic<std::size_t> next = first_simulated;
-    jobs = std::min(jobs, oneapi::tbb::info::default_concurrency());
-    oneapi::tbb::task_group workers;
-    for (int worker = 0; worker < jobs; ++worker) {
-        workers.run([&] {
-            for (std::size_t index = next++; index < tasks.size(); index = next++)
-                run_if_needed(index);
+    for (const bool is_simulated : {false, true}) {
+        tasks::run_at_once(all.size(), is_simulated ? jobs : 1, [&](std::size_t index) {
+            if (all[index].is_simulated() != is_simulated || home.is_done(index + 1)) return;
+            if (!run_task(home, all[index], index + 1)) all_ok = false;
         });
     }
-    workers.wait();
     return all_ok;
 }
 

@@ -4,42 +4,24 @@
 
 #include <algorithm>
 
+#include "page/page.hpp"
+#include "text/csv.hpp"
+#include "text/utf8.hpp"
 #include "workbook/grading/text.hpp"
 
 namespace classroom {
 namespace {
 
-using grading::replaced;
-
-// The length of the printable UTF-8 character that `text` starts with, or 0.
-std::size_t printable_length(std::string_view text) {
-    const auto first = static_cast<unsigned char>(text[0]);
-    if (first < 0x80) return first >= ' ' && first != 0x7f ? 1 : 0;
-    const std::size_t length = first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : 2;
-    if (first < 0xc0 || first > 0xf4 || text.size() < length) return 0;
-    char32_t code = first & (0x7f >> length);
-    for (const unsigned char next : text.substr(1, length - 1)) {
-        if ((next & 0xc0) != 0x80) return 0;
-        code = code << 6 | (next & 0x3f);
-    }
-    constexpr char32_t least_by_length[] = {0, 0, 0xa0, 0x800, 0x10000};
-    const bool is_barred_from_xml =
-        (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff || code > 0x10ffff;
-    return code < least_by_length[length] || is_barred_from_xml ? 0 : length;
-}
+// Raised whenever a column changes its meaning.
+constexpr int gradebook_format_version = 1;
 
 // A spreadsheet runs a cell that starts like a formula, even in quotes, unless it has an
 // apostrophe.
-std::string as_cell(const std::string& name) {
-    const std::string text = one_line(name);
-    const std::size_t start = text.find_first_not_of(' ');
-    const bool is_formula = start != text.npos && text.find_first_of("=+-@") == start;
-    return (is_formula ? "\"'" : "\"") + replaced(text, "\"", "\"\"") + "\"";
-}
-
-std::string as_xml(const std::string& text) {
-    const std::string plain = replaced(replaced(text, "&", "&amp;"), "\"", "&quot;");
-    return replaced(replaced(plain, "<", "&lt;"), ">", "&gt;");
+text::cell student_cell(const std::string& name) {
+    const std::string line = one_line(name);
+    const std::size_t start = line.find_first_not_of(' ');
+    const bool is_formula = start != line.npos && line.find_first_of("=+-@") == start;
+    return {"student", (is_formula ? "'" : "") + line, /*is_always_quoted=*/true};
 }
 
 std::ptrdiff_t count_passed(const marks& given) {
@@ -57,7 +39,7 @@ std::string tally_for_junit(const marks& given) {
 std::string one_line(std::string_view text) {
     std::string line;
     while (!text.empty()) {
-        const std::size_t length = printable_length(text);
+        const std::size_t length = text::printable_length(text);
         line += length > 0 ? std::string(text.substr(0, length))
                            : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
         text.remove_prefix(std::max<std::size_t>(length, 1));
@@ -67,30 +49,30 @@ std::string one_line(std::string_view text) {
 
 std::string printable_lines(const std::string& text) {
     std::string lines;
-    for (const std::string& line : grading::lines_of(replaced(text, "\t", " ")))
+    for (const std::string& line : grading::lines_of(grading::replaced(text, "\t", " ")))
         lines += one_line(line) + "\n";
     return lines;
 }
 
 std::string to_csv(const plan& planned, const std::vector<marks>& all) {
-    // Without the byte-order mark, Excel garbles accents.
-    std::string text = "\xEF\xBB\xBFstudent,passed,total";
-    for (const workbook::exercise& each : planned.exercises) text += "," + each.name();
-    text += ",format_version\n";
+    std::vector<std::vector<text::cell>> rows(all.size());
     for (std::size_t i = 0; i < all.size(); ++i) {
-        text += fmt::format("{},{},{}", as_cell(planned.students[i]), count_passed(all[i]),
-                            all[i].size());
-        for (const mark& each : all[i]) text.append(",").append(word_for(each.result));
-        text += fmt::format(",{}\n", gradebook_format_version);
+        rows[i] = {student_cell(planned.students[i]),
+                   {"passed", std::to_string(count_passed(all[i]))},
+                   {"total", std::to_string(all[i].size())}};
+        for (std::size_t k = 0; k < all[i].size(); ++k)
+            rows[i].push_back({planned.exercises[k].name(), word_for(all[i][k].result)});
+        rows[i].push_back({"format_version", std::to_string(gradebook_format_version)});
     }
-    return text;
+    // Without the byte-order mark, Excel garbles accents.
+    return "\xEF\xBB\xBF" + text::to_csv(rows);
 }
 
 std::string to_junit(const plan& planned, const std::vector<marks>& all) {
     std::string suites;
     marks whole_class;
     for (std::size_t i = 0; i < all.size(); ++i) {
-        const std::string name = as_xml(one_line(planned.students[i]));
+        const std::string name = page::escaped(one_line(planned.students[i]));
         suites += fmt::format("  <testsuite name=\"{}\" {}>\n", name, tally_for_junit(all[i]));
         for (std::size_t k = 0; k < all[i].size(); ++k) {
             const mark& given = all[i][k];
@@ -98,9 +80,9 @@ std::string to_junit(const plan& planned, const std::vector<marks>& all) {
             suites += fmt::format(R"(    <testcase classname="{}" name="{}">)", name,
                                   planned.exercises[k].name());
             if (given.result != result::pass) {
-                suites += fmt::format(R"(<{0} message="{1}">{2}</{0}>)",
-                                      is_final(given.result) ? "failure" : "error",
-                                      word_for(given.result), as_xml(printable_lines(given.text)));
+                suites += fmt::format(
+                    R"(<{0} message="{1}">{2}</{0}>)", is_final(given.result) ? "failure" : "error",
+                    word_for(given.result), page::escaped(printable_lines(given.text)));
             }
             suites += "</testcase>\n";
         }

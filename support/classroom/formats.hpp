@@ -6,9 +6,6 @@
 
 namespace classroom {
 
-// Raised whenever a column changes its meaning.
-inline constexpr int gradebook_format_version = 1;
-
 // `all` has the marks of each of the plan's students.
 std::string to_csv(const plan& planned, const std::vector<marks>& all);
 std::string to_junit(const plan& planned, const std::vector<marks>& all);

@@ -1,8 +1,6 @@
 // The program behind `make grade` and `make submit WHAT=grade`, which run it at the root.
 
 #include <fmt/format.h>
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
 #include <atomic>
@@ -14,6 +12,8 @@
 #include "classroom/limited_check.hpp"
 #include "classroom/submission.hpp"
 #include "system/files.hpp"
+#include "tasks/list.hpp"
+#include "tasks/workers.hpp"
 #include "workbook/grading/text.hpp"
 
 namespace {
@@ -60,11 +60,12 @@ void make_plan(const fs::path& grades, const arguments& given) {
 }
 
 void list_tasks(const plan& planned) {
-    for (std::size_t i = 0; i < planned.students.size(); ++i) {
-        // Time for every file to run into its limit.
-        const auto seconds = planned.exercises.size() * (10 + 2 * planned.limits.seconds);
-        fmt::print("{}\tsim\t{}\t{}\n", i + 1, seconds, one_line(planned.students[i]));
-    }
+    // Time for every file to run into its limit.
+    const int seconds = std::ssize(planned.exercises) * (10 + 2 * planned.limits.seconds);
+    std::vector<tasks::entry> entries;
+    for (const std::string& name : planned.students)
+        entries.push_back({"sim", seconds, one_line(name)});
+    tasks::print_list(entries);
 }
 
 // Files that are the same get the same verdict, so each is checked once.
@@ -88,16 +89,14 @@ bool grade_students(const fs::path& grades, const std::vector<std::size_t>& stud
 
     const std::vector files(waiting.begin(), waiting.end());
     fmt::print("Checking {} different files, {} at a time.\n", files.size(), jobs);
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, jobs);
     std::atomic<std::size_t> done_count = 0;
-    const auto check_file = [&](std::size_t i) {
+    tasks::run_at_once(files.size(), jobs, [&](std::size_t i) {
         const auto& [exercise_index, source] = files[i].first;
         const mark given = check_with_limits(grades, planned.exercises[exercise_index], source);
         for (mark* each : files[i].second) *each = given;
         if (const std::size_t now = ++done_count; now % 25 == 0)
             fmt::print("  {} of {}\n", now, files.size());
-    };
-    tbb::parallel_for(std::size_t{0}, files.size(), check_file, tbb::simple_partitioner());
+    });
 
     bool is_complete = true;
     for (std::size_t i = 0; i < students.size(); ++i) {
@@ -142,19 +141,16 @@ bool perform(const std::string& command, const fs::path& grades, const arguments
     }
     const grades_folder folder(grades);
     const plan planned = folder.read_plan();
-    const int student_count = static_cast<int>(planned.students.size());
     if (command == "list") {
         list_tasks(planned);
         return true;
     }
     if (command == "gather") return gather(folder);
     if (command == "check" && rest.size() == 2) check_and_exit(planned, {rest[0]}, rest[1]);
-    if (command == "run" && rest.size() == 1) {
-        const std::size_t student = number_in(rest[0], "TASK", 1, student_count) - 1;
-        return grade_students(grades, {student}, 1);
-    }
+    if (command == "run" && rest.size() == 1)
+        return grade_students(grades, {tasks::index_of(rest[0], planned.students.size())}, 1);
     if (command == "all" && rest.size() == 1) {
-        std::vector<std::size_t> everybody(student_count);
+        std::vector<std::size_t> everybody(planned.students.size());
         std::iota(everybody.begin(), everybody.end(), 0);
         return grade_students(grades, everybody, number_in(rest[0], "JOBS", 1, 9999));
     }

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <iomanip>
-#include <sstream>
 
-#include "system/files.hpp"
+#include "tasks/quoted_file.hpp"
 
 namespace classroom {
 namespace {
@@ -13,36 +11,14 @@ namespace {
 constexpr std::array<std::string_view, 6> words = {"pass",    "not yet",    "not started",
                                                    "missing", "cannot run", "not graded"};
 
-// A file is pairs of quoted strings, which can hold any byte. The first pair gives its format.
-using entry = std::pair<std::string, std::string>;
-const entry format = {"grading format", "1"};
-
-void write_entries(const fs::path& path, std::vector<entry> entries) {
-    entries.insert(entries.begin(), format);
-    std::ostringstream text;
-    for (const auto& [key, value] : entries)
-        text << std::quoted(key) << ' ' << std::quoted(value) << '\n';
-    os::write_file(path, text.str());
-}
-
-[[noreturn]] void refuse(const fs::path& path) {
-    throw workbook::bad_request(path.string() + " is not in " + format.first + " " + format.second +
-                                ".\nName another folder with GRADES=, or remove that file.");
-}
-
-std::vector<entry> read_entries(const fs::path& path) {
-    std::istringstream text(os::read_file(path));
-    std::vector<entry> entries;
-    for (entry next; text >> std::quoted(next.first) >> std::quoted(next.second);)
-        entries.push_back(next);
-    if (entries.empty() || entries.front() != format) refuse(path);
-    return {entries.begin() + 1, entries.end()};
-}
+// Each line is a name and its value.
+const tasks::quoted_file grading_file = {R"("grading format" "1")", 2,
+                                         "Name another folder with GRADES=, or remove that file."};
 
 }  // namespace
 
-std::string_view word_for(result given) {
-    return words.at(static_cast<std::size_t>(given));
+std::string word_for(result given) {
+    return std::string(words.at(static_cast<std::size_t>(given)));
 }
 
 void grades_folder::start(const plan& fresh) const {
@@ -61,19 +37,26 @@ void grades_folder::start(const plan& fresh) const {
                                     " was not written here by make grade, so it stays.\n"
                                     "Name another folder with GRADES=.");
     }
-    std::vector<entry> entries = {{"build", fresh.build},
-                                  {"nvcc", fresh.nvcc},
-                                  {"submissions", fresh.submissions},
-                                  {"seconds", std::to_string(fresh.limits.seconds)},
-                                  {"memory_mib", std::to_string(fresh.limits.memory_mib)}};
-    for (const auto& each : fresh.exercises) entries.emplace_back("exercise", each.folder);
-    for (const auto& each : fresh.students) entries.emplace_back("student", each);
-    write_entries(plan_file(), entries);
+    std::vector<std::string> texts;
+    const auto add = [&](const std::string& key, const std::string& value) {
+        texts.insert(texts.end(), {key, value});
+    };
+    add("build", fresh.build);
+    add("nvcc", fresh.nvcc);
+    add("submissions", fresh.submissions);
+    add("seconds", std::to_string(fresh.limits.seconds));
+    add("memory_mib", std::to_string(fresh.limits.memory_mib));
+    for (const auto& each : fresh.exercises) add("exercise", each.folder);
+    for (const auto& each : fresh.students) add("student", each);
+    grading_file.write(plan_file(), texts);
 }
 
 plan grades_folder::read_plan() const {
     plan found = {};
-    for (const auto& [key, value] : read_entries(plan_file())) {
+    const std::vector<std::string> texts = grading_file.read(plan_file());
+    for (std::size_t i = 0; i < texts.size(); i += 2) {
+        const std::string& key = texts[i];
+        const std::string& value = texts[i + 1];
         if (key == "build") found.build = value;
         if (key == "nvcc") found.nvcc = value;
         if (key == "submissions") found.submissions = value;
@@ -93,19 +76,20 @@ marks grades_folder::read_marks(const plan& planned, std::size_t student) const 
             found.push_back({result::not_graded, "NOT GRADED  " + each.name() + "\n"});
         return found;
     }
-    for (const auto& [word, text] : read_entries(path)) {
-        const auto* const known = std::ranges::find(words, word);
-        if (known == words.end()) refuse(path);
-        found.push_back({static_cast<result>(known - words.begin()), text});
+    const std::vector<std::string> texts = grading_file.read(path);
+    if (texts.size() != 2 * planned.exercises.size()) grading_file.refuse(path);
+    for (std::size_t i = 0; i < texts.size(); i += 2) {
+        const auto* const known = std::ranges::find(words, texts[i]);
+        if (known == words.end()) grading_file.refuse(path);
+        found.push_back({static_cast<result>(known - words.begin()), texts[i + 1]});
     }
-    if (found.size() != planned.exercises.size()) refuse(path);
     return found;
 }
 
 void grades_folder::write_marks(std::size_t student, const marks& given) const {
-    std::vector<entry> entries;
-    for (const mark& each : given) entries.emplace_back(word_for(each.result), each.text);
-    write_entries(marks_file(student), entries);
+    std::vector<std::string> texts;
+    for (const mark& each : given) texts.insert(texts.end(), {word_for(each.result), each.text});
+    grading_file.write(marks_file(student), texts);
 }
 
 }  // namespace classroom

@@ -2,7 +2,7 @@
 // student can be graded on any node that sees it.
 #pragma once
 
-#include <string_view>
+#include <string>
 
 #include "workbook/loop/course.hpp"
 
@@ -27,7 +27,7 @@ struct plan {
 // The last two are not the student's doing, and leave the grading incomplete.
 enum class result { pass, not_yet, not_started, missing, cannot_run, not_graded };
 
-std::string_view word_for(result given);
+std::string word_for(result given);
 
 inline bool is_final(result given) {
     return given < result::cannot_run;
@@ -41,7 +41,7 @@ struct mark {
 // One student's, in the order of the plan's exercises.
 using marks = std::vector<mark>;
 
-// Each throws workbook::bad_request on meeting a file of another kind or version.
+// Each throws on meeting a file of another kind or version.
 class grades_folder {
 public:
     explicit grades_folder(fs::path path) : path_(std::move(path)) {}

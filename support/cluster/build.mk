@@ -4,7 +4,7 @@
 
 # --- make submit ---
 # `make KIND-plan` builds a job's programs and writes its plan into a folder. KIND.job is the tool
-# and that folder, and the tool answers to `list FOLDER`, `run FOLDER N` and `gather FOLDER`.
+# and that folder. support/tasks/list.hpp says what the tool answers to.
 
 job_kinds := profile study grade
 profile.job = $(PROFILE_TOOL) $(profile_folder)
@@ -28,7 +28,7 @@ WHAT := $(job_kind)
 $(call require_one_of,WHAT,$(job_kinds))
 $(call require_one_of,WAIT,on off)
 endif
-job_folder = $(call as_text,$(JOB_DIR)/$(job_kind))
+job_folder = $(call path_word,$(JOB_DIR)/$(job_kind))
 
 submit: $(submitted:%=%-plan) ## send a profile, a study or a class's grading to Slurm, and gather it
 	@support/cluster/submit.sh $(job_folder) \

@@ -2,7 +2,7 @@
 # Sends a job's tasks to Slurm, as one array for those that need a GPU and one for the rest.
 #
 #   submit.sh JOB ready               fails unless the job can be sent
-#   submit.sh JOB new TOOL FOLDER     sends every task of the plan in FOLDER
+#   submit.sh JOB new TOOL FOLDER     sends the plan in FOLDER
 #   submit.sh JOB again TASKS         sends those tasks of the last plan: "3,7" or "failed"
 #
 # SBATCH_FLAGS, SBATCH_GPU_FLAGS and SBATCH_CPU_FLAGS come in the environment.
@@ -40,7 +40,7 @@ END
 
 # send gpu|sim FLAGS NUMBER...
 send() {
-    local backend=$1 flags=$2 number needs seconds numbers=() longest_s=0 words list array
+    local backend=$1 flags=$2 number needs seconds numbers=() longest_s=0 lines words list array
     shift 2
     while IFS=$'\t' read -r number needs seconds _; do
         [[ $needs == "$backend" && " $* " == *" $number "* ]] || continue
@@ -49,9 +49,11 @@ send() {
     done <"$job/tasks"
     ((${#numbers[@]})) || return 0
 
-    for number in "${numbers[@]}"; do rm -f "$job/$number".{status,log}; done
     # xargs splits flags as a shell would, and runs nothing that they hold.
-    mapfile -t words < <(xargs -r printf '%s\n' <<<"${SBATCH_FLAGS:-} $flags")
+    lines=$(xargs -r printf '%s\n' <<<"${SBATCH_FLAGS:-} $flags") ||
+        refuse "A quote is not closed in the SBATCH_ flags: ${SBATCH_FLAGS:-} $flags"
+    mapfile -t words < <(printf %s "$lines")
+    for number in "${numbers[@]}"; do rm -f "$job/$number".{status,log}; done
     list=$(tr ' ' , <<<"${numbers[*]}")
     array=$(sbatch --parsable --array="$list" --job-name="workbook-$kind" --export=ALL --ntasks=1 \
         --time=$((5 + 2 * longest_s / 60)) --output="$(realpath "$job")/%a.log" \
@@ -73,7 +75,11 @@ new)
     rm -f "$job"/{arrays,[0-9]*.log,[0-9]*.status}
     printf '%s\n' "$format" "$tool" "$results" "$managed" >"$job/settings"
     "$tool" list "$results" >"$job/tasks"
-    mapfile -t chosen < <(cut -f1 "$job/tasks")
+    # A study can take days, so it goes on from where it was. The other plans start afresh.
+    if [[ $kind == study ]]; then
+        for number in $("$tool" "done" "$results"); do echo 0 >"$job/$number.status"; done
+    fi
+    mapfile -t chosen < <(failed_tasks)
     ;;
 again)
     read_settings

@@ -2,52 +2,22 @@
 
 #include <fmt/format.h>
 
-#include <bit>
+#include <array>
+
+#include "text/utf8.hpp"
 
 namespace page {
-namespace {
-
-// The bytes in the character that starts `text`, or 0 if XML does not allow it.
-std::size_t character_length(std::string_view text) {
-    const auto first = static_cast<unsigned char>(text.front());
-    if (first < 0x80) return first >= ' ' || first == '\n' || first == '\t' ? 1 : 0;
-
-    const std::size_t length = std::countl_one(first);
-    if (length < 2 || length > 4 || length > text.size()) return 0;
-    char32_t code = first & (0x7fU >> length);
-    for (const unsigned char next : text.substr(1, length - 1)) {
-        if ((next & 0xc0) != 0x80) return 0;
-        code = code << 6 | (next & 0x3f);
-    }
-    const char32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-    const bool is_reserved = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
-    return code >= least && code <= 0x10ffff && !is_reserved ? length : 0;
-}
-
-}  // namespace
 
 std::string escaped(std::string_view text) {
+    constexpr std::string_view special = "&<>\"'\n\t";
+    constexpr std::array replacements = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "\n", "\t"};
     std::string safe;
     while (!text.empty()) {
-        const std::size_t length = character_length(text);
-        switch (text.front()) {
-            case '&':
-                safe += "&amp;";
-                break;
-            case '<':
-                safe += "&lt;";
-                break;
-            case '>':
-                safe += "&gt;";
-                break;
-            case '"':
-                safe += "&quot;";
-                break;
-            case '\'':
-                safe += "&#39;";
-                break;
-            default:
-                safe += length == 0 ? "\uFFFD" : text.substr(0, length);
+        const std::size_t length = text::printable_length(text);
+        if (const std::size_t at = special.find(text.front()); at != special.npos) {
+            safe += replacements[at];
+        } else {
+            safe += length == 0 ? "\uFFFD" : text.substr(0, length);
         }
         text.remove_prefix(length == 0 ? 1 : length);
     }

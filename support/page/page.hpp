@@ -6,8 +6,8 @@
 
 namespace page {
 
-// `text`, safe between tags or in a quoted attribute, in HTML and in SVG. Control characters and
-// bytes that are not UTF-8 become U+FFFD, since an SVG viewer refuses a file that has one.
+// `text`, safe between tags or in a quoted attribute, in HTML, SVG or any XML. Control
+// characters and bytes that are not UTF-8 become U+FFFD, since XML allows neither.
 std::string escaped(std::string_view text);
 
 // Colours for light and dark, and the look of text, tables and charts. style.cpp names the classes.

@@ -4,18 +4,18 @@ namespace page {
 
 // Text:    .muted, .badge, .warning (a box), .scroll (round something wide), .number (a cell).
 // Charts:  svg.chart, with .grid and .axis lines, and text that may be .muted, .middle or .end.
-// Series:  .s1 to .s6 set the colour of a .line, a .mark or a .bar within them. Lines differ in
+// Series:  .s1 to .s5 set the colour of a .line within them, and --series. Lines differ in
 //          their dashes too, so that a chart can be read without colour.
 std::string_view style_sheet() {
     return R"(
 :root { color-scheme: light dark;
   --paper: #fff; --panel: #f5f6f8; --ink: #1b1f24; --muted: #59626d; --rule: #d9dde3;
   --link: #0b5cad; --bad: #b3261e;
-  --s1: #0b5cad; --s2: #d97706; --s3: #00876c; --s4: #b5458f; --s5: #59626d; --s6: #3fa7d6; }
+  --s1: #0b5cad; --s2: #d97706; --s3: #00876c; --s4: #b5458f; --s5: #59626d; }
 @media screen and (prefers-color-scheme: dark) { :root {
   --paper: #14171c; --panel: #1d2229; --ink: #e6e9ed; --muted: #9ba5b1; --rule: #343b45;
   --link: #7db8f5; --bad: #ff8a80;
-  --s1: #5aa2ee; --s2: #f5b451; --s3: #3ecfaa; --s4: #e58cc6; --s5: #9ba5b1; --s6: #a5e0f7; } }
+  --s1: #5aa2ee; --s2: #f5b451; --s3: #3ecfaa; --s4: #e58cc6; --s5: #9ba5b1; } }
 * { box-sizing: border-box; print-color-adjust: exact; }
 body { margin: 0; background: var(--paper); color: var(--ink);
   font: 15px/1.5 system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif; }
@@ -49,9 +49,7 @@ thead th { color: var(--muted); font-weight: 600; font-size: 13px; }
 .s3 { --series: var(--s3); --dashes: 2 3; }
 .s4 { --series: var(--s4); --dashes: 10 3 2 3; }
 .s5 { --series: var(--s5); --dashes: 4 4; }
-.s6 { --series: var(--s6); --dashes: 14 4; }
 .line { fill: none; stroke: var(--series); stroke-width: 2; stroke-dasharray: var(--dashes); }
-.mark, .bar { fill: var(--series); }
 )";
 }
 

@@ -1,17 +1,19 @@
-// One row of a profile: a workload, in one variant, on one back end.
+// One row of a profile. A task is a workload, in one variant, on one back end, and a run is what
+// came of it.
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "trace/summary.hpp"
 
 namespace report {
 
-struct job {
+struct task {
     std::string stage = {};
     std::string workload = {};
     std::string variant = {};
@@ -27,7 +29,7 @@ struct job {
     bool is_simulated() const { return backend == "sim"; }
 
     // The same problem in another variant. The back ends get problems of different sizes.
-    bool is_comparable_with(const job& other) const {
+    bool is_comparable_with(const task& other) const {
         return stage == other.stage && workload == other.workload && backend == other.backend;
     }
 };
@@ -43,6 +45,8 @@ struct counts {
     trace::summary summary = {};
     std::uint64_t remote_bytes = 0;  // that kernels used in place, across the bus
     std::string platform = {};
+
+    void add(const trace::record& next);
 };
 
 // Of the times whose median is reported.
@@ -63,7 +67,7 @@ struct printed_figures {
 
 // A figure that was not observed is absent, never zero. A failed run has none.
 struct run {
-    report::job job = {};
+    report::task task = {};
     report::status status = status::ok;
     std::string failure = {};  // why, if it failed
     std::string output = {};   // standard output, then standard error
@@ -73,14 +77,27 @@ struct run {
     std::string why_uncounted = {};  // if it did not fail, and yet some counts are absent
 
     // Copies are all that `explicit` moves, so its bytes are known even where paging is not.
-    bool has_bytes() const { return has_faults() || (counts && job.variant == "explicit"); }
+    bool has_bytes() const { return has_faults() || (counts && task.variant == "explicit"); }
     bool has_faults() const { return counts && counts->summary.has_paging; }
     trace::summary totals() const { return counts ? counts->summary : trace::summary{}; }
 
     // Modelled or measured, as the back end says.
     std::optional<double> seconds() const {
-        return job.is_simulated() ? totals().modelled_seconds : printed.seconds;
+        return task.is_simulated() ? totals().modelled_seconds : printed.seconds;
     }
 };
+
+// Throws if the trace cannot be read.
+void read_counts(run& result, const std::filesystem::path& trace_file);
+
+// Which counts are absent and why, or nothing.
+std::string note_on_counts(const run& row);
+
+// Runs that are comparable with each other.
+using group = std::vector<const run*>;
+std::vector<group> groups_of(std::span<const run> runs);
+
+// The command as one would type it into a shell.
+std::string command_line(const std::vector<std::string>& command);
 
 }  // namespace report

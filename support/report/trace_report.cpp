@@ -2,12 +2,12 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "report/html/report.hpp"
-#include "report/runner.hpp"
 
 namespace {
 
@@ -21,11 +21,24 @@ Writes FOLDER/report.html, and a file for Perfetto for each trace. The items are
 
 report::traced_run traced(const std::filesystem::path& folder, const std::string& name,
                           const std::string& file) {
-    report::run row = {.job = {.variant = name}};
+    report::run row = {.task = {.variant = name}};
     report::read_counts(row, file);
-    row.job.backend = row.totals().source == trace::origin::simulated ? "sim" : "gpu";
+    row.task.backend = row.totals().source == trace::origin::simulated ? "sim" : "gpu";
     return {row, file,
             folder / (std::filesystem::path(name).filename().string() + ".perfetto.json")};
+}
+
+// A run that failed has no trace to say where it ran, so it goes with the others.
+void share_backend(std::vector<report::traced_run>& runs) {
+    std::set<std::string> backends;
+    for (const report::traced_run& each : runs) {
+        if (!each.trace.empty()) backends.insert(each.run.task.backend);
+    }
+    if (backends.size() > 1) {
+        throw std::invalid_argument(
+            "simulated and measured runs do not compare. Give each kind a report of its own");
+    }
+    for (auto& each : runs) each.run.task.backend = backends.contains("gpu") ? "gpu" : "sim";
 }
 
 }  // namespace
@@ -40,9 +53,8 @@ int main(int argc, char** argv) try {
         if (words[i] == "--trace") {
             runs.push_back(traced(words[0], name, value));
         } else if (words[i] == "--failed") {
-            runs.push_back({{.job = {.variant = name, .backend = "sim"},
-                             .status = report::status::failed,
-                             .failure = value}});
+            runs.push_back(
+                {{.task = {.variant = name}, .status = report::status::failed, .failure = value}});
         } else if (words[i] == "--section") {
             sections.push_back({.title = name, .within = value});
         } else {
@@ -54,13 +66,9 @@ int main(int argc, char** argv) try {
         return 2;
     }
 
-    for (const report::traced_run& each : runs) {
-        if (each.run.job.backend == runs[0].run.job.backend) continue;
-        throw std::invalid_argument(
-            "simulated and measured runs do not compare. Give each kind a report of its own");
-    }
+    share_backend(runs);
     if (sections.empty())
-        sections.push_back({.title = runs.size() == 1 ? runs[0].run.job.variant : "The runs"});
+        sections.push_back({.title = runs.size() == 1 ? runs[0].run.task.variant : "The runs"});
     for (report::section& each : sections) each.runs = runs;
     report::write_report(words[0], words[1], sections);
     std::printf("Open %s to see where the bytes went.\n",

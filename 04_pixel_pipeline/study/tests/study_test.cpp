@@ -18,7 +18,7 @@ using words = std::vector<std::string>;
 using record = std::map<std::string, std::string>;
 
 // Explicit makes 1000 events/s for each stream. A task's trials are 10% slow, right and 10% fast.
-// Files beside the program make one variant go wrong.
+// Files beside the program make one variant go wrong. A timed run must never be traced.
 constexpr std::string_view mock_program = R"sh(#!/bin/bash
 here=${0%/*}
 echo "$CUDA_VISIBLE_DEVICES $*" >>"$here/calls"
@@ -28,6 +28,7 @@ while [ $# -gt 0 ]; do
 done
 [ -e "$here/fail-$variant" ] && { echo "out of <memory>" >&2; exit 1; }
 [ -e "$here/differ-$variant" ] && digest=bad
+[ -n "$GPU_TRACE" ] && exit 1
 mapfile calls <"$here/calls"
 case $variant in explicit) rate=100 ;; advise) rate=50 ;; prefetch_advise) rate=35 ;; *) rate=40 ;; esac
 echo "Running on Mock <GPU> with $variant memory: threads 2"
@@ -58,7 +59,8 @@ struct bench : os::scratch_folder {
 
     os::process_result step(const std::string& name, words more = {}) const {
         more.insert(more.begin(), {testing::build_folder() / "bin/study", name, home});
-        return os::run(more, {.environment = {{"CUDA_VISIBLE_DEVICES", "3,5"}}});
+        return os::run(more,
+                       {.environment = {{"CUDA_VISIBLE_DEVICES", "3,5"}, {"GPU_TRACE", "stray"}}});
     }
 
     os::process_result plan(words more) const {
@@ -198,6 +200,7 @@ TEST_CASE("tasks that fail, differ or are missing are named and left out, and ca
 
     fs::rename(test / "fail-advise", test / "differ-advise");
     CHECK_THAT(test.plan(flags).output, ContainsSubstring("24 are done already"));
+    CHECK(lines_in(test.step("done").output) == 24);
     CHECK(lines_in(test.step("run").output) == 9);
     CHECK(test.step("gather").status == 1);
     CHECK(test.row({{"variant", "advise"}})["status"] == "differs");

@@ -7,6 +7,7 @@ $(BUILD)/tests/classroom: $(call host_objects,support/classroom/tests/classroom_
     support/classroom/formats.cpp support/classroom/plan.cpp) $$(made_up_class_objects) $(LINK_HOST) \
     | $(GRADE_TOOL) $$(WORKBOOK) sim-parts-first_kernel sim-parts-explicit_copies
 	$(link_host)
+$(BUILD)/tests/classroom: $$(TASK_OBJECTS) $$(TEXT_OBJECTS) $$(PAGE_OBJECTS)
 
 $(BUILD)/bin/bench-grade: $(call host_objects,support/classroom/tests/benchmark.cpp) \
     $$(made_up_class_objects) $(LINK_HOST)

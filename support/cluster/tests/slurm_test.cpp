@@ -88,6 +88,8 @@ TEST_CASE("a profile is the same from a job array, with a task cancelled, as fro
     CHECK_THAT(profile({"profile", "LAUNCH=srun --partition=none"}).output,
                ContainsSubstring("LAUNCH started nothing"));
     CHECK_THAT(profile({"submit", "PARTITION=none"}).output, ContainsSubstring("Slurm refused"));
+    CHECK_THAT(profile({"submit", "SBATCH_FLAGS=--comment=it's"}).output,
+               ContainsSubstring("A quote is not closed"));
 
     REQUIRE(profile({"submit", "WAIT=off", "SBATCH_FLAGS=--hold"}).status == 0);
     std::string array = os::read_file(site / "jobs/profile/arrays");
@@ -102,14 +104,24 @@ TEST_CASE("a profile is the same from a job array, with a task cancelled, as fro
     CHECK(results() == expected);
 }
 
-TEST_CASE("a study is gathered from a job array") {
+TEST_CASE("a study is gathered from a job array, and no finished task is ever overwritten") {
     const cluster site;
-    const os::process_result result =
-        site.make({"submit", "WHAT=study", "VARIANTS=explicit", "STUDY_FLAGS=--concurrency 1",
-                   "STUDY_DIR=" + (site / "the study").string()});
-    INFO(result.output);
-    REQUIRE(result.status == 0);
-    CHECK_THAT(os::read_file(site / "the study/study.csv"), ContainsSubstring("explicit"));
+    const fs::path study = site / "the study";
+    const auto submit = [&] {
+        const os::process_result result =
+            site.make({"submit", "WHAT=study", "VARIANTS=explicit", "STUDY_FLAGS=--concurrency 1",
+                       "STUDY_DIR=" + study.string()});
+        INFO(result.output);
+        REQUIRE(result.status == 0);
+        return result.output;
+    };
+    CHECK_THAT(submit(), ContainsSubstring("2 sim task(s)"));
+    CHECK_THAT(os::read_file(study / "study.csv"), ContainsSubstring("explicit"));
+
+    fs::remove(study / "tasks/1.json");
+    CHECK_THAT(submit(), ContainsSubstring("1 sim task(s)") && ContainsSubstring("2 of 2 tasks"));
+    CHECK_THAT(submit(), ContainsSubstring("2 sim task(s)"));
+    CHECK(fs::exists(study / "earlier/1/study.csv"));
 }
 
 TEST_CASE("a check builds for the GPU here, and runs that program behind LAUNCH") {

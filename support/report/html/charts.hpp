@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "page/axis.hpp"
-#include "report/html/history.hpp"
-#include "report/html/ledger.hpp"
+#include "report/analysis/history.hpp"
+#include "report/analysis/ledger.hpp"
 
 namespace report {
 
@@ -20,8 +20,8 @@ inline constexpr int plot_width = 800;
 struct detail {
     int column_count = plot_width;
     int most_rows = 64;  // of one array in the page map
-    int most_marks =
-        120;  // in one lane of the timeline, beyond which they merge and lose their names
+    // In one lane of the timeline, beyond which they merge and lose their names.
+    int most_marks = 120;
 
     detail coarser() const { return {column_count / 2, (most_rows + 1) / 2, most_marks / 2}; }
 };
@@ -35,8 +35,6 @@ std::string page_map_of(const history& past, const std::vector<account>& account
 std::string page_map_patterns();
 
 // --- For those two ---
-
-page::scale time_scale(const history& past, double start, double end);
 
 // An SVG with the axis of time below `content`, which is `height` high.
 std::string chart(const history& past, const std::string& description, const std::string& content,

@@ -3,14 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "report/html/words.hpp"
-#include "report/table.hpp"
 
 namespace report {
 namespace {
@@ -19,13 +16,6 @@ constexpr std::size_t most_findings = 7;
 constexpr std::size_t most_of_a_kind = 3;
 // Less than this costs no more than the call that moves it.
 constexpr std::uint64_t notable_bytes = 64 << 10;
-
-using selection = std::vector<const account*>;
-using flow_test = std::function<bool(const flow&)>;
-
-flow_test by(reason why) {
-    return [=](const flow& each) { return each.why == why; };
-}
 
 flow_test faults_on(bool is_host) {
     return [=](const flow& each) {
@@ -37,30 +27,8 @@ bool pulls_to_host(const flow& each) {
     return faults_on(true)(each) && each.size_bytes != 0;
 }
 
-flow sum_of(const selection& chosen, const flow_test& wanted) {
-    flow sum;
-    for (const account* each : chosen) {
-        for (const flow& part : each->flows) {
-            if (!wanted(part)) continue;
-            sum.size_bytes += part.size_bytes;
-            sum.fault_count += part.fault_count;
-        }
-    }
-    return sum;
-}
-
-// Most bytes first, and each once.
-std::vector<std::size_t> places_of(const selection& chosen, const flow_test& wanted) {
-    std::vector<std::size_t> places;
-    std::set<std::size_t> seen = {0};
-    for (const account* each : chosen) {
-        for (const flow& part : each->flows) {
-            if (wanted(part) && seen.insert(part.place).second) places.push_back(part.place);
-        }
-    }
-    return places;
-}
-
+// Each member is one kind of finding. An array that a weightier one has explained is left out of
+// the rest.
 class author {
 public:
     author(const history& past, const std::vector<account>& accounts)
@@ -87,69 +55,16 @@ private:
         found_.push_back(fmt::format(format, std::forward<Values>(values)...));
     }
 
-    selection where(const std::function<bool(const account&)>& wanted) const {
-        selection chosen;
-        for (const account& each : accounts_) {
-            if (wanted(each)) chosen.push_back(&each);
-        }
-        return chosen;
-    }
-
-    selection having(const flow_test& wanted) const {
-        return where([&](const account& each) { return std::ranges::any_of(each.flows, wanted); });
-    }
-
     const array& array_of(const account& each) const { return past_.arrays[each.array]; }
-
-    std::string names(const selection& chosen) const {
-        std::vector<std::string> all;
-        for (const account* each : chosen) all.push_back(as_code(array_of(*each).name));
-        return listed(all);
-    }
-
-    // The first few, in the order of the source.
-    std::vector<std::size_t> leading(std::vector<std::size_t> places) const {
-        if (places.size() > most_of_a_kind) places.resize(most_of_a_kind);
-        std::ranges::sort(places, {}, [&](std::size_t each) {
-            return std::tie(past_.places[each].file, past_.places[each].line);
-        });
-        return places;
-    }
-
-    // " at a.cu:7 and 9", or nothing if the trace has no lines.
-    std::string at(const std::vector<std::size_t>& places) const {
-        std::vector<std::string> all;
-        std::string last_file;
-        for (const std::size_t each : leading(places)) {
-            const place& line = past_.places[each];
-            all.push_back(line.file == last_file ? std::to_string(line.line)
-                                                 : as_html(line.label()));
-            last_file = line.file;
-        }
-        if (all.size() < places.size())
-            all.push_back(counted(places.size() - all.size(), "other line"));
-        return all.empty() ? "" : " at " + listed(all);
-    }
-
-    // The lines themselves, so that the report can be read away from the source.
-    std::string quoted(const std::vector<std::size_t>& places) const {
-        std::string lines;
-        for (const std::size_t each : leading(places)) {
-            const place& line = past_.places[each];
-            if (!line.code.empty())
-                lines += fmt::format("<span class=\"muted\">{:>4}</span>  {}\n", line.line,
-                                     as_html(line.code, 110));
-        }
-        return lines.empty() ? "" : "<pre>" + lines + "</pre>";
-    }
 
     std::string crossed(const selection& chosen) const {
         const account& most = **std::ranges::max_element(chosen, {}, &account::crossings);
         const bool is_part = 2 * most.most_travelled_bytes < array_of(most).size_bytes;
         const bool differ = std::ranges::any_of(
             chosen, [&](const account* each) { return each->crossings != most.crossings; });
-        return fmt::format("{}{} crossed {}{} times", is_part ? "Part of " : "", names(chosen),
-                           differ ? "up to " : "", with_commas(most.crossings));
+        return fmt::format("{}{} crossed {}{} times", is_part ? "Part of " : "",
+                           names(past_, chosen), differ ? "up to " : "",
+                           with_commas(most.crossings));
     }
 
     // Arrays that the same lines pull back are one finding, as with two grids that take turns.
@@ -159,7 +74,7 @@ private:
             const std::vector<std::size_t> places = places_of({each}, pulls_to_host);
             return std::set(places.begin(), places.end());
         };
-        const selection pulled = having(pulls_to_host);
+        const selection pulled = having(accounts_, pulls_to_host);
         for (const account* each : pulled) by_lines[lines_of(each)].push_back(each);
         std::size_t count = 0;
         for (const account* each : pulled) {
@@ -183,15 +98,16 @@ private:
         };
         say("<b>{}.</b> The host touches {}{}, and the GPU takes {} back{}. That moved {} for {} "
             "of data{}.{}",
-            crossed(group), it, at(host_lines), it, at(places_of(group, goes_back)),
+            crossed(group), it, at(past_, host_lines), it, at(past_, places_of(group, goes_back)),
             format_bytes(moved_bytes), format_bytes(held_bytes),
-            held_bytes < 4096 ? ", since pages move whole and in groups" : "", quoted(host_lines));
+            held_bytes < 4096 ? ", since pages move whole and in groups" : "",
+            code_of(past_, host_lines));
 
         const std::vector<std::size_t> hidden = places_of(group, by(reason::touch));
         if (hidden.empty()) return;
         say("<b>The host also touches {}{}.</b> That takes no fault for now, since the pages have "
             "just been fetched{}. Mend only that, and this may fetch them instead.{}",
-            names(group), at(hidden), at(host_lines), quoted(hidden));
+            names(past_, group), at(past_, hidden), at(past_, host_lines), code_of(past_, hidden));
     }
 
     // The driver often brings a neighbour along that is about to be needed. The harm is in going
@@ -200,7 +116,7 @@ private:
         const auto is_carried_off = [](const flow& each) {
             return each.why == reason::neighbour && each.to == trace::cpu;
         };
-        selection carried = having(is_carried_off);
+        selection carried = having(accounts_, is_carried_off);
         std::erase_if(carried, [](const account* each) { return !each->has_returned; });
         if (carried.empty()) return;
         told_.insert(carried.begin(), carried.end());
@@ -208,23 +124,24 @@ private:
         say("<b>{} went to the host with {} neighbours.</b> A fault on {}{} took the pages around "
             "it too, {} in all, and they had to go back. Keep what the host uses apart from what "
             "kernels use.{}",
-            names(carried), carried.size() == 1 ? "its" : "their",
-            as_code(past_.arrays[first.culprit].name), at({first.place}),
-            format_bytes(sum_of(carried, is_carried_off).size_bytes), quoted({first.place}));
+            names(past_, carried), carried.size() == 1 ? "its" : "their",
+            as_code(past_.arrays[first.culprit].name), at(past_, {first.place}),
+            format_bytes(sum_of(carried, is_carried_off).size_bytes),
+            code_of(past_, {first.place}));
     }
 
     void evictions() {
-        const selection evicted = having(by(reason::eviction));
+        const selection evicted = having(accounts_, by(reason::eviction));
         if (evicted.empty()) return;
         told_.insert(evicted.begin(), evicted.end());
         say("<b>The GPU ran out of room,</b> and evicted {} of {}{}.{}",
-            format_bytes(sum_of(evicted, by(reason::eviction)).size_bytes), names(evicted),
-            at(places_of(evicted, by(reason::eviction))),
+            format_bytes(sum_of(evicted, by(reason::eviction)).size_bytes), names(past_, evicted),
+            at(past_, places_of(evicted, by(reason::eviction))),
             evicted.front()->crossings > 2 ? " " + crossed(evicted) + "." : "");
     }
 
     void repeated_transfers() {
-        selection repeated = where([&](const account& each) {
+        selection repeated = where(accounts_, [&](const account& each) {
             return each.crossings > 2 && each.moved_bytes() >= notable_bytes &&
                    !told_.contains(&each);
         });
@@ -234,21 +151,22 @@ private:
         };
         for (const account* each : repeated) {
             say("<b>{},</b> moving {}{}.{}", crossed({each}), format_bytes(each->moved_bytes()),
-                at(places_of({each}, moves)),
+                at(past_, places_of({each}, moves)),
                 each->to_host_bytes == 0 ? " Does it change each time?" : "");
         }
     }
 
     void unused_bytes() {
         if (past_.header.source != trace::origin::simulated) return;
-        const selection wasted = where([](const account& each) {
+        const selection wasted = where(accounts_, [](const account& each) {
             return each.array != 0 && each.to_gpu_bytes >= 16 * notable_bytes &&
                    4 * each.used_bytes < each.to_gpu_bytes;
         });
         if (wasted.empty() || told_.contains(wasted.front())) return;
         const account& worst = *wasted.front();
-        say("<b>Kernels used little of {}:</b> {} of the {} that went to the GPU.", names({&worst}),
-            format_bytes(worst.used_bytes), format_bytes(worst.to_gpu_bytes));
+        say("<b>Kernels used little of {}:</b> {} of the {} that went to the GPU.",
+            names(past_, {&worst}), format_bytes(worst.used_bytes),
+            format_bytes(worst.to_gpu_bytes));
         would_prefetching_help_ = false;
     }
 
@@ -256,14 +174,14 @@ private:
         const flow_test wanted = [&](const flow& each) {
             return faults_on(is_host)(each) && (!is_host || each.size_bytes != 0);
         };
-        selection stalled = having(wanted);
+        selection stalled = having(accounts_, wanted);
         const bool some_are_told =
             std::erase_if(stalled, [&](const account* each) { return told_.contains(each); }) != 0;
         const flow sum = sum_of(stalled, wanted);
         if (sum.fault_count == 0) return;
         say("<b>{} waited for {}</b> on {}{}. {}.{}", is_host ? "The host" : "Kernels",
-            counted(sum.fault_count, some_are_told ? "other fault" : "fault"), names(stalled),
-            at(places_of(stalled, wanted)),
+            counted(sum.fault_count, some_are_told ? "other fault" : "fault"),
+            names(past_, stalled), at(past_, places_of(stalled, wanted)),
             sum.size_bytes == 0 ? "That only made or mapped pages"
                                 : "That fetched " + format_bytes(sum.size_bytes),
             std::exchange(would_prefetching_help_, false)
@@ -272,29 +190,30 @@ private:
     }
 
     void shared_in_place() {
-        const selection remote = having(by(reason::remote));
+        const selection remote = having(accounts_, by(reason::remote));
         if (!remote.empty()) {
             say("<b>Kernels used {} of {} in place</b>{}, across the bus. No page moves, but every "
                 "launch pays again.",
-                format_bytes(sum_of(remote, by(reason::remote)).size_bytes), names(remote),
-                at(places_of(remote, by(reason::remote))));
+                format_bytes(sum_of(remote, by(reason::remote)).size_bytes), names(past_, remote),
+                at(past_, places_of(remote, by(reason::remote))));
         }
         const selection duplicated =
-            where([](const account& each) { return each.duplicated_bytes != 0; });
+            where(accounts_, [](const account& each) { return each.duplicated_bytes != 0; });
         if (!duplicated.empty()) {
             say("<b>Pages of {} were duplicated,</b> so each side reads a copy of its own until "
                 "one writes.",
-                names(duplicated));
+                names(past_, duplicated));
         }
     }
 
     void pageable_copies() {
-        const selection staged =
-            where([](const account& each) { return each.pageable_bytes >= 16 * notable_bytes; });
+        const selection staged = where(accounts_, [](const account& each) {
+            return each.pageable_bytes >= 16 * notable_bytes;
+        });
         if (staged.empty()) return;
         say("<b>Copies of {} use pageable memory</b>{}. From pinned memory they could overlap with "
             "other work.",
-            names(staged), at(places_of(staged, by(reason::copy))));
+            names(past_, staged), at(past_, places_of(staged, by(reason::copy))));
     }
 
     // For a run in which nothing else is amiss.

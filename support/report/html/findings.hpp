@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "report/html/history.hpp"
-#include "report/html/ledger.hpp"
+#include "report/analysis/history.hpp"
+#include "report/analysis/ledger.hpp"
 
 namespace report {
 

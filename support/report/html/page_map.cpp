@@ -5,10 +5,9 @@
 #include <map>
 #include <set>
 
+#include "report/analysis/residency.hpp"
 #include "report/html/charts.hpp"
-#include "report/html/residency.hpp"
 #include "report/html/words.hpp"
-#include "report/table.hpp"
 
 namespace report {
 namespace {
@@ -105,8 +104,9 @@ std::string page_map_of(const history& past, const std::vector<account>& account
         svg += fmt::format(
             R"(<text class="name" y="{}">{}</text><text class="muted" y="{}">{}</text>)", top + 12,
             as_html(memory.name, 21), top + 27, format_bytes(memory.size_bytes));
-        svg += band_of(slices_of(past, memory, events, fineness), memory.size_bytes, top, height,
-                       seen);
+        const std::vector<slice> slices =
+            slices_of(past, memory, events, fineness.most_rows, fineness.column_count);
+        svg += band_of(slices, memory.size_bytes, top, height, seen);
         top += height + gap_height;
     }
     if (events_of.empty()) return "";

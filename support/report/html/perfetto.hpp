@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "report/html/history.hpp"
+#include "report/analysis/history.hpp"
 
 namespace report {
 

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "page/page.hpp"
-#include "report/csv.hpp"
 #include "report/html/charts.hpp"
 #include "report/html/findings.hpp"
 #include "report/html/perfetto.hpp"
@@ -73,8 +72,8 @@ std::string panel_of(const history& past, std::size_t most_bytes) {
 
 std::string footer_of(const traced_run& shown, const fs::path& folder) {
     std::string html;
-    if (!shown.run.job.command.empty())
-        html += "Repeat it with " + as_code(command_line(shown.run.job), 400) + ". ";
+    if (!shown.run.task.command.empty())
+        html += "Repeat it with " + as_code(command_line(shown.run.task.command), 400) + ". ";
     if (!shown.trace.empty()) {
         html += "To zoom in, open " + as_code(shown.perfetto.lexically_relative(folder), 200) +
                 " in Perfetto; it was written beside this page.";
@@ -85,7 +84,7 @@ std::string footer_of(const traced_run& shown, const fs::path& folder) {
 // The run that has most to teach: the student's own, or the one with most faults.
 std::size_t first_shown(const std::vector<run>& runs) {
     const auto interest = [](const run& each) {
-        return std::tuple(each.job.variant == "yours", each.counts.has_value(),
+        return std::tuple(each.task.variant == "yours", each.counts.has_value(),
                           each.totals().cpu_faults + each.totals().gpu_faults);
     };
     return std::ranges::max_element(runs, {}, interest) - runs.begin();
@@ -121,7 +120,7 @@ std::string section_of(const section& part, std::size_t number, const fs::path& 
         "<section id=\"part{}\"><h2>{} <span class=\"badge\">{}</span>{}</h2>\n{}<div "
         "class=\"tabs\">",
         number, as_html(part.title),
-        runs.front().job.is_simulated() ? "simulated counts, modelled times" : "measured",
+        runs.front().task.is_simulated() ? "simulated counts, modelled times" : "measured",
         platform.empty() ? "" : " <span class=\"badge\">" + as_html(platform) + "</span>",
         comparison_of(runs));
     // Radio buttons make tabs that need no script, and that the arrow keys step through.
@@ -129,7 +128,7 @@ std::string section_of(const section& part, std::size_t number, const fs::path& 
         html += fmt::format(
             R"(<input type="radio" name="part{0}" id="run{0}-{1}"{2}><label for="run{0}-{1}">{3}</label><div class="panel">{4}</div>)"
             "\n",
-            number, i, i == first_shown(runs) ? " checked" : "", as_html(runs[i].job.variant),
+            number, i, i == first_shown(runs) ? " checked" : "", as_html(runs[i].task.variant),
             panels[i]);
     }
     return html + "</div></section>\n";
@@ -146,7 +145,7 @@ void write_report(const fs::path& folder, const std::string& title,
         links += fmt::format("<a href=\"#part{}\">{}</a>", i, as_html(sections[i].title));
         run_count += sections[i].runs.size();
         for (const traced_run& each : sections[i].runs)
-            simulated_count += each.run.job.is_simulated() ? 1 : 0;
+            simulated_count += each.run.task.is_simulated() ? 1 : 0;
     }
 
     std::string body =

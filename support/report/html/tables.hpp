@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "report/html/history.hpp"
-#include "report/html/ledger.hpp"
+#include "report/analysis/history.hpp"
+#include "report/analysis/ledger.hpp"
 #include "report/run.hpp"
 
 namespace report {

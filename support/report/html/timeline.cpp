@@ -43,7 +43,7 @@ lane lane_of(const event& shown, const std::map<std::uint32_t, int>& streams) {
 }
 
 std::string named_marks(const history& past, std::vector<const event*> events, int top) {
-    const page::scale x_of = time_scale(past, plot_left, plot_left + plot_width);
+    const page::scale x_of = past.time_scale(plot_left, plot_left + plot_width);
     // Short ones go on top of long ones, and so hide the names of those.
     std::ranges::stable_sort(events, std::greater(),
                              [](const event* each) { return each->end_ns - each->start_ns; });
@@ -71,7 +71,7 @@ std::string named_marks(const history& past, std::vector<const event*> events, i
 
 std::string merged_marks(const history& past, const std::vector<const event*>& events, int top,
                          int column_count) {
-    const page::scale column_of = time_scale(past, 0, column_count);
+    const page::scale column_of = past.time_scale(0, column_count);
     const auto column = [&](std::uint64_t time_ns) {
         return static_cast<int>(std::clamp<double>(column_of(time_ns), 0, column_count - 1));
     };
@@ -93,31 +93,6 @@ std::string merged_marks(const history& past, const std::vector<const event*>& e
 }
 
 }  // namespace
-
-page::scale time_scale(const history& past, double start, double end) {
-    return {static_cast<double>(past.start_ns), static_cast<double>(past.end_ns), start, end};
-}
-
-std::string chart(const history& past, const std::string& description, const std::string& content,
-                  int height) {
-    const double length_ns = past.end_ns - past.start_ns;
-    const page::scale x_of = {0, length_ns, plot_left, plot_left + plot_width};
-    const auto [unit_ns, unit] = length_ns < 2e6   ? std::pair(1e3, "µs")
-                                 : length_ns < 2e9 ? std::pair(1e6, "ms")
-                                                   : std::pair(1e9, "s");
-    std::string axis =
-        fmt::format(R"(<text class="muted" y="{}">{} time, {}</text>)", height + 18,
-                    past.header.source == trace::origin::simulated ? "Modelled" : "Measured", unit);
-    for (const double tick : page::ticks(0, length_ns, 10)) {
-        axis += fmt::format(
-            R"(<path class="grid" d="M{0:.1f} 0V{1}"/><text class="muted middle" x="{0:.1f}" y="{2}">{3:g}</text>)",
-            x_of(tick), height + 4, height + 18, tick / unit_ns);
-    }
-    return fmt::format(
-        R"(<div class="scroll"><svg class="chart" viewBox="0 0 {} {}" role="img" aria-label="{}">{}{}</svg></div>)"
-        "\n",
-        chart_width, height + 24, description, axis, content);
-}
 
 std::string timeline_of(const history& past, const detail& fineness) {
     std::map<std::uint32_t, int> streams;

@@ -1,14 +1,30 @@
 #include "report/html/words.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
 #include "page/page.hpp"
-#include "report/table.hpp"
 
 namespace report {
+namespace {
+
+// The first few, in the order of the source.
+std::vector<place> leading(const history& past, const std::vector<std::size_t>& places) {
+    constexpr std::size_t most_lines = 3;
+    std::vector<place> lines(std::min(places.size(), most_lines));
+    for (std::size_t i = 0; i < lines.size(); ++i) lines[i] = past.places[places[i]];
+    std::ranges::sort(lines, {}, [](const place& each) { return std::tie(each.file, each.line); });
+    return lines;
+}
+
+}  // namespace
 
 std::string as_html(const std::string& text, std::size_t most_bytes) {
     if (text.size() <= most_bytes) return page::escaped(text);
-    while (most_bytes > 0 && (text[most_bytes] & 0xc0) == 0x80)
-        --most_bytes;  // not within a character
+    // Never within a character.
+    while (most_bytes > 0 && (text[most_bytes] & 0xc0) == 0x80) --most_bytes;
     return page::escaped(text.substr(0, most_bytes)) + "…";
 }
 
@@ -28,18 +44,36 @@ std::string listed(const std::vector<std::string>& items) {
     return text;
 }
 
-std::string with_commas(std::uint64_t count) {
-    std::string digits = std::to_string(count);
-    for (std::size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, ",");
-    return digits;
+std::string names(const history& past, const selection& chosen) {
+    std::vector<std::string> all;
+    for (const account* each : chosen) all.push_back(as_code(past.arrays[each->array].name));
+    return listed(all);
 }
 
-std::string counted(std::uint64_t count, const std::string& noun) {
-    return with_commas(count) + " " + noun + (count == 1 ? "" : "s");
+std::string at(const history& past, const std::vector<std::size_t>& places) {
+    std::vector<std::string> all;
+    std::string last_file;
+    for (const place& each : leading(past, places)) {
+        all.push_back(each.file == last_file ? std::to_string(each.line) : as_html(each.label()));
+        last_file = each.file;
+    }
+    if (all.size() < places.size())
+        all.push_back(counted(places.size() - all.size(), "other line"));
+    return all.empty() ? "" : " at " + listed(all);
+}
+
+std::string code_of(const history& past, const std::vector<std::size_t>& places) {
+    std::string lines;
+    for (const place& each : leading(past, places)) {
+        if (each.code.empty()) continue;
+        lines += fmt::format("<span class=\"muted\">{:>4}</span>  {}\n", each.line,
+                             as_html(each.code, 110));
+    }
+    return lines.empty() ? "" : "<pre>" + lines + "</pre>";
 }
 
 std::string time_text(double seconds) {
-    std::string text = format_seconds(seconds);
+    std::string text = text::format_seconds(seconds);
     return text.ends_with(" us") ? text.replace(text.size() - 2, 1, "µ") : text;
 }
 

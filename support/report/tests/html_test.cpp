@@ -4,9 +4,9 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "page/page.hpp"
+#include "report/analysis/residency.hpp"
 #include "report/html/findings.hpp"
 #include "report/html/report.hpp"
-#include "report/html/residency.hpp"
 #include "report/tests/mock.hpp"
 
 using Catch::Matchers::ContainsSubstring;
@@ -21,7 +21,7 @@ std::string drawn(const history& past, int column_count) {
         if (each.array == 1) events.push_back(&each);
     }
     std::string text;
-    for (const slice& row : slices_of(past, past.arrays.at(1), events, {column_count})) {
+    for (const slice& row : slices_of(past, past.arrays.at(1), events, 64, column_count)) {
         for (const residence each : row.columns) text += " .hGOdmc#"[static_cast<int>(each)];
         text += "\n";
     }
@@ -91,7 +91,7 @@ TEST_CASE("a program's names stay text") {
     mock::write_trace(folder / "trace", mock::ping_pong("</svg><script>\"{}", 2));
     write_report(
         folder.path(), "<script>",
-        {{"<script>", {{{.job = {.variant = "<script>"}}, folder / "trace", folder / "json"}}}});
+        {{"<script>", {{{.task = {.variant = "<script>"}}, folder / "trace", folder / "json"}}}});
     CHECK_THAT(
         os::read_file(folder / "report.html"),
         !ContainsSubstring("<script") && ContainsSubstring("&lt;/svg&gt;&lt;script&gt;&quot;{}"));

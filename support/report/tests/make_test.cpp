@@ -167,6 +167,11 @@ TEST_CASE("a mistake is refused by name, before anything runs") {
     }
 }
 
+TEST_CASE("a plan is not taken for the profile of one exercise") {
+    CHECK_THAT(machine(false).make("profile-plan", {"EX=first_kernel"}).errors,
+               ContainsSubstring("make profile EX=first_kernel"));
+}
+
 TEST_CASE("a failed run fails the make") {
     machine laptop(false);
     mock::write_script(laptop.folder / "build/sim/jacobi", "exit 1");

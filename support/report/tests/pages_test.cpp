@@ -125,6 +125,17 @@ TEST_CASE("make sim writes the same report, with a diagnosis if there is one") {
                ContainsSubstring("nothing has waited") && !ContainsSubstring("crossed 5"));
 }
 
+TEST_CASE("a failed run stands beside measured ones") {
+    const os::scratch_folder folder;
+    mock::write_trace(folder / "trace",
+                      {trace::header{.source = trace::origin::measured}, trace::footer{100}});
+    REQUIRE(os::run({testing::build_folder() / "bin/trace-report", folder.path(), "test",
+                     "--failed", "old", "it crashed", "--trace", "new", folder / "trace"})
+                .status == 0);
+    CHECK_THAT(os::read_file(folder / "report.html"),
+               ContainsSubstring("it crashed") && !ContainsSubstring("simulated"));
+}
+
 TEST_CASE("a report stays under 5 MB, with every run drawn") {
     const os::scratch_folder folder;
     const auto [rounds, run_count] = GENERATE(std::pair(30'000, 1), std::pair(1000, 30));

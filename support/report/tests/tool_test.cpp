@@ -4,10 +4,10 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <sstream>
 
-#include "report/table.hpp"
 #include "report/tests/mock.hpp"
 #include "system/process.hpp"
 #include "testing/paths.hpp"
+#include "text/numbers.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
@@ -184,7 +184,7 @@ TEST_CASE("runs that are done apart gather into the same results") {
                ContainsSubstring("\n3\tgpu\t120\ttoy explicit on gpu\n"));
     CHECK(toy.tool({"run", "out", "3"}).status == 0);
     CHECK(toy.tool({"run", "out", "2"}).status == 1);
-    CHECK_THAT(toy.tool({"run", "out", "4"}).errors, ContainsSubstring("runs 1 to 3"));
+    CHECK_THAT(toy.tool({"run", "out", "4"}).errors, ContainsSubstring("Use 1 to 3"));
     CHECK_THAT(toy.tool({"gather", "out"}).output,
                ContainsSubstring("FAILED  toy managed on sim: it left no result"));
     CHECK(toy.tool({"run", "out", "1"}).status == 0);
@@ -194,6 +194,17 @@ TEST_CASE("runs that are done apart gather into the same results") {
 
     REQUIRE(toy.run({"plan", "out"}).status == 0);
     CHECK_THAT(toy.tool({"gather", "out"}).output, ContainsSubstring("0 of 3 runs passed"));
+}
+
+TEST_CASE("a plan's results are never gathered with the trace of a later profile") {
+    profile toy;
+    toy.add_good("managed");
+    REQUIRE(toy.run({"plan", "out"}).status == 0);
+    REQUIRE(toy.tool({"run", "out", "1"}).status == 0);
+    REQUIRE(toy.tool({"out", "--run", "01", "toy", "managed", "sim", "sh", "-c",
+                      std::string(leave_trace) + "echo Result digest: 2"})
+                .status == 0);
+    CHECK_THAT(toy.tool({"gather", "out"}).output, ContainsSubstring("that of another command"));
 }
 
 TEST_CASE("a trace that saw no paging gives no counts") {
@@ -210,6 +221,7 @@ TEST_CASE("a failed run is named with its output, and the others still run") {
         {"sim", good + "echo broken $((6 * 7)) >&2; exit 3", "| broken 42"},
         {"sim", "seq 100; exit 1", "out/sim/toy.managed.log:\n  | 81\n"},
         {"sim", "kill -9 $$", "stopped by signal 9"},
+        {"sim", "echo no room >&2; exit 255", "it exited with status 255: no room"},
         {"sim", leave_trace, "no 'Result digest:' line"},
         {"sim", print_digest, "toy.managed.trace"},
         {"sim", good + "sed -i '$d' \"$SIM_TRACE\"", "toy.managed.trace"},
@@ -272,9 +284,9 @@ TEST_CASE("a malformed list of runs is refused") {
 }
 
 TEST_CASE("sizes and times get a fitting unit") {
-    CHECK(report::format_bytes(1023) == "1023 B");
-    CHECK(report::format_bytes(1024) == "1.0 KiB");
-    CHECK(report::format_bytes(3ULL << 29) == "1.5 GiB");
-    CHECK(report::format_seconds(12.34e-6) == "12.3 us");
-    CHECK(report::format_seconds(1.2) == "1.20 s");
+    CHECK(text::format_bytes(1023) == "1023 B");
+    CHECK(text::format_bytes(1024) == "1.0 KiB");
+    CHECK(text::format_bytes(3ULL << 29) == "1.5 GiB");
+    CHECK(text::format_seconds(12.34e-6) == "12.3 us");
+    CHECK(text::format_seconds(1.2) == "1.20 s");
 }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "report/html/history.hpp"
+#include "report/analysis/history.hpp"
 
 namespace report {
 
@@ -53,5 +54,23 @@ struct account {
 
 // One for each array that moved, faulted or was used remotely; most bytes first.
 std::vector<account> accounts_of(const history& past);
+
+// --- Questions to the accounts ---
+
+// In the order of the accounts.
+using selection = std::vector<const account*>;
+using flow_test = std::function<bool(const flow&)>;
+
+flow_test by(reason why);
+
+selection where(const std::vector<account>& accounts,
+                const std::function<bool(const account&)>& wanted);
+selection having(const std::vector<account>& accounts, const flow_test& wanted);
+
+// Of bytes and of faults.
+flow sum_of(const selection& chosen, const flow_test& wanted);
+
+// Most bytes first, and each once.
+std::vector<std::size_t> places_of(const selection& chosen, const flow_test& wanted);
 
 }  // namespace report

@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "report/html/charts.hpp"
-#include "report/html/history.hpp"
+#include "report/analysis/history.hpp"
 
 namespace report {
 
@@ -30,6 +29,6 @@ struct slice {
 
 // In order of address. `events` are that array's.
 std::vector<slice> slices_of(const history& past, const array& memory,
-                             std::span<const event* const> events, const detail& fineness);
+                             std::span<const event* const> events, int most_rows, int column_count);
 
 }  // namespace report

@@ -1,14 +1,17 @@
-#include "report/table.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <vector>
 
+#include "report/profile/results.hpp"
+#include "text/numbers.hpp"
+
 namespace report {
 namespace {
+
+using text::format_bytes;
+using text::format_seconds;
 
 constexpr auto absent = "-";
 
@@ -21,15 +24,21 @@ std::string rate_cell(const std::optional<double>& rate) {
     return *rate < 100 ? fmt::format("{:.3g}", *rate) : fmt::format("{:.0f}", *rate);
 }
 
+std::string range_cell(const std::optional<spread>& times) {
+    if (!times) return absent;
+    return fmt::format("{} to {} in {}", format_seconds(times->least_seconds),
+                       format_seconds(times->most_seconds), times->trials);
+}
+
 std::string failed_row(const run& row) {
-    return fmt::format("  {:<16}FAILED; see below\n", row.job.variant);
+    return fmt::format("  {:<16}FAILED; see below\n", row.task.variant);
 }
 
 // A simulated table ends in the model's time, since it has no measured one beside it.
 std::string counts_table(const group& members) {
     constexpr auto layout = "  {:<16}{:>11}{:>12}{:>12}{:>12}{:>11}";
     constexpr auto simulated_layout = "{:>11}{:>12}";
-    const bool is_simulated = members.front()->job.is_simulated();
+    const bool is_simulated = members.front()->task.is_simulated();
     std::string text = is_simulated
                            ? fmt::format("{:19}{:-^68}{:>12}\n", "", " simulated ", "modelled")
                            : fmt::format("{:19}{:-^57}\n", "", " measured by CUPTI ");
@@ -49,7 +58,7 @@ std::string counts_table(const group& members) {
             return row->has_bytes() ? format_bytes(value) : absent;
         };
         const std::uint64_t transfers = totals.total.h2d_transfers + totals.total.d2h_transfers;
-        text += fmt::format(layout, row->job.variant, faults(totals.cpu_faults),
+        text += fmt::format(layout, row->task.variant, faults(totals.cpu_faults),
                             faults(totals.gpu_faults), bytes(totals.total.h2d_bytes),
                             bytes(totals.total.d2h_bytes),
                             row->has_bytes() ? std::to_string(transfers) : absent);
@@ -75,9 +84,8 @@ std::string times_table(const group& members) {
         const auto& rate = counts_events ? figures.events_per_second : figures.kernel_gb_per_second;
         text += row->status == status::failed
                     ? failed_row(*row)
-                    : fmt::format(layout, row->job.variant, time_cell(figures.seconds),
-                                  figures.spread ? format_spread(*figures.spread) : absent,
-                                  rate_cell(rate));
+                    : fmt::format(layout, row->task.variant, time_cell(figures.seconds),
+                                  range_cell(figures.spread), rate_cell(rate));
     }
     return text;
 }
@@ -97,7 +105,7 @@ std::string verdict_on_digests(group members) {
     }
     std::string text = "  FAILED: the variants give different results.\n";
     for (const run* row : members) {
-        text += fmt::format("    {:<16}digest {}\n", row->job.variant, row->printed.digest);
+        text += fmt::format("    {:<16}digest {}\n", row->task.variant, row->printed.digest);
     }
     return text;
 }
@@ -117,18 +125,18 @@ std::string remarks_of(const group& members) {
 }
 
 std::string heading_of(const group& members) {
-    const job& task = members.front()->job;
-    std::string place = task.is_simulated() ? "in the simulator" : "on the GPU";
+    const task& work = members.front()->task;
+    std::string place = work.is_simulated() ? "in the simulator" : "on the GPU";
     const auto traced =
         std::ranges::find_if(members, [](const run* row) { return row->counts.has_value(); });
     if (traced != members.end()) {
         place += fmt::format(" (platform {})", (*traced)->counts.value_or(counts{}).platform);
     }
-    return fmt::format("Stage {}: {}, {}\n", task.stage, task.workload, place);
+    return fmt::format("Stage {}: {}, {}\n", work.stage, work.workload, place);
 }
 
 std::string key_for(std::span<const run> runs) {
-    const auto is_simulated = [](const run& row) { return row.job.is_simulated(); };
+    const auto is_simulated = [](const run& row) { return row.task.is_simulated(); };
     const bool any_simulated = std::ranges::any_of(runs, is_simulated);
     const bool any_measured = !std::ranges::all_of(runs, is_simulated);
     std::string text;
@@ -154,55 +162,17 @@ std::string key_for(std::span<const run> runs) {
 
 }  // namespace
 
-std::vector<group> groups_of(std::span<const run> runs) {
-    std::vector<group> groups;
-    for (const run& each : runs) {
-        auto match = std::ranges::find_if(groups, [&](const group& members) {
-            return members.front()->job.is_comparable_with(each.job);
-        });
-        if (match == groups.end()) match = groups.emplace(groups.end());
-        match->push_back(&each);
-    }
-    return groups;
-}
-
-std::string note_on_counts(const run& row) {
-    if (row.status == status::failed || row.has_faults()) return "";
-    return fmt::format("{} were not counted: {}", row.has_bytes() ? "Faults" : "Faults and bytes",
-                       row.why_uncounted.empty() ? "the trace has no paging" : row.why_uncounted);
-}
-
 std::string to_tables(std::span<const run> runs) {
     std::string text;
     for (const group& members : groups_of(runs)) {
         text += heading_of(members);
-        const bool is_simulated = members.front()->job.is_simulated();
+        const bool is_simulated = members.front()->task.is_simulated();
         if (!is_simulated) text += times_table(members);
         if (is_simulated || std::ranges::any_of(members, &run::has_bytes))
             text += counts_table(members);
         text += verdict_on_digests(members) + remarks_of(members) + "\n";
     }
     return text + key_for(runs);
-}
-
-std::string format_bytes(std::uint64_t size_bytes) {
-    if (size_bytes < 1024) return fmt::format("{} B", size_bytes);
-    constexpr std::array units = {"KiB", "MiB", "GiB", "TiB"};
-    double value = static_cast<double>(size_bytes) / 1024;
-    std::size_t unit = 0;
-    for (; value >= 1024 && unit + 1 < units.size(); ++unit) value /= 1024;
-    return fmt::format("{:.1f} {}", value, units[unit]);
-}
-
-std::string format_seconds(double seconds) {
-    if (seconds < 1e-3) return fmt::format("{:.1f} us", seconds * 1e6);
-    if (seconds < 1) return fmt::format("{:.2f} ms", seconds * 1e3);
-    return fmt::format("{:.2f} s", seconds);
-}
-
-std::string format_spread(const spread& times) {
-    return fmt::format("{} to {} in {}", format_seconds(times.least_seconds),
-                       format_seconds(times.most_seconds), times.trials);
 }
 
 }  // namespace report

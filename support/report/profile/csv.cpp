@@ -1,43 +1,23 @@
-#include "report/csv.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <string_view>
 #include <vector>
 
-#include "report/table.hpp"
+#include "report/profile/results.hpp"
+#include "text/csv.hpp"
 
 namespace report {
 namespace {
 
-// Puts `text` between two marks, with `escaped` in place of each mark within it.
-std::string quote(std::string_view text, char mark, std::string_view escaped) {
-    std::string quoted(1, mark);
-    for (const char& each : text) quoted += each == mark ? escaped : std::string_view(&each, 1);
-    return quoted + mark;
-}
-
-std::string as_shell_word(const std::string& text) {
-    const auto is_plain = [](unsigned char each) {
-        return std::isalnum(each) != 0 ||
-               std::string_view("+,-./:=_").find(each) != std::string_view::npos;
-    };
-    return !text.empty() && std::ranges::all_of(text, is_plain) ? text : quote(text, '\'', "'\\''");
-}
+// Raised whenever a column changes its meaning. Adding a column does not raise it.
+constexpr int csv_format_version = 1;
 
 std::string or_empty(const std::optional<double>& value) {
     return value ? fmt::format("{:.9g}", *value) : "";
 }
 
-struct cell {
-    std::string_view column;
-    std::string text;
-};
-
-std::vector<cell> cells_of(const run& row) {
+std::vector<text::cell> cells_of(const run& row) {
     constexpr std::array status_names = {"ok", "failed", "differs"};
     const counts traced = row.counts.value_or(counts{});
     const trace::summary& totals = traced.summary;
@@ -45,14 +25,14 @@ std::vector<cell> cells_of(const run& row) {
         return is_known ? std::to_string(value) : "";
     };
     const auto count = [&](std::uint64_t value) { return count_if(row.has_bytes(), value); };
-    const bool has_remote = row.has_faults() && row.job.is_simulated();
+    const bool has_remote = row.has_faults() && row.task.is_simulated();
     const spread range = row.printed.spread.value_or(spread{});
     const auto bound = [&](double seconds) { return range.trials != 0 ? or_empty(seconds) : ""; };
 
-    return {{"stage", row.job.stage},
-            {"workload", row.job.workload},
-            {"variant", row.job.variant},
-            {"backend", row.job.backend},
+    return {{"stage", row.task.stage},
+            {"workload", row.task.workload},
+            {"variant", row.task.variant},
+            {"backend", row.task.backend},
             {"status", status_names.at(static_cast<std::size_t>(row.status))},
             {"cpu_faults", count_if(row.has_faults(), totals.cpu_faults)},
             {"gpu_faults", count_if(row.has_faults(), totals.gpu_faults)},
@@ -67,7 +47,7 @@ std::vector<cell> cells_of(const run& row) {
             {"measured_kernel_gb_per_second", or_empty(row.printed.kernel_gb_per_second)},
             {"digest", row.printed.digest},
             {"platform", traced.platform},
-            {"command", command_line(row.job)},
+            {"command", command_line(row.task.command)},
             {"note", row.failure.empty() ? note_on_counts(row) : row.failure},
             {"format_version", std::to_string(csv_format_version)},
             {"measured_least_seconds", bound(range.least_seconds)},
@@ -77,27 +57,10 @@ std::vector<cell> cells_of(const run& row) {
 
 }  // namespace
 
-std::string as_cell(const std::string& text) {
-    return text.find_first_of(",\"\r\n") == std::string::npos ? text : quote(text, '"', "\"\"");
-}
-
 std::string to_csv(std::span<const run> runs) {
-    std::string text;
-    for (const cell& each : cells_of({})) text.append(each.column).append(",");
-    text.back() = '\n';
-    for (const run& row : runs) {
-        for (const cell& each : cells_of(row)) text.append(as_cell(each.text)).append(",");
-        text.back() = '\n';
-    }
-    return text;
-}
-
-std::string command_line(const job& task) {
-    std::string line;
-    for (const std::string& word : task.command) {
-        line.append(line.empty() ? "" : " ").append(as_shell_word(word));
-    }
-    return line;
+    std::vector<std::vector<text::cell>> rows(runs.size());
+    std::ranges::transform(runs, rows.begin(), cells_of);
+    return text::to_csv(rows);
 }
 
 }  // namespace report

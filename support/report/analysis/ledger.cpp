@@ -1,4 +1,4 @@
-#include "report/html/ledger.hpp"
+#include "report/analysis/ledger.hpp"
 
 #include <algorithm>
 #include <map>
@@ -13,8 +13,8 @@ namespace {
 struct draft {
     account sums;
     std::map<std::tuple<std::size_t, reason, int>, flow> flows;
-    std::map<std::uint64_t, int>
-        crossing_steps;  // by offset: how the number of crossings changes there
+    // By offset: how the number of crossings changes there.
+    std::map<std::uint64_t, int> crossing_steps;
     bool was_pulled_to_host = false;
 
     flow& flow_for(const event& cause, reason why) {
@@ -117,6 +117,47 @@ std::vector<account> accounts_of(const history& past) {
         return each.moved_bytes() + each.remote_bytes;
     });
     return accounts;
+}
+
+flow_test by(reason why) {
+    return [=](const flow& each) { return each.why == why; };
+}
+
+selection where(const std::vector<account>& accounts,
+                const std::function<bool(const account&)>& wanted) {
+    selection chosen;
+    for (const account& each : accounts) {
+        if (wanted(each)) chosen.push_back(&each);
+    }
+    return chosen;
+}
+
+selection having(const std::vector<account>& accounts, const flow_test& wanted) {
+    return where(accounts,
+                 [&](const account& each) { return std::ranges::any_of(each.flows, wanted); });
+}
+
+flow sum_of(const selection& chosen, const flow_test& wanted) {
+    flow sum;
+    for (const account* each : chosen) {
+        for (const flow& part : each->flows) {
+            if (!wanted(part)) continue;
+            sum.size_bytes += part.size_bytes;
+            sum.fault_count += part.fault_count;
+        }
+    }
+    return sum;
+}
+
+std::vector<std::size_t> places_of(const selection& chosen, const flow_test& wanted) {
+    std::vector<std::size_t> places;
+    std::set<std::size_t> seen = {0};
+    for (const account* each : chosen) {
+        for (const flow& part : each->flows) {
+            if (wanted(part) && seen.insert(part.place).second) places.push_back(part.place);
+        }
+    }
+    return places;
 }
 
 }  // namespace report

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "page/axis.hpp"
 #include "trace/summary.hpp"
 
 namespace report {
@@ -80,6 +80,11 @@ struct history {
     std::vector<array> arrays = {{.name = "unnamed memory"}};  // the first is no allocation
     std::vector<event> events = {};                            // in the order of their effects
     std::vector<std::string> problems = {};                    // a diagnosis, and failed calls
+
+    // Maps its times onto the coordinates from `start` to `end`.
+    page::scale time_scale(double start, double end) const {
+        return {static_cast<double>(start_ns), static_cast<double>(end_ns), start, end};
+    }
 };
 
 // With `within`, only what happened in the NVTX ranges whose names start with it.

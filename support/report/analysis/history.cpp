@@ -1,8 +1,9 @@
-#include "report/html/history.hpp"
+#include "report/analysis/history.hpp"
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -65,12 +66,10 @@ public:
         if (!windows_.empty()) {
             made_.start_ns = windows_.front()->call.start_ns;
             made_.end_ns = windows_.back()->call.end_ns;
-            if (made_.totals.modelled_seconds) made_.totals.modelled_seconds = 0;
-            for (const trace::range* each : windows_) {
-                if (made_.totals.modelled_seconds)
-                    *made_.totals.modelled_seconds +=
-                        1e-9 * (each->call.end_ns - each->call.start_ns);
-            }
+            double seconds = 0;
+            for (const trace::range* each : windows_)
+                seconds += 1e-9 * (each->call.end_ns - each->call.start_ns);
+            if (made_.totals.modelled_seconds) made_.totals.modelled_seconds = seconds;
         }
         std::ranges::stable_sort(made_.events, {}, [](const event& each) {
             return std::pair(each.burst, each.start_ns);
@@ -277,8 +276,8 @@ private:
     std::map<std::uint32_t, slot> slots_;
     std::map<std::size_t, std::size_t> alive_count_;
     std::map<std::size_t, std::uint64_t> alive_end_;
-    std::multimap<std::pair<std::size_t, std::uint64_t>, std::uint64_t>
-        free_slots_;  // by array and size
+    // By array and size.
+    std::multimap<std::pair<std::size_t, std::uint64_t>, std::uint64_t> free_slots_;
 };
 
 }  // namespace

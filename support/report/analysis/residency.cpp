@@ -1,4 +1,4 @@
-#include "report/html/residency.hpp"
+#include "report/analysis/residency.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -20,7 +20,7 @@ class painter {
 public:
     painter(const history& past, const array& memory, int column_count)
         : memory_(memory),
-          column_of_(time_scale(past, 0, column_count)),
+          column_of_(past.time_scale(0, column_count)),
           end_ns_(past.end_ns),
           columns_(column_count) {}
 
@@ -161,13 +161,14 @@ std::vector<std::uint64_t> cuts_in(const array& memory, std::span<const event* c
 }  // namespace
 
 std::vector<slice> slices_of(const history& past, const array& memory,
-                             std::span<const event* const> events, const detail& fineness) {
-    const std::vector<std::uint64_t> cuts = cuts_in(memory, events, fineness.most_rows);
+                             std::span<const event* const> events, int most_rows,
+                             int column_count) {
+    const std::vector<std::uint64_t> cuts = cuts_in(memory, events, most_rows);
     // The byte in the middle of a slice stands for all of it.
     std::vector<std::uint64_t> middles;
     for (std::size_t i = 1; i < cuts.size(); ++i) middles.push_back((cuts[i - 1] + cuts[i]) / 2);
 
-    std::vector<painter> painters(middles.size(), painter(past, memory, fineness.column_count));
+    std::vector<painter> painters(middles.size(), painter(past, memory, column_count));
     for (const event* each : events) {
         for (const auto& [first, end] : each->extents) {
             for (auto at = std::ranges::lower_bound(middles, first);

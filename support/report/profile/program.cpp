@@ -1,0 +1,95 @@
+#include "report/profile/program.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <csignal>
+#include <iomanip>
+#include <sstream>
+#include <stdexcept>
+
+namespace report {
+namespace {
+
+// The word that follows `marker` in `line`, or nothing.
+std::string_view word_after(std::string_view line, std::string_view marker) {
+    const std::size_t at = line.find(marker);
+    if (at == std::string_view::npos) return {};
+    const std::string_view rest = line.substr(at + marker.size());
+    return rest.substr(0, rest.find(' '));
+}
+
+std::optional<double> number_after(std::string_view line, std::string_view marker) {
+    const std::string_view word = word_after(line, marker);
+    double value = 0;
+    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    if (error != std::errc() || stop != word.data() + word.size()) return std::nullopt;
+    return value;
+}
+
+std::string why_failed(const os::process_result& process) {
+    const std::string remark = process.errors.substr(0, process.errors.find('\n'));
+    const bool was_stopped = process.status > 128 && process.status < 128 + NSIG;
+    return (was_stopped ? fmt::format("it was stopped by signal {}", process.status - 128)
+                        : fmt::format("it exited with status {}", process.status)) +
+           (remark.empty() ? "" : ": " + remark);
+}
+
+}  // namespace
+
+printed_figures read_figures(std::string_view output) {
+    printed_figures found;
+    std::istringstream lines{std::string(output)};
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("Result digest: ")) {
+            found.digest = word_after(line, "digest: ");
+        } else if (line.starts_with("Time: ")) {
+            found.seconds = number_after(line, "Time: ");
+            const auto trials = number_after(line, "median of ");
+            const auto least = number_after(line, " from ");
+            const auto most = number_after(line, " to ");
+            if (trials && least && most)
+                found.spread = spread{*least, *most, static_cast<int>(*trials)};
+        } else if (line.starts_with("Kernel: ")) {
+            found.kernel_gb_per_second = number_after(line, "Kernel: ");
+        } else if (line.starts_with("Processed ")) {
+            found.seconds = number_after(line, " events in ");
+            found.events_per_second = number_after(line, " throughput ");
+        }
+    }
+    return found;
+}
+
+std::string as_printed(const printed_figures& figures) {
+    std::ostringstream text;
+    text << std::setprecision(17) << "Result digest: " << figures.digest << '\n';
+    if (figures.kernel_gb_per_second) text << "Kernel: " << *figures.kernel_gb_per_second << '\n';
+    if (figures.events_per_second)
+        text << "Processed at throughput " << *figures.events_per_second << '\n';
+    if (figures.seconds) text << "Time: " << *figures.seconds;
+    if (const auto& range = figures.spread) {
+        text << " median of " << range->trials << " from " << range->least_seconds << " to "
+             << range->most_seconds;
+    }
+    return text.str();
+}
+
+std::vector<trial> run_trials(const std::vector<std::string>& command, int count,
+                              os::process_options options, std::string& log) {
+    // Tracing slows a program, so a GPU_TRACE left in the user's shell must not reach a timed run.
+    options.environment.try_emplace("GPU_TRACE", std::nullopt);
+    std::vector<trial> trials;
+    while (std::ssize(trials) < count) {
+        const os::process_result process = os::run(command, options);
+        log += process.output + process.errors;
+        if (process.status != 0) throw std::runtime_error(why_failed(process));
+        trials.push_back({read_figures(process.output), process.output, process.errors});
+        const std::string& digest = trials.back().printed.digest;
+        if (digest.empty()) throw std::runtime_error("it printed no 'Result digest:' line");
+        if (digest != trials.front().printed.digest)
+            throw std::runtime_error("it gave different results from one run to the next");
+    }
+    return trials;
+}
+
+}  // namespace report

@@ -1,0 +1,152 @@
+#include "report/profile/runner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <stdexcept>
+
+#include "report/profile/program.hpp"
+#include "system/files.hpp"
+
+namespace report {
+namespace {
+
+namespace fs = std::filesystem;
+
+void show_that_it_still_runs(std::chrono::seconds elapsed) {
+    if (elapsed.count() % 10 != 0) return;
+    fmt::print(stderr, "          still running after {} s\n", elapsed.count());
+}
+
+std::vector<trial> execute(run& result, const std::vector<std::string>& command, int count,
+                           const fs::path& trace_file = {}) {
+    os::process_options options{.on_wait = show_that_it_still_runs};
+    if (!trace_file.empty()) {
+        options.environment[result.task.is_simulated() ? "SIM_TRACE" : "GPU_TRACE"] = trace_file;
+    }
+    return run_trials(command, count, options, result.output);
+}
+
+void simulate(run& result, const fs::path& trace_file) {
+    const trial done = execute(result, result.task.command, 1, trace_file).front();
+    read_counts(result, trace_file);
+    // Any time that it printed is how long the simulation took.
+    result.printed = {.digest = done.printed.digest};
+    result.remarks = done.errors;
+}
+
+void time_on_gpu(run& result) {
+    std::vector<trial> trials = execute(result, result.task.command, result.task.repeats);
+    const auto seconds = [](const trial& each) {
+        if (!each.printed.seconds) throw std::runtime_error("it printed no time");
+        return *each.printed.seconds;
+    };
+    result.remarks = trials.back().errors;
+    std::ranges::sort(trials, {}, seconds);
+    const spread range = {seconds(trials.front()), seconds(trials.back()), result.task.repeats};
+    result.printed = trials[trials.size() / 2].printed;
+    if (trials.size() > 1) result.printed.spread = range;
+}
+
+// Tracing slows a program, so this is a run of its own. The times stand whatever becomes of it.
+void count_on_gpu(run& result, const fs::path& trace_file) {
+    if (!result.task.trace_arguments) {
+        result.why_uncounted = "this CUDA toolkit has no CUPTI. Install it, or set CUPTI_DIR";
+        return;
+    }
+    std::vector<std::string> command = result.task.command;
+    command.insert(command.end(), result.task.trace_arguments->begin(),
+                   result.task.trace_arguments->end());
+    try {
+        const std::string errors = execute(result, command, 1, trace_file).front().errors;
+        constexpr std::string_view refusal = "GPU_TRACE: ";
+        if (const std::size_t at = errors.find(refusal); at != std::string::npos) {
+            const std::size_t start = at + refusal.size();
+            result.why_uncounted = errors.substr(start, errors.find('\n', start) - start);
+            return;
+        }
+        read_counts(result, trace_file);
+    } catch (const std::exception& error) {
+        result.why_uncounted = fmt::format("under CUPTI, {}", error.what());
+    }
+}
+
+// The texts of a ".run" file.
+enum field { command, failure, figures, remarks, why_uncounted, counted, field_count };
+
+run kept_run(const task& work, const fs::path& folder) {
+    const fs::path file = file_for(work, folder, ".run");
+    if (!fs::exists(file)) throw std::runtime_error("it left no result");
+    const std::vector<std::string> kept = profile_file.read(file);
+    if (kept.size() != field_count || kept[command] != command_line(work.command)) {
+        throw std::runtime_error("its result is that of another command");
+    }
+    run result{.task = work,
+               .status = kept[failure].empty() ? status::ok : status::failed,
+               .failure = kept[failure],
+               .output = os::read_file(file_for(work, folder, ".log")),
+               .remarks = kept[remarks],
+               .printed = read_figures(kept[figures]),
+               .why_uncounted = kept[why_uncounted]};
+    if (kept[counted] == "yes") read_counts(result, file_for(work, folder, ".trace"));
+    return result;
+}
+
+// Nothing says which side of a disagreement is right, so both are marked.
+void compare_digests(std::vector<run>& runs) {
+    for (run& each : runs) {
+        const auto disagrees = [&](const run& other) {
+            return other.status != status::failed && other.task.is_comparable_with(each.task) &&
+                   other.printed.digest != each.printed.digest;
+        };
+        if (each.status == status::ok && std::ranges::any_of(runs, disagrees)) {
+            each.status = status::differs;
+        }
+    }
+}
+
+}  // namespace
+
+run run_task(const task& work, const fs::path& folder) {
+    const fs::path trace_file = file_for(work, folder, ".trace");
+    fs::create_directories(trace_file.parent_path());
+    // Or a run that writes none would be taken to have written these.
+    for (const char* extension : {".run", ".trace", ".perfetto.json"})
+        fs::remove(file_for(work, folder, extension));
+
+    run result{.task = work};
+    try {
+        if (work.is_simulated()) {
+            simulate(result, trace_file);
+        } else {
+            time_on_gpu(result);
+            count_on_gpu(result, trace_file);
+        }
+    } catch (const std::exception& error) {
+        result = {.task = work,
+                  .status = status::failed,
+                  .failure = error.what(),
+                  .output = result.output};
+    }
+    os::write_file(file_for(work, folder, ".log"), result.output);
+    profile_file.write(file_for(work, folder, ".run"),
+                       {command_line(work.command), result.failure, as_printed(result.printed),
+                        result.remarks, result.why_uncounted, result.counts ? "yes" : "no"});
+    return result;
+}
+
+std::vector<run> gather(std::span<const task> tasks, const fs::path& folder) {
+    std::vector<run> runs;
+    for (const task& work : tasks) {
+        try {
+            runs.push_back(kept_run(work, folder));
+        } catch (const std::exception& error) {
+            runs.push_back({.task = work, .status = status::failed, .failure = error.what()});
+        }
+    }
+    compare_digests(runs);
+    return runs;
+}
+
+}  // namespace report
