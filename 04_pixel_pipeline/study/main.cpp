@@ -78,10 +78,9 @@ void write_plan(const folder& home, const choices& chosen, bool repeat_if_finish
 }
 
 void list_tasks(const plan& planned) {
-    std::vector<tasks::entry> entries;
+    std::size_t index = 0;
     for (const task& work : planned.tasks)
-        entries.push_back({work.backend, work.expected_seconds, description(work)});
-    tasks::print_list(entries);
+        tasks::print_line(index++, work.backend, work.expected_seconds, description(work));
 }
 
 void list_done(const folder& home) {

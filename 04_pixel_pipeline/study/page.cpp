@@ -113,9 +113,8 @@ std::string modules_table(const results& part) {
 }
 
 std::string counts_table(const results& part) {
-    std::vector<std::vector<std::string>> lines = {{"Scope", "Variant", "CPU faults", "GPU faults",
-                                                    "To the GPU", "To the host",
-                                                    "Used across the bus"}};
+    std::vector<std::vector<std::string>> lines = {
+        {"Scope", "Variant", "CPU faults", "GPU faults", "To the GPU", "To the host", "Remote"}};
     const auto add = [&](const std::string& variant, const std::string& scope) {
         const std::vector<row> rows = part.curve(variant, scope, 1);
         if (rows.empty()) return;
@@ -134,6 +133,7 @@ std::string counts_table(const results& part) {
     return lines.size() == 1
                ? ""
                : heading("What moves for each event, after the warm-up", "simulated") +
+                     "<p class=\"muted\">Remote is host memory that kernels use in place.</p>\n" +
                      table(lines, 2);
 }
 

@@ -62,10 +62,8 @@ void make_plan(const fs::path& grades, const arguments& given) {
 void list_tasks(const plan& planned) {
     // Time for every file to run into its limit.
     const int seconds = std::ssize(planned.exercises) * (10 + 2 * planned.limits.seconds);
-    std::vector<tasks::entry> entries;
-    for (const std::string& name : planned.students)
-        entries.push_back({"sim", seconds, one_line(name)});
-    tasks::print_list(entries);
+    for (std::size_t i = 0; i < planned.students.size(); ++i)
+        tasks::print_line(i, "sim", seconds, one_line(planned.students[i]));
 }
 
 // Files that are the same get the same verdict, so each is checked once.

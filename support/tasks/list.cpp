@@ -7,10 +7,9 @@
 
 namespace tasks {
 
-void print_list(const std::vector<entry>& entries) {
-    std::size_t number = 0;
-    for (const auto& [backend, expected_seconds, name] : entries)
-        fmt::print("{}\t{}\t{}\t{}\n", ++number, backend, expected_seconds, name);
+void print_line(std::size_t index, const std::string& backend, int expected_seconds,
+                const std::string& name) {
+    fmt::print("{}\t{}\t{}\t{}\n", index + 1, backend, expected_seconds, name);
 }
 
 std::size_t index_of(const std::string& number, std::size_t task_count) {

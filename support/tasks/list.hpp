@@ -1,7 +1,7 @@
 // A profile, a study and a class's grading are each planned as numbered tasks, in a folder. The
 // tasks can run in any order and on any machine that sees it, since each tool answers to:
 //
-//   TOOL list FOLDER      print the tasks, as print_list does
+//   TOOL list FOLDER      print a line for each task
 //   TOOL run FOLDER N     do one, and keep its result in the folder
 //   TOOL gather FOLDER    put together the results that are there
 //
@@ -9,18 +9,13 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 namespace tasks {
 
-struct entry {
-    std::string backend;  // "gpu" if it needs one, and otherwise "sim"
-    int expected_seconds;
-    std::string name;  // of one line
-};
-
-// A line for each: its number, from 1, and then its fields, with tabs between.
-void print_list(const std::vector<entry>& entries);
+// The task's number, which is `index` + 1, and then the rest, with tabs between. `backend` is "gpu"
+// if it needs one, and otherwise "sim".
+void print_line(std::size_t index, const std::string& backend, int expected_seconds,
+                const std::string& name);
 
 // The index, from 0, of the task that the user typed. Throws std::invalid_argument if there is
 // none.

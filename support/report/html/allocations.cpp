@@ -37,7 +37,7 @@ std::string story_of(const history& past, const flow& part) {
         case reason::advice:
             return "Moved to " + to + " by advice";
         case reason::remote:
-            return who + " uses " + format_bytes(part.size_bytes) + " in place";
+            return who + " uses " + format_bytes(part.size_bytes) + " remotely";
         case reason::touch:
             break;
     }

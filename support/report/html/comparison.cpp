@@ -29,14 +29,19 @@ std::vector<column> columns_for(std::span<const run> runs) {
          [](const run& row) { return known_if(row.has_bytes(), row.totals().total.h2d_bytes); }},
         {"To the host", "to-host", "bytes",
          [](const run& row) { return known_if(row.has_bytes(), row.totals().total.d2h_bytes); }},
-        {"GPU faults", "fault", "faults",
-         [](const run& row) { return known_if(row.has_faults(), row.totals().gpu_faults); }},
+        {"Transfers", "range", "transfers",
+         [](const run& row) {
+             const trace::traffic total = row.totals().total;
+             return known_if(row.has_bytes(), total.h2d_transfers + total.d2h_transfers);
+         }},
         {"CPU faults", "fault", "faults",
-         [](const run& row) { return known_if(row.has_faults(), row.totals().cpu_faults); }}};
+         [](const run& row) { return known_if(row.has_faults(), row.totals().cpu_faults); }},
+        {"GPU faults", "fault", "faults",
+         [](const run& row) { return known_if(row.has_faults(), row.totals().gpu_faults); }}};
     const std::vector<column> if_any = {
         {"GPU to GPU", "to-gpu", "bytes",
          [](const run& row) { return known_if(row.has_bytes(), row.totals().total.d2d_bytes); }},
-        {"Used in place", "range", "bytes", [](const run& row) {
+        {"Remote", "range", "bytes", [](const run& row) {
              return known_if(row.has_bytes() && row.task.is_simulated(),
                              row.counts.value_or(counts{}).remote_bytes);
          }}};
@@ -75,22 +80,27 @@ std::string verdict_on(std::span<const run> runs) {
     const run& best = *timed.front();
     const run& worst = *timed.back();
     // Within a fiftieth, or with ranges that overlap, there is no telling two runs apart.
-    const auto ties = [&](const run* each) {
-        const bool overlaps =
-            best.printed.spread && each->printed.spread &&
-            each->printed.spread->least_seconds <= best.printed.spread->most_seconds;
-        return overlaps || seconds(each) < 1.02 * seconds(&best);
+    const auto tie = [&](const run& quicker, const run& slower) {
+        const auto& first = quicker.printed.spread;
+        const auto& second = slower.printed.spread;
+        return (first && second && second->least_seconds <= first->most_seconds) ||
+               seconds(&slower) < 1.02 * seconds(&quicker);
     };
-    if (ties(&worst)) return "<p>All take about the same time.</p>";
+    if (tie(best, worst)) return "<p>All take about the same time.</p>";
     std::vector<std::string> winners;
+    std::vector<std::string> losers;
     for (const run* each : timed) {
-        if (ties(each)) winners.push_back(as_code(each->task.variant));
+        if (tie(best, *each)) {
+            winners.push_back(as_code(each->task.variant));
+        } else if (seconds(&worst) < 1.02 * seconds(each)) {
+            losers.push_back(as_code(each->task.variant));
+        }
     }
-    return fmt::format("<p>{} {} quickest{}; {} takes {:.{}f} times as long.</p>", listed(winners),
+    const double ratio = seconds(&worst) / seconds(&best);
+    return fmt::format("<p>{} {} quickest{}; {} {} {:.{}f} times as long.</p>", listed(winners),
                        winners.size() == 1 ? "is" : "are",
-                       best.task.is_simulated() ? " in the model" : "", as_code(worst.task.variant),
-                       seconds(&worst) / seconds(&best),
-                       seconds(&worst) < 2 * seconds(&best) ? 2 : 1);
+                       best.task.is_simulated() ? " in the model" : "", listed(losers),
+                       losers.size() == 1 ? "takes" : "take", ratio, ratio < 2 ? 2 : 1);
 }
 
 }  // namespace

@@ -97,10 +97,10 @@ private:
             return each.to != trace::cpu && each.size_bytes != 0 && each.why != reason::remote;
         };
         say("<b>{}.</b> The host touches {}{}, and the GPU takes {} back{}. That moved {} for {} "
-            "of data{}.{}",
+            "allocated{}.{}",
             crossed(group), it, at(past_, host_lines), it, at(past_, places_of(group, goes_back)),
             format_bytes(moved_bytes), format_bytes(held_bytes),
-            held_bytes < 4096 ? ", since pages move whole and in groups" : "",
+            held_bytes <= 4096 ? ", since pages move whole and in groups" : "",
             code_of(past_, host_lines));
 
         const std::vector<std::size_t> hidden = places_of(group, by(reason::touch));
@@ -179,11 +179,15 @@ private:
             std::erase_if(stalled, [&](const account* each) { return told_.contains(each); }) != 0;
         const flow sum = sum_of(stalled, wanted);
         if (sum.fault_count == 0) return;
-        say("<b>{} waited for {}</b> on {}{}. {}.{}", is_host ? "The host" : "Kernels",
+        // The table counts those of the host's first writes too.
+        const std::uint64_t idle_count =
+            is_host && !some_are_told ? past_.totals.cpu_faults - sum.fault_count : 0;
+        say("<b>{} waited for {}</b> on {}{}. {}.{}{}", is_host ? "The host" : "Kernels",
             counted(sum.fault_count, some_are_told ? "other fault" : "fault"),
             names(past_, stalled), at(past_, places_of(stalled, wanted)),
             sum.size_bytes == 0 ? "That only made or mapped pages"
                                 : "That fetched " + format_bytes(sum.size_bytes),
+            idle_count == 0 ? "" : " Its " + counted(idle_count, "other fault") + " moved nothing.",
             std::exchange(would_prefetching_help_, false)
                 ? " A prefetch does the same work with no fault."
                 : "");
@@ -192,7 +196,7 @@ private:
     void shared_in_place() {
         const selection remote = having(accounts_, by(reason::remote));
         if (!remote.empty()) {
-            say("<b>Kernels used {} of {} in place</b>{}, across the bus. No page moves, but every "
+            say("<b>Kernels used {} of {} remotely</b>{}, across the bus. No page moves, but every "
                 "launch pays again.",
                 format_bytes(sum_of(remote, by(reason::remote)).size_bytes), names(past_, remote),
                 at(past_, places_of(remote, by(reason::remote))));

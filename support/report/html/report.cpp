@@ -26,9 +26,10 @@ constexpr auto measured_key =
     R"(<dt>measured</dt><dd>On a GPU. Times in a table are medians after a warm-up, with tracing off.
 Counts and charts come from one more run under CUPTI, which is slower, and which names no source lines.</dd>)";
 constexpr auto common_key =
-    R"(<dt>crossings</dt><dd>How often the most travelled bytes of an allocation crossed the bus.</dd>
+    R"(<dt>transfers</dt><dd>The copies and migrations that carried the bytes. Each has a fixed cost, so fewer are quicker.</dd>
+<dt>remote</dt><dd>Host memory that kernels read or wrote in place, across the bus, without moving it.</dd>
+<dt>NVTX ranges</dt><dd>Stretches of the run that the program itself has named, with NVIDIA's marking library.</dd>
 <dt>page map</dt><dd>Each allocation is a band, with its first byte at the top. Thin slices are widened so that they show.
-The pages of one burst of faults all change colour when the burst begins.
 Pages that an allocation inherits from a neighbour show only if they move.</dd>)";
 
 std::string headed(const char* title, const char* aside, const std::string& html) {
@@ -54,13 +55,17 @@ std::string panel_of(const history& past, std::size_t most_bytes) {
     for (const std::string& each : findings_of(past, accounts))
         findings += "<li>" + each + "</li>\n";
     findings += "</ul>";
-    const std::string table = headed("Allocations", "and the lines that caused their traffic",
+    const std::string table = headed("Allocations",
+                                     "and the lines that moved them; a crossing is one trip over "
+                                     "the bus by the most travelled bytes",
                                      allocation_table(past, accounts));
 
     constexpr int least_columns = 25;
     for (detail fineness; fineness.column_count >= least_columns; fineness = fineness.coarser()) {
         std::string html = findings;
-        html += headed("Page map", "address downwards, time to the right",
+        html += headed("Page map",
+                       "address downwards, time to the right; pages change colour when their burst "
+                       "of faults begins",
                        page_map_of(past, accounts, fineness));
         html += headed("Timeline", "point at a mark for its size and its line",
                        timeline_of(past, fineness));

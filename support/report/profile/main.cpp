@@ -106,10 +106,9 @@ bool run_all(const fs::path& folder, words listed, bool then_compare) {
 }
 
 bool list(const fs::path& folder) {
-    std::vector<tasks::entry> entries;
+    std::size_t index = 0;
     for (const report::task& work : report::read_plan(folder).tasks)
-        entries.push_back({work.backend, work.is_simulated() ? 30 : 120, name_of(work)});
-    tasks::print_list(entries);
+        tasks::print_line(index++, work.backend, work.is_simulated() ? 30 : 120, name_of(work));
     return true;
 }
 

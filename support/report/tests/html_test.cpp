@@ -7,6 +7,7 @@
 #include "report/analysis/residency.hpp"
 #include "report/html/findings.hpp"
 #include "report/html/report.hpp"
+#include "report/html/tables.hpp"
 #include "report/tests/mock.hpp"
 
 using Catch::Matchers::ContainsSubstring;
@@ -58,6 +59,25 @@ TEST_CASE("ping-pong is counted, and blamed on the program's own lines") {
 
     const history once = history_of(mock::ping_pong("grid", 1));
     CHECK_THAT(findings_of(once, accounts_of(once)).at(0), !ContainsSubstring("crossed"));
+}
+
+TEST_CASE("the host's faults in the findings add up to those in the table") {
+    std::vector<trace::record> records = mock::ping_pong("grid", 1);
+    records.insert(records.end() - 1,
+                   {trace::faults{0, 0, 3, 1, trace::cpu, 7, 0}, trace::site{3, {{"a.cu", 2}}}});
+    const history past = history_of(records);
+    CHECK_THAT(findings_of(past, accounts_of(past)).back(),
+               ContainsSubstring("host waited for 1 fault<") &&
+                   ContainsSubstring("Its 7 other faults moved nothing."));
+}
+
+TEST_CASE("variants that tie for slowest are named together") {
+    const auto timed = [](const char* variant, double seconds) {
+        return run{.task = {.variant = variant}, .printed = {.seconds = seconds}};
+    };
+    const std::vector runs = {timed("a", 1), timed("b", 3), timed("c", 2), timed("d", 3)};
+    CHECK_THAT(comparison_of(runs),
+               ContainsSubstring("<code>b</code> and <code>d</code> take 3.0 times as long"));
 }
 
 TEST_CASE("the page map follows the pages, and never blurs ping-pong into one colour") {
