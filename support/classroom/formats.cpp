@@ -94,11 +94,15 @@ std::string to_junit(const plan& planned, const std::vector<marks>& all) {
 }
 
 std::string to_feedback(const std::string& name, const marks& given, const limits& allowed) {
-    std::string text = fmt::format(
-        "{}: {} of {} passed.\n"
-        "Each run had {} s of processor time and {} MiB of memory. `make check EX=name` repeats a "
-        "check.\n",
-        one_line(name), count_passed(given), given.size(), allowed.seconds, allowed.memory_mib);
+    std::string text =
+        fmt::format("{}: {} of {} passed.\n", one_line(name), count_passed(given), given.size());
+    const auto was_checked = [](result each) { return each <= result::not_yet; };
+    if (std::ranges::any_of(given, was_checked, &mark::result)) {
+        text += fmt::format(
+            "Each run had {} s of processor time and {} MiB of memory. `make check EX=name` "
+            "repeats a check.\n",
+            allowed.seconds, allowed.memory_mib);
+    }
     for (const mark& each : given) text += "\n" + printable_lines(each.text);
     return text;
 }

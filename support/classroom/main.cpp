@@ -7,6 +7,7 @@
 #include <charconv>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "classroom/formats.hpp"
 #include "classroom/limited_check.hpp"
@@ -108,6 +109,25 @@ bool grade_students(const fs::path& grades, const std::vector<std::size_t>& stud
     return is_complete;
 }
 
+// With what did not pass, so that the instructor knows whom to look at.
+void print_student(const std::string& name, const marks& given) {
+    std::map<result, int> counts;
+    std::set<std::string> reasons;
+    for (const mark& each : given) {
+        ++counts[each.result];
+        reasons.insert(printable_lines(why_unchecked(each)));
+    }
+    std::string rest;
+    for (const auto& [kind, count] : counts) {
+        if (kind == result::pass) continue;
+        rest += fmt::format("{}{} {}", rest.empty() ? ": " : ", ", count, word_for(kind));
+    }
+    fmt::print("{:>5}/{:<3} {}{}{}\n", counts[result::pass], given.size(), one_line(name), rest,
+               std::ranges::all_of(given, is_final, &mark::result) ? "" : "  (INCOMPLETE)");
+    reasons.erase("");
+    for (const std::string& each : reasons) fmt::print("{:10}{}", "", each);
+}
+
 bool gather(const grades_folder& folder) {
     const plan planned = folder.read_plan();
     std::vector<marks> all;
@@ -116,10 +136,8 @@ bool gather(const grades_folder& folder) {
     for (const std::string& name : planned.students) {
         const marks& given = all.emplace_back(folder.read_marks(planned, all.size()));
         os::write_file(folder.feedback(name), to_feedback(name, given, planned.limits));
-        const bool is_complete = std::ranges::all_of(given, is_final, &mark::result);
-        incomplete_count += is_complete ? 0 : 1;
-        fmt::print("{:>5}/{:<3} {}{}\n", std::ranges::count(given, result::pass, &mark::result),
-                   given.size(), one_line(name), is_complete ? "" : "  (INCOMPLETE)");
+        print_student(name, given);
+        incomplete_count += std::ranges::all_of(given, is_final, &mark::result) ? 0 : 1;
     }
     os::write_file(folder.gradebook(), to_csv(planned, all));
     os::write_file(folder.junit(), to_junit(planned, all));

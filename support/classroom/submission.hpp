@@ -18,4 +18,7 @@ using handed_in = std::variant<std::string, mark>;
 std::vector<handed_in> read_submission(const fs::path& folder,
                                        const std::vector<workbook::exercise>& exercises);
 
+// The reason, if work was handed in and yet not checked, as when it is misnamed. Otherwise nothing.
+std::string why_unchecked(const mark& given);
+
 }  // namespace classroom

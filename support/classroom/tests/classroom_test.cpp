@@ -96,6 +96,26 @@ TEST_CASE("only the student's own exercise file counts") {
     CHECK_FALSE(fs::exists(students / "out/feedback/two"));
 }
 
+TEST_CASE("work that was handed in and not checked is named to the instructor") {
+    const small_class students;
+    students.hand_in("erin/First_Kernel (1).cu", solution());
+    students.hand_in("gina/hw.tar.gz", "");
+    students.hand_in("hal/a/first_kernel.cu",
+                     read_source(exercise_named("first_kernel").starter()));
+    students.hand_in("hal/b/first_kernel.cu", solution());
+    students.hand_in("ida/notes.txt", "");
+    CHECK_THAT(students.grade().output, ContainsSubstring(R"(
+    0/1   erin: 1 missing
+            First_Kernel (1).cu counts only if it is named first_kernel.cu.
+    0/1   gina: 1 missing
+            hw.tar.gz has not been unpacked.
+    1/1   hal
+    0/1   ida: 1 missing
+
+)"));
+    CHECK_THAT(students.feedback("erin"), ContainsSubstring("First_Kernel (1).cu"));
+}
+
 TEST_CASE("a request that makes no sense is refused, and another's gradebook stays") {
     const small_class students;
     CHECK_THAT(students.grade().output, ContainsSubstring("is not a folder"));
@@ -168,6 +188,7 @@ TEST_CASE("a workspace has files of its own, and a handout made from it has none
     std::ofstream(workspace / own_file) << solved;
     os::write_file(workspace / (own_file + ".backup-1"), solved);
     os::write_file(workspace / "01_basics/01_first_kernel/try.cu", solved);
+    os::write_file(workspace / "02_managed/week2/bob/try.cu", solved);
     CHECK(set_up(workspace).status == 0);
     CHECK(os::read_file(workspace / own_file) == solved);
     CHECK(os::read_file(own_file) == original);
@@ -175,9 +196,10 @@ TEST_CASE("a workspace has files of its own, and a handout made from it has none
     REQUIRE(make_in(workspace, {"handout", "BUILD=build"}).status == 0);
     const std::string archive = workspace / "build/unified-memory-workbook.tar.gz";
     CHECK_THAT(os::run({"tar", "-tf", archive}).output,
-               ContainsSubstring("/checker/test.cpp") && !ContainsSubstring("/solutions") &&
-                   !ContainsSubstring("answers.txt") && !ContainsSubstring("backup") &&
-                   !ContainsSubstring("/try.cu") && !ContainsSubstring("/.git/"));
+               ContainsSubstring("/checker/test.cpp") && ContainsSubstring("/study/build.mk") &&
+                   !ContainsSubstring("/solutions") && !ContainsSubstring("answers.txt") &&
+                   !ContainsSubstring("backup") && !ContainsSubstring("/try.cu") &&
+                   !ContainsSubstring("/.git/"));
     CHECK(os::run({"tar", "-xOf", archive, "unified-memory-workbook/" + own_file}).output ==
           os::read_file(exercise_named("first_kernel").starter()));
 }
