@@ -1,6 +1,7 @@
 TRACE_OBJECTS := $(call host_objects,$(wildcard support/trace/*.cpp))
 
-$(BUILD)/bin/show-trace: $(call host_objects,support/trace/show/main.cpp) $(TRACE_OBJECTS) $(LINK_HOST)
+$(BUILD)/bin/show-trace: $(call host_objects,support/trace/show/main.cpp) $(TRACE_OBJECTS) \
+    $$(TEXT_OBJECTS) $(LINK_HOST)
 	$(link_host)
 
 TESTS += $(BUILD)/tests/trace

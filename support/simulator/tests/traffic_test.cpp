@@ -91,7 +91,7 @@ TEST_CASE("the trace says which array moved, how much, and from which line") {
 
     const std::string shown =
         os::run({build_folder() / "bin/show-trace", bench() / "trace"}).output;
-    CHECK_THAT(shown, ContainsSubstring("2.00 MiB  data") && ContainsSubstring("traffic.cu:"));
+    CHECK_THAT(shown, ContainsSubstring("2.0 MiB  data") && ContainsSubstring("traffic.cu:"));
 }
 
 TEST_CASE("each platform moves pages by its own rules") {

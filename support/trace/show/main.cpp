@@ -6,6 +6,7 @@
 #include <map>
 #include <tuple>
 
+#include "text/numbers.hpp"
 #include "trace/file.hpp"
 #include "trace/schema.hpp"
 #include "trace/summary.hpp"
@@ -13,12 +14,6 @@
 namespace {
 
 constexpr std::size_t max_rows = 20;
-
-std::string size_text(std::uint64_t bytes) {
-    if (bytes >= 1 << 20) return fmt::format("{:.2f} MiB", bytes / 1048576.0);
-    return bytes >= 1 << 10 ? fmt::format("{:.1f} KiB", bytes / 1024.0)
-                            : fmt::format("{} B", bytes);
-}
 
 std::string processor_name(int processor) {
     return processor == trace::cpu ? "host" : fmt::format("GPU {}", processor);
@@ -78,9 +73,10 @@ void digest::print() const {
     fmt::print("{} on {}\n", is_simulated ? "Simulated" : "Measured", platform_);
     fmt::print("  kernels      {}\n", totals_.kernel_count);
     const auto print_traffic = [](const char* label, const trace::traffic& moved) {
-        fmt::print("  {:<12} {} to the GPU in {} transfers, {} to the host in {}\n", label,
-                   size_text(moved.h2d_bytes), moved.h2d_transfers, size_text(moved.d2h_bytes),
-                   moved.d2h_transfers);
+        fmt::print(
+            "  {:<12} {} to the GPU in {}, {} to the host in {}\n", label,
+            text::format_bytes(moved.h2d_bytes), text::counted(moved.h2d_transfers, "transfer"),
+            text::format_bytes(moved.d2h_bytes), text::counted(moved.d2h_transfers, "transfer"));
     };
     print_traffic("copies", totals_.copies);
     if (totals_.has_paging) {
@@ -91,7 +87,8 @@ void digest::print() const {
         fmt::print("  migrations and faults could not be counted\n");
     }
     if (totals_.modelled_seconds) {
-        fmt::print("  time         {:.3f} ms (modelled)\n", 1e3 * *totals_.modelled_seconds);
+        fmt::print("  time         {} (modelled)\n",
+                   text::format_seconds(*totals_.modelled_seconds));
     }
     print_flows();
 }
@@ -115,7 +112,7 @@ void digest::print_flows() const {
     if (!rows.empty()) fmt::print("\nWhat moved, most first\n");
     std::size_t count = 0;
     for (const auto& [size_bytes, row] : rows) {
-        if (count++ < max_rows) fmt::print("  {:>11}  {}\n", size_text(size_bytes), row);
+        if (count++ < max_rows) fmt::print("  {:>11}  {}\n", text::format_bytes(size_bytes), row);
     }
     if (count > max_rows) fmt::print("  and {} smaller flows\n", count - max_rows);
 }
