@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pixeltrack/data/host_device.hpp"
+#include "algebra/host_device.hpp"
 
 namespace pixeltrack {
 

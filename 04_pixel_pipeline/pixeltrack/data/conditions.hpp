@@ -67,6 +67,10 @@ struct sensor_shape {
     float disk_thickness = 0;
     float row_pitch = 0;     // along local x
     float column_pitch = 0;  // along local y
+
+    HOST_DEVICE float thickness_of(int module) const {
+        return module < barrel_module_count ? barrel_thickness : disk_thickness;
+    }
 };
 
 // What the position estimate needs to know of one local axis of one module.

@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include "pixeltrack/data/host_device.hpp"
+#include "algebra/host_device.hpp"
 
 namespace pixeltrack {
 

@@ -20,8 +20,4 @@ constexpr double half_length_cm(const sensor_shape& sensor) {
     return 0.5 * column_edge(columns_per_module) * sensor.column_pitch;
 }
 
-constexpr double thickness_cm(const sensor_shape& sensor, int module) {
-    return module < barrel_module_count ? sensor.barrel_thickness : sensor.disk_thickness;
-}
-
 }  // namespace pixeltrack::generator

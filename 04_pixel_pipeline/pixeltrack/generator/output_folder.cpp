@@ -6,12 +6,12 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdint>
 #include <fstream>
 #include <stdexcept>
 #include <string>
 
 #include "pixeltrack/generator/truth_files.hpp"
+#include "system/digest.hpp"
 #include "system/files.hpp"
 
 namespace pixeltrack::generator {
@@ -27,17 +27,15 @@ constexpr std::array file_names{"fedIds.bin",        "cablingMap.bin",    "gain.
                                 "tracks.bin",        "vertices.bin",      truth_file_names[0],
                                 truth_file_names[1], truth_file_names[2], "raw.bin"};
 
-// The checksum is FNV-1a. It has to notice accidents, not forgeries.
+// The checksum has to notice accidents, not forgeries. A file may be larger than the memory.
 std::string manifest_line(const fs::path& file) {
-    std::uint64_t checksum = 0xCBF29CE484222325;
+    os::digest checksum;
     std::ifstream stream(file, std::ios::binary);
     std::array<char, 1 << 16> buffer;
     while (stream.read(buffer.data(), buffer.size()).gcount() > 0) {
-        for (const unsigned char byte : std::string_view(buffer.data(), stream.gcount())) {
-            checksum = (checksum ^ byte) * 0x100000001B3;
-        }
+        checksum.add(std::as_bytes(std::span(buffer).first(stream.gcount())));
     }
-    return fmt::format("{:016x}  {}\n", checksum, file.filename().string());
+    return fmt::format("{:016x}  {}\n", checksum.value(), file.filename().string());
 }
 
 [[noreturn]] void refuse(const fs::path& file) {

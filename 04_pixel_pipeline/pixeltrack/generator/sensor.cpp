@@ -54,7 +54,7 @@ pixel_charges collect_charge(const detector_geometry& geometry, const crossing& 
                              random_source& random) {
     const sensor_shape& sensor = geometry.sensor;
     const module_geometry& module = geometry.modules[path.module];
-    const double thickness = thickness_cm(sensor, path.module);
+    const double thickness = sensor.thickness_of(path.module);
     const double length_cm = std::min(thickness / std::abs(path.direction.z), longest_path_cm);
     const int piece_count = static_cast<int>(std::ceil(length_cm / piece_cm));
 

@@ -5,18 +5,12 @@
 #include <stdexcept>
 
 #include "pixeltrack/io/readout.hpp"
+#include "pixeltrack/physics/unpacking.hpp"
 
 namespace pixeltrack {
 namespace {
 
 constexpr int chips_per_half = chips_per_module / 2;
-
-// The disks' modules are turned, and so is the z < 0 half of each barrel layer but the first.
-bool is_turned(int module, std::uint32_t detector_id) {
-    const int layer = layer_of(module);
-    const std::uint32_t place_on_ladder = detector_id >> 2 & 0x3FF;
-    return !is_barrel(layer) || (layer != b1 && place_on_ladder <= 4);
-}
 
 struct chip_pixel {
     int chip = 0;
@@ -71,7 +65,7 @@ event_builder::event_builder(const conditions& detector) : modules_(module_count
         const cabling_slot& cable = detector.cabling.at(slot);
         if (cable.module == no_module) continue;
         module_cables& module = modules_.at(cable.module);
-        module.turned = is_turned(cable.module, cable.detector_id);
+        module.turned = is_turned(cable.detector_id);
         module.slots.at(cable.chip) = slot;
     }
 }

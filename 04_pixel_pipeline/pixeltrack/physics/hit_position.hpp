@@ -95,20 +95,6 @@ HOST_DEVICE inline float position_in(const cluster_extent& extent, const axis_ou
     return outline.middle + 0.5F * lean * outline.end_width;
 }
 
-struct axis_estimate {
-    float position;
-    float error;
-    std::int16_t size;
-};
-
-// Both of those together.
-template <class axis>
-HOST_DEVICE axis_estimate estimate_axis(const cluster_extent& extent, const axis_response& response,
-                                        const axis_incidence& incidence) {
-    const axis_outline outline = outline_of<axis>(extent, response, incidence);
-    return {position_in(extent, outline), outline.error, outline.size};
-}
-
 // The azimuth as a 16-bit integer, so that differences wrap round the circle by themselves.
 // Quirk: this polynomial is up to 2 units off the arctangent, which moves hits across cuts.
 HOST_DEVICE inline std::int16_t integer_azimuth(float x, float y) {
@@ -132,8 +118,7 @@ HOST_DEVICE inline cluster_outline outline_of(const cluster& source,
                                               const geometry_view& geometry) {
     const module_geometry& module = geometry.modules[source.module];
     const sensor_shape& sensor = geometry.sensor;
-    const float thickness =
-        source.module < barrel_module_count ? sensor.barrel_thickness : sensor.disk_thickness;
+    const float thickness = sensor.thickness_of(source.module);
     const vector3& origin = module.origin_in_local;
     return {outline_of<row_axis>(source.rows, module.x,
                                  {sensor.row_pitch, thickness, origin.x, origin.z}),

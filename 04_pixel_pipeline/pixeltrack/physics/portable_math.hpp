@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "pixeltrack/data/host_device.hpp"
+#include "algebra/host_device.hpp"
 
 namespace pixeltrack {
 

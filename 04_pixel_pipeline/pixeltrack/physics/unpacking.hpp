@@ -62,16 +62,16 @@ HOST_DEVICE inline decoded_word decode_error(std::uint32_t word, int fed,
     return {{}, type, look_up(cabling, fed, link, 1).detector_id};
 }
 
-// Modules are mounted one of two ways round. The first layer and the z > 0 half of the other
-// barrel layers are turned by 180 degrees from the rest.
+// Modules are mounted one of two ways round. Those of the disks are turned by 180 degrees, and so
+// is the z < 0 half of each barrel layer but the first.
 HOST_DEVICE constexpr bool is_turned(std::uint32_t detector_id) {
     const bool in_barrel = bits(detector_id, 27, 25) == 1;
-    return in_barrel && (bits(detector_id, 23, 20) == 1 || bits(detector_id, 11, 2) >= 5);
+    return !in_barrel || (bits(detector_id, 23, 20) != 1 && bits(detector_id, 11, 2) <= 4);
 }
 
 // Chips 0 to 7 run along one side of the module, and 8 to 15 come back along the other.
 HOST_DEVICE inline digi place_on_module(const cabling_slot& slot, int chip_row, int chip_column) {
-    const bool from_far_row = (slot.chip < 8) == is_turned(slot.detector_id);
+    const bool from_far_row = (slot.chip < 8) != is_turned(slot.detector_id);
     const int column = slot.chip % 8 * columns_per_chip + chip_column;
     digi pixel;
     pixel.module = slot.module;

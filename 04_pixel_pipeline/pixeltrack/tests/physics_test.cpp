@@ -36,6 +36,17 @@ hit on_circle(float radius, float r) {
     return {.position = {r * std::cos(turn), -r * std::sin(turn), 0}, .r = r, .module = 0};
 }
 
+struct axis_estimate : axis_outline {
+    float position;
+};
+
+template <class axis>
+axis_estimate estimate_axis(const cluster_extent& extent, const axis_response& response,
+                            const axis_incidence& incidence) {
+    const axis_outline outline = outline_of<axis>(extent, response, incidence);
+    return {outline, position_in(extent, outline)};
+}
+
 std::vector<vertex> vertices_of(const std::vector<float>& zs, float error) {
     std::vector<beam_crossing> crossings(zs.size());
     for (std::size_t i = 0; i < zs.size(); ++i)

@@ -27,7 +27,7 @@ void occupancy::add(const event_products& event) {
     digis.add(event.digis.size());
     clusters.add(event.hits.size());
     candidates.add(event.tracks.size());
-    good_tracks.add(std::ranges::count(event.tracks, track_quality::good, &track::quality));
+    good_tracks.add(count_good(event.tracks));
     vertices.add(event.vertices.size());
 
     std::vector<outline> outlines(event.hits.size());
