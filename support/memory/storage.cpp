@@ -24,8 +24,7 @@ struct origin {
     pool* source;
 
     block_handle allocate(kind what, std::size_t size_bytes) const {
-        if (source != nullptr) return source->take(what, size_bytes, name, only_stream);
-        return block_handle(new block(what, size_bytes, name, only_stream));
+        return take_block(source, what, size_bytes, name, only_stream);
     }
 };
 
