@@ -122,11 +122,9 @@ void settle(const CLI::App& app, const flags& typed, options& chosen) {
     const bool scope_only =
         app.count("--managed") + app.count("--managedOnly") > 0 && app.count("--memory") == 0;
     lanes.variant = scope_only ? memory::variant::managed : memory::parse_variant(typed.memory);
-    lanes.scope = typed.managed == "conditions" ? managed_scope::conditions
-                  : typed.managed == "hits"     ? managed_scope::hits
-                                                : managed_scope::all;
-    if (!typed.managed_only.empty()) lanes.parts.emplace();
-    for (const std::string& name : typed.managed_only) lanes.parts->insert(part_names.at(name));
+    if (typed.managed != "all") lanes.parts = parts_up_to(part_names.at(typed.managed));
+    if (!typed.managed_only.empty()) lanes.parts.clear();
+    for (const std::string& name : typed.managed_only) lanes.parts.insert(part_names.at(name));
     const bool needs_hits = chosen.dump || chosen.histogram || chosen.display;
     lanes.transfer = needs_hits                            ? transfer_level::everything
                      : typed.transfer || chosen.validation ? transfer_level::tracks_and_vertices

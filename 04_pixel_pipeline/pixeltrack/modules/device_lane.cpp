@@ -17,7 +17,7 @@ index_range vertices_of(const batch_counts<const std::uint32_t>& counts, std::si
 memory::variant variant_of_counts(const lane_settings& settings) {
     using enum managed_part;
     for (const managed_part part : {clusters, hits, tracks, vertices}) {
-        if (!settings.covers(part)) return memory::variant::explicit_copies;
+        if (!settings.parts.contains(part)) return memory::variant::explicit_copies;
     }
     return settings.variant;
 }

@@ -5,7 +5,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -26,28 +25,24 @@ enum class module_id { beam_spot, clusters, hits, tracks, vertices };
 // What comes back to the host, besides counts. Each includes the one before.
 enum class transfer_level { nothing, tracks_and_vertices, everything };
 
-// How much of the data lives in the chosen variant; the rest is explicit. Each includes the one
-// before. The CMS paper measured the first two.
-enum class managed_scope { conditions, hits, all };
-
-// The same choice, a module at a time. All six are managed_scope::all.
+// The data that can be given a variant by itself.
 enum class managed_part { conditions, beam_spot, clusters, hits, tracks, vertices };
+
+// The CMS paper measured the parts up to the conditions, and those up to the hits.
+inline std::set<managed_part> parts_up_to(managed_part last) {
+    std::set<managed_part> parts;
+    for (int part = 0; part <= static_cast<int>(last); ++part) parts.insert(managed_part{part});
+    return parts;
+}
 
 struct lane_settings {
     memory::variant variant = memory::variant::explicit_copies;
-    managed_scope scope = managed_scope::all;
+    std::set<managed_part> parts = parts_up_to(managed_part::vertices);  // the rest are explicit
     transfer_level transfer = transfer_level::nothing;
     bool time_steps = false;
-    std::optional<std::set<managed_part>> parts = {};  // if given, it replaces `scope`
-
-    bool covers(managed_part part) const {
-        if (parts) return parts->contains(part);
-        if (part == managed_part::conditions) return true;
-        return scope >= (part <= managed_part::hits ? managed_scope::hits : managed_scope::all);
-    }
 
     memory::variant variant_of(managed_part part) const {
-        return covers(part) ? variant : memory::variant::explicit_copies;
+        return parts.contains(part) ? variant : memory::variant::explicit_copies;
     }
 };
 

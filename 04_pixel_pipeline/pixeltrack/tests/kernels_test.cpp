@@ -37,14 +37,14 @@ struct arrangement {
     std::size_t batch_size = 1;
     std::size_t lane_count = 1;
     memory::variant variant = memory::variant::explicit_copies;
-    managed_scope scope = managed_scope::all;
-    std::optional<std::set<managed_part>> parts = {};
+    std::set<managed_part> parts = lane_settings{}.parts;
+};
 };
 
 collector run_kernels(const conditions& setup, const std::vector<raw_event>& events,
                       const arrangement& how) {
     const auto lanes = backend::make_lanes(
-        setup, {how.variant, how.scope, transfer_level::everything, false, how.parts},
+        setup, {how.variant, how.parts, transfer_level::everything},
         how.lane_count);
     collector results(events.size());
     run_job({events, events.size(), {}, how.batch_size, how.lane_count}, lanes, results);
@@ -99,9 +99,9 @@ TEST_CASE("every variant gives the same results", "[managed]") {
 }
 
 TEST_CASE("managed and explicit modules work together", "[managed]") {
-    const auto scope = GENERATE(managed_scope::conditions, managed_scope::hits);
+    const auto last = GENERATE(managed_part::conditions, managed_part::hits);
     check_against_serial(detector(), {generated(2)},
-                         {1, 1, memory::variant::prefetch_advise, scope});
+                         {1, 1, memory::variant::prefetch_advise, parts_up_to(last)});
 }
 
 TEST_CASE("any one module can be managed alone", "[managed]") {
