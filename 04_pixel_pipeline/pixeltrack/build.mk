@@ -14,7 +14,8 @@ $(call host_objects,$(pixeltrack)/app/options.cpp): private EXTRA_FLAGS += -O0
 
 # What sets the back ends apart.
 PIXEL_CPU_LANE := $(call host_objects,$(pixeltrack)/cpu/lane.cpp)
-PIXEL_DEVICE_SOURCES = $(wildcard $(pixeltrack)/kernels/*.cu $(pixeltrack)/modules/*.cpp) $(MEMORY_SOURCES)
+PIXEL_DEVICE_SOURCES = $(wildcard $(pixeltrack)/kernels/*.cu $(pixeltrack)/modules/*.cpp) \
+    $(MEMORY_SOURCES) support/workload/backend.cpp
 
 pixel_programs := $(foreach backend,cpu sim gpu,$(BUILD)/$(backend)/pixeltrack)
 $(pixel_programs): private LIBS += -ltbb

@@ -1,3 +1,5 @@
+// What a program may ask of its back end, and tell the tools that watch it. Link backend.cpp as
+// $(call sim_objects,...) or gpu_objects.
 #pragma once
 
 namespace workload {
@@ -6,8 +8,16 @@ namespace workload {
 // and says nothing about a GPU.
 bool is_simulated();
 
-// An NVTX range, which names a stretch of a timeline. Nothing happens where NVTX is not installed.
-void begin_range(const char* name);
-void end_range();
+// These two name a moment, or a stretch of this thread's time, in a trace and in Nsight Systems.
+// They use NVTX, and do nothing where that is not installed.
+void mark(const char* name);
+
+class named_range {
+public:
+    explicit named_range(const char* name);
+    named_range(const named_range&) = delete;
+    named_range& operator=(const named_range&) = delete;
+    ~named_range();
+};
 
 }  // namespace workload

@@ -55,9 +55,10 @@ void run_trials(const settings& chosen, std::span<const T> expected, const trial
     for (std::size_t i = 0; i < chosen.warmup_runs + chosen.timed_runs; ++i) {
         // A run that skips an element must not inherit the right value from the one before.
         std::ranges::fill(std::as_writable_bytes(std::span(results)), std::byte{0xff});
-        begin_range(i < chosen.warmup_runs ? "warm-up" : "trial");
-        const timing times = run(results);
-        end_range();
+        const timing times = [&] {
+            const named_range range(i < chosen.warmup_runs ? "warm-up" : "trial");
+            return run(results);
+        }();
         verify<T>(results, expected);
         if (i >= chosen.warmup_runs) timed.push_back(times);
     }

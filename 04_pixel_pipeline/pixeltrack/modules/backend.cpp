@@ -4,19 +4,10 @@
 
 #include "memory/check.hpp"
 #include "pixeltrack/modules/device_lane.hpp"
-
-#if __has_include(<nvtx3/nvToolsExt.h>)
-#include <nvtx3/nvToolsExt.h>
-#endif
+#include "workload/backend.hpp"
 
 namespace pixeltrack {
 namespace {
-
-#ifdef __NVCC__
-constexpr bool simulated = false;
-#else
-constexpr bool simulated = true;
-#endif
 
 int device_count() {
     int count = 0;
@@ -44,13 +35,13 @@ std::string backend::description(const lane_settings& settings) {
 }
 
 std::string_view backend::kind_of_time() {
-    return simulated ? "modelled" : "measured";
+    return workload::is_simulated() ? "modelled" : "measured";
 }
 
 // With 256 events in flight a GPU is full, and more would only take memory. The simulator gains
 // nothing from a batch.
 std::size_t backend::default_batch_size(std::size_t lane_count) {
-    return simulated ? 1 : std::clamp<std::size_t>(256 / lane_count, 1, 32);
+    return workload::is_simulated() ? 1 : std::clamp<std::size_t>(256 / lane_count, 1, 32);
 }
 
 std::size_t backend::device_memory_bytes() {
@@ -65,10 +56,8 @@ std::size_t backend::device_memory_bytes() {
     return most;
 }
 
-void backend::mark([[maybe_unused]] const char* name) {
-#if __has_include(<nvtx3/nvToolsExt.h>)
-    nvtxMarkA(name);
-#endif
+void backend::mark(const char* name) {
+    workload::mark(name);
 }
 
 std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,

@@ -1,9 +1,15 @@
 #include "pixeltrack/modules/device_lane.hpp"
 
+#include <array>
+
 #include "memory/check.hpp"
+#include "workload/backend.hpp"
 
 namespace pixeltrack {
 namespace {
+
+// By module_id. A module's range covers the host's queueing, and not the kernels that follow.
+constexpr std::array module_names{"beam spot", "clusters", "hits", "tracks", "vertices"};
 
 index_range range_of(const std::uint32_t* starts, std::size_t event) {
     return {starts[event], starts[event + 1]};
@@ -56,6 +62,7 @@ buffer_home device_lane::home_of(managed_part part) const {
 }
 
 void device_lane::start(std::span<const raw_event* const> events) {
+    const workload::named_range range("pack");
     select_device();
     // The host does all its writing first. On some platforms it may touch managed memory only
     // while the stream is idle.
@@ -73,6 +80,7 @@ void device_lane::start(std::span<const raw_event* const> events) {
 }
 
 void device_lane::run(module_id module) {
+    const workload::named_range range(module_names[static_cast<int>(module)]);
     select_device();
     switch (module) {
         case module_id::beam_spot:
@@ -118,6 +126,7 @@ void device_lane::wait() {
 }
 
 bool device_lane::fetch_results() {
+    const workload::named_range range("fetch");
     select_device();
     const list_sizes sizes = totals();
     if (!planner_.check(plan_.room, sizes)) return false;

@@ -109,6 +109,28 @@ TEST_CASE("two lanes share one thread, and borrow a stream and an event for the 
           trace::all_of<trace::allocation>(records).size());
 }
 
+TEST_CASE("a trace names the modules, and each one's range holds its kernels") {
+    const small_data data;
+    write_events(data.path(), std::vector{data.events[0]});
+    const auto records = records_of(data, {});
+    const auto kernels = trace::all_of<trace::kernel>(records);
+    std::map<std::string, std::size_t> launches;
+    for (const trace::range& range : trace::all_of<trace::range>(records)) {
+        launches[range.name] += std::ranges::count_if(kernels, [&](const trace::kernel& each) {
+            return each.call.id > range.call.id && each.call.id <= range.last_call;
+        });
+    }
+    CHECK(launches == decltype(launches){{"clock starts", 0},
+                                         {"pack", 0},
+                                         {"beam spot", 0},
+                                         {"clusters", 8},
+                                         {"hits", 1},
+                                         {"tracks", 13},
+                                         {"vertices", 1},
+                                         {"fetch", 0},
+                                         {"clock stops", 0}});
+}
+
 TEST_CASE("only --transfer brings the tracks back, and it does so in every variant") {
     const small_data data;
     std::uint64_t track_bytes = 0;
