@@ -3,8 +3,9 @@
 #include <oneapi/tbb/info.h>
 
 #include <CLI/CLI.hpp>
-#include <cmath>
 #include <map>
+
+#include "pixeltrack/app/number_flags.hpp"
 
 namespace pixeltrack {
 namespace {
@@ -38,30 +39,30 @@ struct flags {
 };
 
 void declare_flags(CLI::App& app, flags& typed, options& chosen) {
-    constexpr std::int64_t many = std::int64_t{1} << 48;
+    constexpr double many = 1e15;
     app.option_defaults()->always_capture_default();
     app.add_option("--data", typed.data, "Folder with the nine data files")
         ->type_name("DIR")
         ->default_str("the generated set");
     app.add_option("--numberOfThreads", typed.threads, "Host threads; 0 is one a core")
-        ->check(CLI::Range(0, 1024));
+        ->transform(whole_number_from(0, 1024));
     app.add_option("--numberOfStreams", typed.streams, "Batches in flight; 0 is one a thread")
-        ->check(CLI::Range(0, 1024));
+        ->transform(whole_number_from(0, 1024));
     app.add_option("--batchSize", typed.batch_size,
                    "Events in a batch; by default up to 32 on a GPU, else 1")
         ->default_str("")
-        ->check(CLI::Range(1, 1024));
+        ->transform(whole_number_from(1, 1024));
     app.add_option("--warmupEvents", typed.warmup_events, "Events to run before the clock starts")
-        ->check(CLI::Range(std::int64_t{0}, many));
+        ->transform(whole_number_from(0, many));
     app.add_option("--maxEvents", typed.max_events,
                    "Events to run, repeating the file if need be; -1 is each event once")
-        ->check(CLI::Range(std::int64_t{-1}, many));
+        ->transform(whole_number_from(-1, many));
     app.add_option("--runForMinutes", typed.minutes, "Repeat the file for this long instead")
-        ->check(CLI::Range(-1.0, 1e6));
+        ->transform(number_from(-1, 1e6));
     app.add_option("--fileEvents", chosen.file_events, "Use only the file's first events")
         ->type_name("INT")
         ->default_str("all")
-        ->check(CLI::Range(std::int64_t{1}, many));
+        ->transform(whole_number_from(1, many));
     app.add_flag("--transfer", typed.transfer, "Bring tracks and vertices back to the host");
     auto* validation = app.add_flag("--validation", chosen.validation,
                                     "Compare with the data set's counts; implies --transfer");
@@ -102,7 +103,6 @@ void settle(const CLI::App& app, const flags& typed, options& chosen) {
         typed.batch_size > 0 ? typed.batch_size : backend::default_batch_size(chosen.stream_count);
     chosen.warmup_events = typed.warmup_events;
     if (typed.max_events >= 0) chosen.max_events = typed.max_events;
-    if (std::isnan(typed.minutes)) throw std::invalid_argument("--runForMinutes needs a number");
     if (typed.minutes >= 0) chosen.minutes = typed.minutes;
     if (chosen.max_events && chosen.minutes) {
         throw std::invalid_argument("give --maxEvents or --runForMinutes, but not both");

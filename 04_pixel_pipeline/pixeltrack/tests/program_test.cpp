@@ -85,6 +85,7 @@ TEST_CASE("the flags decide how many events run") {
     CHECK_THAT(output({}), ContainsSubstring("\nProcessed 3 events in "));
     CHECK_THAT(output({"--maxEvents", "7", "--warmupEvents", "5"}),
                ContainsSubstring("Processed 7 events"));
+    CHECK_THAT(output({"--maxEvents", "010"}), ContainsSubstring("Processed 10 events"));
     CHECK_THAT(output({"--maxEvents", "0"}), ContainsSubstring("Processed 0 events"));
     CHECK_THAT(output({"--empty", "--maxEvents", "1000"}),
                ContainsSubstring("Processed 1000 events"));
@@ -134,6 +135,7 @@ TEST_CASE("mistakes are named") {
     CHECK_THAT(complaint({"--no-such-flag"}), ContainsSubstring("--no-such-flag"));
     CHECK_THAT(complaint({"--maxEvents", "ten"}), ContainsSubstring("--maxEvents"));
     CHECK_THAT(complaint({"--numberOfThreads", "-2"}), ContainsSubstring("--numberOfThreads"));
+    CHECK_THAT(complaint({"--runForMinutes", "nan"}), ContainsSubstring("--runForMinutes"));
     CHECK_THAT(complaint({"--batchSize", "0"}), ContainsSubstring("--batchSize"));
     CHECK_THAT(complaint({"--memory", "unified"}), ContainsSubstring("prefetch_advise"));
     CHECK_THAT(complaint({"--memory", "managed"}), ContainsSubstring("BACKEND=sim"));

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "pixeltrack/app/number_flags.hpp"
 #include "pixeltrack/generator/generator.hpp"
 
 namespace pixeltrack::generator {
@@ -20,33 +21,19 @@ struct production_flags {
     int thread_count = tbb::info::default_concurrency();
 };
 
-// Unlike CLI::Range, this refuses NaN, and says so in plain words.
-inline CLI::Validator from_to(double lowest, double highest, bool whole) {
-    const std::string wanted =
-        fmt::format("a {}number from {} to {}", whole ? "whole " : "", lowest, highest);
-    const auto check = [=](const std::string& text) {
-        char* end = nullptr;
-        const double value = std::strtod(text.c_str(), &end);
-        const bool good = !text.empty() && *end == '\0' && value >= lowest && value <= highest &&
-                          (!whole || text.find_first_not_of("0123456789") == std::string::npos);
-        return good ? std::string() : fmt::format("'{}' is not {}", text, wanted);
-    };
-    return {check, fmt::format("{} to {}", lowest, highest)};
-}
-
 // Parses the flags, along with any that `app` already has, and calls `job`. Returns the exit
 // status.
 inline int run_program(CLI::App& app, int argc, char** argv, production_flags flags,
                        const std::function<void(const production_flags&)>& job) {
     app.option_defaults()->always_capture_default();
     app.add_option("--events", flags.event_count, "How many events")
-        ->check(from_to(1, 1'000'000, true));
+        ->transform(whole_number_from(1, 1'000'000));
     app.add_option("--pileup", flags.series.pileup, "Mean number of soft collisions in an event")
-        ->check(from_to(0, highest_pileup, false));
+        ->transform(number_from(0, highest_pileup));
     app.add_option("--seed", flags.series.seed, "The same seed gives the same events")
-        ->check(from_to(0, UINT32_MAX, true));
+        ->transform(whole_number_from(0, UINT32_MAX));
     app.add_option("--threads", flags.thread_count, "At most this many; the results are the same")
-        ->check(from_to(1, 1024, true));
+        ->transform(whole_number_from(1, 1024));
     CLI11_PARSE(app, argc, argv);
     try {
         const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,

@@ -135,6 +135,13 @@ TEST_CASE("a killed run leaves the old data set whole, and the next run tidies u
     CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == std::ssize(before));
 }
 
+TEST_CASE("a leading zero does not make a seed octal") {
+    const os::scratch_folder folder;
+    const auto result = generate(folder.path(), {"--events", "1", "--pileup", "0", "--seed", "010"});
+    CAPTURE(result.output, result.errors);
+    CHECK(result.output.find("with seed 10 ") != std::string::npos);
+}
+
 TEST_CASE("a bad flag is named, and nothing is written") {
     const os::scratch_folder scratch;
     for (const arguments& flags : std::vector<arguments>{{"--events", "0"},
