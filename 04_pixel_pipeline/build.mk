@@ -3,11 +3,8 @@
 #: DATA=dir | the events for stage 04 of profile, and for study and bench; by default a generated set
 DATA ?=
 
-# A path is text, whatever it holds. Only a leading ~/ is expanded, since not every shell does it.
+# A path is text, and exporting it would expand it.
 unexport DATA
-from_home = $(if $(filter ~/%,$(firstword $1)),$(subst ^~,$(HOME),^$1),$1)
-path_word = '$(subst ','\'',$(call from_home,$1))'
-data_path := $(call from_home,$(value DATA))
 data_word := $(call path_word,$(value DATA))
 
 WORKLOADS += pixeltrack

@@ -27,12 +27,13 @@ $(BUILTIN_DATA)/raw.bin: $(BUILD)/bin/generate-events
 
 #: EVENTS=n PILEUP=mu | for events and survey: how many, and the mean pile-up (50)
 #: SEED=n OUTPUT=dir | for events and survey: the seed (1); where events go (build/data/events)
-generator_flags = $(if $(EVENTS),--events '$(EVENTS)') $(if $(PILEUP),--pileup '$(PILEUP)') \
-    $(if $(SEED),--seed '$(SEED)')
+generator_flag = $(if $(value $2),$1 $(call as_text,$(value $2)))
+generator_flags = $(call generator_flag,--events,EVENTS) $(call generator_flag,--pileup,PILEUP) \
+    $(call generator_flag,--seed,SEED)
 
 .PHONY: events survey
 events: $(BUILD)/bin/generate-events ## generate a pixel data set, for use as DATA
-	@$< --output '$(or $(OUTPUT),$(BUILD)/data/events)' $(generator_flags)
+	@$< --output $(call path_word,$(or $(value OUTPUT),$(BUILD)/data/events)) $(generator_flags)
 
 survey: $(BUILD)/bin/survey-events ## measure tracking efficiency, fakes and pulls on generated events
 	@$< $(generator_flags)
