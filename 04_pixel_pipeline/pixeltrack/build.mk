@@ -7,8 +7,9 @@ PIXEL_IO_OBJECTS := $(call host_objects,$(wildcard $(pixeltrack)/io/*.cpp))
 PIXEL_SCHEDULER_OBJECTS := $(call host_objects,$(wildcard $(pixeltrack)/scheduler/*.cpp))
 pixel_app_objects := $(call host_objects,$(wildcard $(pixeltrack)/app/*.cpp))
 
-# The fit's loops over small matrices are unrolled only at -O3.
-$(PIXEL_CPU_OBJECTS): private EXTRA_FLAGS += -O3
+# The fit's loops over small matrices are unrolled only at -O3. The other two flags change no
+# result, and let roots and comparisons go without calls and branches.
+$(PIXEL_CPU_OBJECTS): private EXTRA_FLAGS += -O3 -fno-math-errno -fno-trapping-math
 # Parsing flags needs no speed, and CLI11 compiles much faster unoptimised.
 $(call host_objects,$(pixeltrack)/app/options.cpp): private EXTRA_FLAGS += -O0
 

@@ -18,7 +18,8 @@ inline CLI::Validator number_from(double lowest, double highest, bool whole = fa
         const bool good = !text.empty() && *end == '\0' && value >= lowest && value <= highest &&
                           (!whole || value == std::trunc(value));
         if (!good) {
-            return fmt::format("'{}' is not a {}number from {}", text, whole ? "whole " : "", range);
+            return fmt::format("'{}' is not a {}number from {}", text, whole ? "whole " : "",
+                               range);
         }
         if (whole) text = std::to_string(std::llround(value));
         return std::string();

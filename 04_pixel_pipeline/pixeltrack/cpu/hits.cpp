@@ -1,6 +1,9 @@
 // From raw words to hits.
 
 #include <algorithm>
+#include <array>
+#include <memory>
+#include <utility>
 
 #include "pixeltrack/cpu/groups.hpp"
 #include "pixeltrack/cpu/reconstruct.hpp"
@@ -15,65 +18,63 @@ namespace pixeltrack::cpu {
 namespace {
 
 // A picture of one module, with a blank border so that every pixel has eight neighbours.
-class module_image {
-public:
-    static constexpr std::int32_t blank = -1;
+constexpr int image_height = rows_per_module + 2;
+constexpr int image_size = image_height * (columns_per_module + 2);
 
-    std::int32_t& at(int row, int column) { return cells_[(column + 1) * height + row + 1]; }
+int place_of(digi pixel) {
+    return (pixel.column + 1) * image_height + pixel.row + 1;
+}
 
-private:
-    static constexpr int height = rows_per_module + 2;
-    std::vector<std::int32_t> cells_ =
-        std::vector<std::int32_t>(std::size_t{height} * (columns_per_module + 2), blank);
-};
+struct module_image {
+    std::array<bool, image_size> is_waiting;  // it has fired, but is not yet in a cluster
+    std::array<std::int32_t, image_size> cluster_at;
+    std::array<int, image_size> to_visit;
 
-// Marks the pixels that have fired but are not yet in a cluster.
-constexpr std::int32_t unvisited = -2;
-
-// Paints `number` over every fired pixel that is connected to `seed`.
-void flood_fill(module_image& image, digi seed, std::int32_t number,
-                std::vector<std::pair<int, int>>& pending) {
-    image.at(seed.row, seed.column) = number;
-    pending.assign(1, {seed.row, int{seed.column}});
-    while (!pending.empty()) {
-        const auto [row, column] = pending.back();
-        pending.pop_back();
-        for (int c = column - 1; c <= column + 1; ++c) {
-            for (int r = row - 1; r <= row + 1; ++r) {
-                if (image.at(r, c) != unvisited) continue;
-                image.at(r, c) = number;
-                pending.emplace_back(r, c);
+    // Gives `number` to every waiting pixel that is connected to `seed`.
+    void flood_fill(int seed, std::int32_t number) {
+        constexpr int h = image_height;
+        is_waiting[seed] = false;
+        to_visit[0] = seed;
+        for (int count = 1; count > 0;) {
+            const int here = to_visit[--count];
+            cluster_at[here] = number;
+            for (const int step : {-h - 1, -h, -h + 1, -1, 1, h - 1, h, h + 1}) {
+                // Every neighbour is written, but only a waiting one is kept. That needs no branch.
+                to_visit[count] = here + step;
+                count += std::exchange(is_waiting[here + step], false);
             }
         }
     }
+};
+
+// Adds the clusters of one module's digis to `clusters`, and notes which of them each digi is in.
+void add_clusters(std::span<const std::uint32_t> members, module_image& image,
+                  event_products& products, std::vector<cluster>& clusters) {
+    for (const std::uint32_t i : members) image.is_waiting[place_of(products.digis[i])] = true;
+    for (const std::uint32_t i : members) {
+        const int place = place_of(products.digis[i]);
+        if (image.is_waiting[place]) {
+            image.flood_fill(place, std::ssize(clusters));
+            clusters.emplace_back();
+        }
+        products.hit_of_digi[i] = image.cluster_at[place];
+        add_pixel(clusters[image.cluster_at[place]], products.digis[i]);
+    }
 }
 
-// Adds one module's clusters to `clusters`, and leaves the image blank again.
-void cluster_module(std::span<const std::uint32_t> members, module_image& image,
-                    event_products& products, std::vector<cluster>& clusters) {
-    const auto cell_of = [&](std::uint32_t i) -> std::int32_t& {
-        return image.at(products.digis[i].row, products.digis[i].column);
-    };
-    for (const std::uint32_t i : members) cell_of(i) = unvisited;
-
-    std::vector<cluster> found;
-    std::vector<std::pair<int, int>> pending;
-    for (const std::uint32_t i : members) {
-        if (cell_of(i) == unvisited) {
-            flood_fill(image, products.digis[i], std::ssize(found), pending);
-            found.emplace_back();
-        }
-        add_pixel(found[cell_of(i)], products.digis[i]);
+// Removes the clusters that fail the charge cut, and numbers the others anew.
+void apply_charge_cut(std::vector<cluster>& clusters, std::span<std::int32_t> hit_of_digi) {
+    std::vector<std::int32_t> new_numbers(clusters.size(), no_hit);
+    std::int32_t kept_count = 0;
+    for (std::size_t i = 0; i < clusters.size(); ++i) {
+        if (!passes_charge_cut(clusters[i].module, clusters[i].charge)) continue;
+        new_numbers[i] = kept_count;
+        clusters[kept_count++] = clusters[i];
     }
-
-    std::vector<std::int32_t> hit_of_found;
-    for (const cluster& candidate : found) {
-        const bool kept = passes_charge_cut(candidate.module, candidate.charge);
-        hit_of_found.push_back(kept ? std::ssize(clusters) : no_hit);
-        if (kept) clusters.push_back(candidate);
+    clusters.resize(kept_count);
+    for (std::int32_t& number : hit_of_digi) {
+        if (number != no_hit) number = new_numbers[number];
     }
-    for (const std::uint32_t i : members) products.hit_of_digi[i] = hit_of_found[cell_of(i)];
-    for (const std::uint32_t i : members) cell_of(i) = module_image::blank;
 }
 
 }  // namespace
@@ -109,12 +110,13 @@ std::vector<cluster> find_clusters(event_products& products) {
     products.hit_of_digi.assign(products.digis.size(), no_hit);
     products.active_module_count = 0;
     std::vector<cluster> clusters;
-    module_image image;
+    const auto image = std::make_unique<module_image>();
     for (int module = 0; module < module_count; ++module) {
         if (by_module[module].empty()) continue;
         ++products.active_module_count;
-        cluster_module(by_module[module], image, products, clusters);
+        add_clusters(by_module[module], *image, products, clusters);
     }
+    apply_charge_cut(clusters, products.hit_of_digi);
     enforce(limits::hits, clusters.size());
     return clusters;
 }

@@ -1,85 +1,75 @@
-// From hits to fitted tracks of known quality.
+// From doublets to fitted tracks of known quality.
 
 #include <algorithm>
-#include <bit>
 #include <memory>
 
 #include "pixeltrack/cpu/groups.hpp"
 #include "pixeltrack/cpu/reconstruct.hpp"
+#include "pixeltrack/cpu/sieve.hpp"
 #include "pixeltrack/data/limits.hpp"
-#include "pixeltrack/physics/doublets.hpp"
 #include "pixeltrack/physics/ntuplets.hpp"
 #include "pixeltrack/physics/quality.hpp"
 
 namespace pixeltrack::cpu {
 namespace {
 
-// This is is_doublet() on each key of the window. A processor cannot guess which candidates pass,
-// so it tests 64 with no branch, and then visits the few that did.
-void add_doublets(const layer_pair pair, const hit_key outer, std::span<const hit_key> keys,
-                  const phi_window window, std::vector<doublet>& doublets) {
-    for (std::uint32_t first = 0; first < window.size(); first += 64) {
-        const std::uint32_t count = std::min(64U, window.size() - first);
-        std::uint64_t passed = 0;
-        for (std::uint32_t n = 0; n < count; ++n) {
-            const hit_key& inner = keys[window[first + n]];
-            const std::uint64_t in_range = in_z_range(pair, inner);
-            passed |= (in_range & std::uint64_t{positions_agree(pair, inner, outer)}) << n;
-        }
-        for (; passed != 0; passed &= passed - 1) {
-            const hit_key& inner = keys[window[first + std::countr_zero(passed)]];
-            if (cluster_sizes_agree(pair, inner, outer))
-                doublets.push_back(make_doublet(inner, outer));
-        }
-    }
-}
-
 struct link_list {
     std::vector<link> links;
     std::vector<std::uint32_t> first_link;  // by doublet
-    std::vector<bool> linked;               // by doublet: it has a link, inward or outward
+    std::vector<std::uint32_t> linked;      // the few doublets that have a link, inward or outward
 };
 
 link_list find_links(std::span<const hit> hits, const doublet_list& pairs) {
     const std::vector<doublet>& doublets = pairs.doublets;
-    link_list found{{},
-                    std::vector<std::uint32_t>(doublets.size(), end_of_list),
-                    std::vector<bool>(doublets.size())};
+    std::vector<float> inner_r(doublets.size() + sieve_width);
+    std::vector<float> inner_z(doublets.size() + sieve_width);
+    for (std::size_t i = 0; i < doublets.size(); ++i) {
+        inner_r[i] = doublets[i].inner_point.r;
+        inner_z[i] = doublets[i].inner_point.z;
+    }
+
+    link_list found{{}, std::vector<std::uint32_t>(doublets.size(), end_of_list), {}};
+    std::vector<std::uint8_t> has_link(doublets.size() + sieve_width);
     for (std::uint32_t outer = 0; outer < doublets.size(); ++outer) {
         const std::uint32_t shared = doublets[outer].inner;
+        if (pairs.starts[shared] == pairs.starts[shared + 1]) continue;
         const hit& middle = hits[shared];
         const hit& last = hits[doublets[outer].outer];
         const rz_alignment alignment(middle, last);
-        for (auto inner = pairs.starts[shared]; inner < pairs.starts[shared + 1]; ++inner) {
-            if (!alignment.holds_for(doublets[inner].inner_point)) continue;
-            if (!on_circle_from_beam(hits[doublets[inner].inner], middle, last)) continue;
+        const auto is_aligned = [&](std::size_t inner) {
+            return alignment.holds_for({inner_r[inner], inner_z[inner]});
+        };
+        sieve(pairs.starts[shared], pairs.starts[shared + 1], is_aligned, [&](std::uint32_t inner) {
+            if (!on_circle_from_beam(hits[doublets[inner].inner], middle, last)) return;
             found.links.push_back({inner, found.first_link[outer]});
             found.first_link[outer] = found.links.size() - 1;
-            found.linked[inner] = found.linked[outer] = true;
-        }
-        enforce(limits::links, found.links.size());
+            has_link[inner] = has_link[outer] = 1;
+            enforce(limits::links, found.links.size());
+        });
     }
+    const auto is_linked = [&](std::size_t i) { return has_link[i]; };
+    sieve(0, doublets.size(), is_linked, [&](std::uint32_t i) { found.linked.push_back(i); });
     return found;
 }
 
 // Returns which doublets are dead. Only those with a link take part.
-std::unique_ptr<bool[]> run_fishbone(std::span<const hit> hits, const doublet_list& pairs,
-                                     const std::vector<bool>& linked) {
-    auto dead = std::make_unique<bool[]>(pairs.doublets.size());
-    for (std::uint32_t i = 0; i < pairs.doublets.size(); ++i) {
-        if (!linked[i]) continue;
-        const std::uint32_t end = pairs.doublets[i].outer;
-        for (auto j = pairs.starts[end]; j < pairs.starts[end + 1] && !dead[i]; ++j) {
-            dead[i] =
-                linked[j] && made_redundant_by(pairs.doublets[i], pairs.doublets[j], hits.data());
-        }
+std::unique_ptr<bool[]> run_fishbone(std::span<const hit> hits, std::span<const doublet> doublets,
+                                     std::span<const std::uint32_t> linked) {
+    const groups ending_on(hits.size(), [&](auto add) {
+        for (const std::uint32_t i : linked) add(doublets[i].outer, i);
+    });
+    auto dead = std::make_unique<bool[]>(doublets.size());
+    for (const std::uint32_t i : linked) {
+        dead[i] = std::ranges::any_of(ending_on[doublets[i].outer], [&](std::uint32_t other) {
+            return made_redundant_by(doublets[i], doublets[other], hits.data());
+        });
     }
     return dead;
 }
 
-std::vector<chain> find_chains(const doublet_graph& graph, std::size_t doublet_count) {
-    std::vector<bool> continues(doublet_count);
-    for (std::uint32_t i = 0; i < doublet_count; ++i) {
+std::vector<chain> find_chains(const doublet_graph& graph, const link_list& found) {
+    std::vector<bool> continues(found.first_link.size());
+    for (const std::uint32_t i : found.linked) {
         if (graph.dead[i]) continue;
         for (auto l = graph.first_link[i]; l != end_of_list; l = graph.links[l].next) {
             continues[graph.links[l].inner_doublet] = true;
@@ -87,7 +77,7 @@ std::vector<chain> find_chains(const doublet_graph& graph, std::size_t doublet_c
     }
 
     std::vector<chain> chains;
-    for (std::uint32_t last = 0; last < doublet_count; ++last) {
+    for (const std::uint32_t last : found.linked) {
         if (graph.dead[last] || continues[last]) continue;
         for_each_chain(graph, last, [&](const chain& path) {
             chains.push_back(path);
@@ -120,33 +110,12 @@ void remove_duplicates(std::size_t hit_count, std::span<track> tracks) {
 
 }  // namespace
 
-doublet_list find_doublets(std::span<const hit> hits) {
-    const groups bins(bins_per_event, [&](auto add) {
-        for (std::uint32_t i = 0; i < hits.size(); ++i) add(bin_of(hits[i]), i);
-    });
-    std::vector<hit_key> keys(hits.size());
-    std::transform(bins.members.begin(), bins.members.end(), keys.begin(),
-                   [&](std::uint32_t i) { return key_of(hits[i], i); });
-
-    doublet_list found{{}, {0}};
-    for (std::uint32_t outer = 0; outer < hits.size(); ++outer) {
-        const hit_key key = key_of(hits[outer], outer);
-        for_each_window(layer_of(hits[outer].module), key.phi, bins.starts.data(),
-                        [&](const layer_pair& pair, const phi_window& window) {
-                            add_doublets(pair, key, keys, window, found.doublets);
-                        });
-        enforce(limits::doublets, found.doublets.size());
-        found.starts.push_back(found.doublets.size());
-    }
-    return found;
-}
-
 std::vector<track> find_ntuplets(std::span<const hit> hits, const doublet_list& pairs) {
     const link_list found = find_links(hits, pairs);
-    const auto dead = run_fishbone(hits, pairs, found.linked);
+    const auto dead = run_fishbone(hits, pairs.doublets, found.linked);
     const doublet_graph graph{hits.data(), pairs.doublets.data(), found.first_link.data(),
                               found.links.data(), dead.get()};
-    const std::vector<chain> chains = find_chains(graph, pairs.doublets.size());
+    const std::vector<chain> chains = find_chains(graph, found);
 
     std::vector<std::uint32_t> longest(pairs.doublets.size());
     for (const chain& path : chains) {

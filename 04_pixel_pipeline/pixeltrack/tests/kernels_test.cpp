@@ -44,8 +44,7 @@ struct arrangement {
 collector run_kernels(const conditions& setup, const std::vector<raw_event>& events,
                       const arrangement& how) {
     const auto lanes = backend::make_lanes(
-        setup, {how.variant, how.parts, transfer_level::everything},
-        how.lane_count);
+        setup, {how.variant, how.parts, transfer_level::everything}, how.lane_count);
     collector results(events.size());
     run_job({events, events.size(), {}, how.batch_size, how.lane_count}, lanes, results);
     return results;

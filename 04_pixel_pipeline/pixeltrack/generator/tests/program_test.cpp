@@ -137,7 +137,8 @@ TEST_CASE("a killed run leaves the old data set whole, and the next run tidies u
 
 TEST_CASE("a leading zero does not make a seed octal") {
     const os::scratch_folder folder;
-    const auto result = generate(folder.path(), {"--events", "1", "--pileup", "0", "--seed", "010"});
+    const auto result =
+        generate(folder.path(), {"--events", "1", "--pileup", "0", "--seed", "010"});
     CAPTURE(result.output, result.errors);
     CHECK(result.output.find("with seed 10 ") != std::string::npos);
 }
