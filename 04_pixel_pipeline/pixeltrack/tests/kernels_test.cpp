@@ -39,7 +39,6 @@ struct arrangement {
     memory::variant variant = memory::variant::explicit_copies;
     std::set<managed_part> parts = lane_settings{}.parts;
 };
-};
 
 collector run_kernels(const conditions& setup, const std::vector<raw_event>& events,
                       const arrangement& how) {
