@@ -20,7 +20,8 @@ cuda_resource::cuda_resource(memory::kind what, std::string name, memory::pool* 
 
 memory::block_handle cuda_resource::take(std::size_t size_bytes) const {
     try {
-        return memory::take_block(cache_, what_, size_bytes, name_, stream_);
+        if (cache_ != nullptr) return cache_->take(what_, size_bytes, name_, stream_);
+        return memory::block_handle(new memory::block(what_, size_bytes, name_, stream_));
     } catch (const memory::cuda_error& error) {
         if (error.status() != cudaErrorMemoryAllocation) throw;
         throw out_of_memory(error.what());

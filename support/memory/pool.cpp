@@ -39,12 +39,6 @@ block_handle pool::take(kind what, std::size_t size_bytes, const std::string& na
     return {found.release(), {this, stream}};
 }
 
-block_handle take_block(pool* source, kind what, std::size_t size_bytes, const std::string& name,
-                        cudaStream_t stream) {
-    if (source != nullptr) return source->take(what, size_bytes, name, stream);
-    return block_handle(new block(what, size_bytes, name, stream));
-}
-
 // The smallest block that will do, or null.
 std::unique_ptr<block> pool::recycle(kind what, std::size_t size_bytes, cudaStream_t stream) {
     const int device = current_device();

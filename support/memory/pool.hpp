@@ -63,8 +63,4 @@ private:
     std::size_t cached_bytes_ = 0;
 };
 
-// As source->take(). With no source, the block is new, and is freed when its handle goes.
-block_handle take_block(pool* source, kind what, std::size_t size_bytes, const std::string& name,
-                        cudaStream_t stream);
-
 }  // namespace memory

@@ -24,7 +24,8 @@ struct origin {
     pool* source;
 
     block_handle allocate(kind what, std::size_t size_bytes) const {
-        return take_block(source, what, size_bytes, name, only_stream);
+        if (source != nullptr) return source->take(what, size_bytes, name, only_stream);
+        return block_handle(new block(what, size_bytes, name, only_stream));
     }
 };
 

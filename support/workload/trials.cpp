@@ -25,20 +25,21 @@ void verify(std::span<const T> results, std::span<const T> expected) {
                                          *wanted));
 }
 
-double median_of(const std::vector<timing>& runs, double timing::*part) {
+double median(const std::vector<timing>& runs, double timing::*part) {
     std::vector<double> values(runs.size());
     std::ranges::transform(runs, values.begin(), std::mem_fn(part));
-    return median(std::move(values));
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 void print_times(const std::vector<timing>& runs) {
     if (!is_simulated()) {
         const auto [least, most] = std::ranges::minmax(runs, {}, &timing::total_seconds);
         fmt::print("Time: {:.6f} seconds (measured, median of {} from {:.6f} to {:.6f} seconds)\n",
-                   median_of(runs, &timing::total_seconds), runs.size(), least.total_seconds,
+                   median(runs, &timing::total_seconds), runs.size(), least.total_seconds,
                    most.total_seconds);
     }
-    const double kernel_seconds = median_of(runs, &timing::kernel_seconds);
+    const double kernel_seconds = median(runs, &timing::kernel_seconds);
     const auto kernel_bytes = static_cast<double>(runs.front().kernel_bytes);
     if (kernel_seconds > 0 && kernel_bytes > 0) {
         fmt::print("Kernel: {:.4g} GB/s over {:.6f} seconds ({})\n",
@@ -70,11 +71,6 @@ void run_trials(const settings& chosen, std::span<const T> expected, const trial
 }
 
 }  // namespace
-
-double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
 
 void verify_and_time(const settings& chosen, std::span<const float> expected,
                      const trial<float>& run) {

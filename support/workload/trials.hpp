@@ -7,7 +7,6 @@
 #include <exception>
 #include <functional>
 #include <span>
-#include <vector>
 
 #include "workload/flags.hpp"
 
@@ -21,9 +20,6 @@ private:
     using clock = std::chrono::steady_clock;
     clock::time_point start_ = clock::now();
 };
-
-// Of at least one value.
-double median(std::vector<double> values);
 
 struct timing {
     double total_seconds = 0;      // from the host's first write to its last read

@@ -33,7 +33,8 @@ double median_seconds(std::size_t warmup_runs, std::size_t timed_runs,
         work();
         if (run >= warmup_runs) times.push_back(clock.seconds());
     }
-    return workload::median(times);
+    std::ranges::sort(times);
+    return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
 }
 
 void print_row(const char* what, std::size_t events, std::size_t tracks, unsigned block_size,
