@@ -19,9 +19,11 @@ pixeltrack.sim_arguments = $(pixeltrack_arguments) \
     --numberOfThreads 1 --numberOfStreams 1 --batchSize 1 --maxEvents 2
 pixeltrack.gpu_arguments = $(pixeltrack_arguments) \
     --numberOfThreads 4 --warmupEvents 1000 --maxEvents 10000
+# It times itself once, and rounding may change how many tracks it brings back.
+pixeltrack.gpu_settings := repeats=5 slack=2
 
 # Refuse a wrong DATA now, and not after minutes of building.
-ifneq ($(and $(filter profile bench study study-plan,$(MAKECMDGOALS)),$(value DATA)),)
+ifneq ($(and $(filter profile% bench study%,$(MAKECMDGOALS) $(submitted)),$(value DATA)),)
 ifneq ($(filter-out 04,$(STAGE)),)
 ifeq ($(origin DATA),command line)
 $(error Only stage 04 reads DATA, so it would do nothing with STAGE=$(STAGE). Use STAGE=04 or an empty DATA=)

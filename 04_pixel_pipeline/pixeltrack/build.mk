@@ -39,4 +39,4 @@ include $(wildcard $(pixeltrack)/*/build.mk)
 .PHONY: pixeltrack
 pixeltrack: $(if $(filter pixeltrack,$(MAKECMDGOALS)),$(BUILD)/$(chosen_backend)/pixeltrack)
 pixeltrack: $(BUILTIN_DATA)/raw.bin ## build the pixel application for BACKEND=cpu, sim or gpu
-	@echo "Built $< ($(backend_reason)). Try it with --validation, or --help."
+	@echo "Built $(BUILD)/$(chosen_backend)/pixeltrack ($(backend_reason)). Try it with --validation, or --help."

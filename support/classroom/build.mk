@@ -34,7 +34,7 @@ check_grading_request = $(if $(filter grade grade-plan,$(MAKECMDGOALS) $(submitt
     $(if $(call typed,SUBMISSIONS),,$(error Say where the students' folders are, with SUBMISSIONS=dir))\
     $(if $(shell test -d $(submissions_word) && echo yes),,$(error SUBMISSIONS=$(submissions_word) is not a folder))\
     $(foreach name,$(filter-out $(exercises),$(named_exercises)),\
-        $(error There is no exercise '$(name)'. `make progress` lists them all))\
+        $(error There is no exercise '$(name)'.$(call did_you_mean,$(name),$(exercises)) `make progress` lists them all))\
     $(if $(graded_exercises),,$(error Stage $(STAGE) has no exercises)))
 
 grade-plan: $$(check_grading_request) $(GRADE_TOOL) $$(addprefix sim-parts-,$$(graded_exercises))

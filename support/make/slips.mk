@@ -1,5 +1,8 @@
 # Says what was probably meant by a mistyped command.
 
+# $(call did_you_mean,WORD,NAMES,PREFIX) is a question, or nothing if no name is near.
+did_you_mean = $(foreach name,$(shell support/make/nearest.sh $(call as_text,$1) $2), Did you mean $3$(name)?)
+
 # make ignores a variable that nothing reads, so a slip would quietly run the defaults.
 slips := backend:BACKEND managed:MANAGED stage:STAGE STAGES:STAGE data:DATA variants:VARIANTS \
     VARIANT:VARIANTS ARCH:CUDA_ARCH ex:EX Ex:EX EXERCISE:EX file:FILE \
@@ -18,5 +21,8 @@ endif
 .DEFAULT:
 	@$(if $(wildcard $@),,$(if $(filter $@,$(MAKECMDGOALS)),$(refuse_target),$(report_lost_file)))
 
-refuse_target = support/make/nearest-target.sh $(call as_text,$@) $(makefiles)
+refuse_target = echo $(call as_text,There is no target '$@'.$(call did_you_mean,$@,$(targets),make )\
+    make help lists them.) >&2; false
+targets = $(shell sed -n 's/^\([a-z][a-z-]*\):.*$(hash)$(hash) .*/\1/p' $(makefiles))
+hash := \#
 report_lost_file = echo "The build needs '$@', which is gone. Restore it from the course." >&2; false

@@ -78,6 +78,9 @@ bool run(const options& chosen) {
 
     if (chosen.lanes.time_steps) print_statistics(take_step_times(lanes), count);
     const bool all_well = sink.conclude();
+    if (backend::kind_of_time() == "modelled") {
+        fmt::print("The next line gives the simulator's own speed, and not a GPU's.\n");
+    }
     fmt::print("Processed {} events in {:.6f} seconds, throughput {:.2f} events/s\n", count,
                elapsed.count(), count / elapsed.count());
     return all_well;

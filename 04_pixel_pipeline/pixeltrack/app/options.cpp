@@ -80,9 +80,10 @@ void declare_flags(CLI::App& app, flags& typed, options& chosen) {
         ->excludes(validation, histogram, dump, display);
     app.add_flag("--statistics", chosen.lanes.time_steps,
                  "Print the time in each step, and the peak memory");
-    app.add_option("--memory", typed.memory,
-                   "explicit, managed, prefetch, advise or prefetch_advise")
-        ->type_name("VARIANT");
+    std::vector<std::string> variants;
+    for (const auto each : memory::all_variants) variants.emplace_back(memory::name(each));
+    app.add_option("--memory", typed.memory, "How the bytes travel")
+        ->check(CLI::IsMember(variants));
     auto* scope =
         app.add_option("--managed", typed.managed, "How much of the data --memory applies to")
             ->check(CLI::IsMember({"conditions", "hits", "all"}));

@@ -138,6 +138,7 @@ TEST_CASE("mistakes are named") {
     CHECK_THAT(complaint({"--runForMinutes", "nan"}), ContainsSubstring("--runForMinutes"));
     CHECK_THAT(complaint({"--batchSize", "0"}), ContainsSubstring("--batchSize"));
     CHECK_THAT(complaint({"--memory", "unified"}), ContainsSubstring("prefetch_advise"));
+    CHECK(run("cpu", data.path(), {"--memory", "unified"}).status == 2);
     CHECK_THAT(complaint({"--memory", "managed"}), ContainsSubstring("BACKEND=sim"));
     CHECK_THAT(complaint({"--managed", "tracks"}), ContainsSubstring("conditions"));
     CHECK_THAT(complaint({"--maxEvents", "1", "--runForMinutes", "1"}),

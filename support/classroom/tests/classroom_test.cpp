@@ -121,6 +121,7 @@ TEST_CASE("a request that makes no sense is refused, and another's gradebook sta
     CHECK_THAT(students.grade().output, ContainsSubstring("is not a folder"));
     students.hand_in("one/notes.txt", "");
     CHECK_THAT(students.grade({"EX=frist"}).output, ContainsSubstring("no exercise 'frist'"));
+    CHECK_THAT(students.grade({"EX=firstkernel"}).output, ContainsSubstring("mean first_kernel?"));
     CHECK_THAT(students.grade({"MEMORY_MIB=2G"}).output, ContainsSubstring("2G is not a number"));
     os::write_file(students / "out/gradebook.csv", "mine");
     CHECK_THAT(students.grade().output, ContainsSubstring("so it stays"));

@@ -11,8 +11,6 @@ endif
 # $(call inputs_on,BACKENDS) is all that must be built first.
 inputs_on = $(foreach name,$(chosen_workloads),$(1:%=$(BUILD)/%/$(name)) $($(name).inputs))
 
-# pixeltrack times itself once, and rounding may change how many tracks it brings back.
-pixeltrack.gpu_settings := repeats=5 slack=2
 # The harness can do a single run, so that the counts are those of one.
 trace_arguments = $(if $($1.sources),--warmup 0 --trials 1)
 gpu_settings = $($1.gpu_settings) $(if $(HAVE_CUPTI),traced='$(trace_arguments)')

@@ -55,7 +55,7 @@ public:
         const auto now = std::chrono::steady_clock::now();
         if (now - last_line_ < std::chrono::seconds(5)) return;
         last_line_ = now;
-        fmt::print(stderr, "  {} of {} events\n", events_done, event_count_);
+        fmt::print(stderr, "  generating: {} of {} events so far\n", events_done, event_count_);
     }
 
 private:

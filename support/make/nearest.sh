@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# nearest-target.sh WORD MAKEFILE...: refuses WORD as a target, and names the one most like it.
+# nearest.sh WORD NAME...: prints the name that is most like WORD, if any is within two letters.
 set -euo pipefail
 word=$1
 shift
 
-nearest=$(sed -n 's/^\([a-z][a-z-]*\):.*## .*/\1/p' "$@" | WORD=$word awk '
+printf '%s\n' "$@" | WORD=$word awk '
     function least(a, b) { return a < b ? a : b }
     # The number of letters to add, drop or change, to turn a into b.
     function distance(a, b,    i, j, cost) {
@@ -16,6 +16,4 @@ nearest=$(sed -n 's/^\([a-z][a-z-]*\):.*## .*/\1/p' "$@" | WORD=$word awk '
     }
     BEGIN { best = 3 }
     { now = distance(tolower(ENVIRON["WORD"]), $0); if (now < best) { best = now; nearest = $0 } }
-    END { print nearest }')
-echo "There is no target '$word'.${nearest:+ Did you mean make $nearest?} make help lists them." >&2
-exit 1
+    END { print nearest }'
