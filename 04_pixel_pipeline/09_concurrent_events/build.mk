@@ -1,4 +1,4 @@
-concurrent_events_objects = $(call checked_application,,$1) \
+concurrent_events_objects = $(call checked_application,,$1) $(call workbook_objects,driver/fair_clock) \
     $(call $1_objects,$(concurrent_events.folder)/checker/slow_gpu.cpp)
 concurrent_events.sim_objects = $(call concurrent_events_objects,sim)
 concurrent_events.gpu_objects = $(call concurrent_events_objects,gpu)

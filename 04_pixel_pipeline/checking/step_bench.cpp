@@ -1,13 +1,16 @@
 #include "checking/step_bench.hpp"
 
+#include <cstdlib>
+
 #include "memory/hints.hpp"
 #include "memory/label.hpp"
+#include "workbook/driver/report.hpp"
 
 namespace pixeltrack::checking {
 namespace {
 
 #ifdef __CUDASIM__
-constexpr bool is_managed = true;
+const bool is_managed = std::getenv(driver::rehearsal_variable) == nullptr;
 #else
 constexpr bool is_managed = false;
 #endif
@@ -47,7 +50,7 @@ std::byte* step_bench::scratch_bytes(std::string_view name, std::size_t size_byt
     std::byte* start = nullptr;
     check(cudaMalloc(&start, size_bytes));
     arrays_.push_back({start, size_bytes});
-    return start;
+    return has_zeroed_scratch ? fill(start, size_bytes, 0) : start;
 }
 
 void step_bench::copy(void* to, const void* from, std::size_t size_bytes) {

@@ -40,6 +40,9 @@ public:
 
     cudaStream_t stream() const override { return stream_.get(); }
 
+    // Otherwise it holds large numbers, which an early read may get away with in a minimum.
+    bool has_zeroed_scratch = false;
+
     // On the GPU, and holding garbage.
     template <class T>
     T* output(const std::string& name, std::size_t count) {

@@ -24,23 +24,6 @@ inline void require_nothing_returns() {
     }
 }
 
-// One thread may finish off a few counts.
-inline void require_no_lone_thread(const observation& seen) {
-    constexpr std::array<std::uint32_t, 3> one = {1, 1, 1};
-    for (const trace::kernel& launch : seen.all<trace::kernel>()) {
-        if (launch.grid != one || launch.block != one) continue;
-        std::uint64_t read_bytes = 0;
-        for (const trace::usage& each : seen.all<trace::usage>()) {
-            if (each.during == launch.call.id) read_bytes += each.read_bytes;
-        }
-        require(read_bytes <= page_bytes,
-                {"one thread does all the work", "many threads share it",
-                 launch.name + ", launched at " + seen.line(launch.call.site) + ", reads " +
-                     size_text(read_bytes) + " alone",
-                 "One thread of a GPU is far slower than the CPU."});
-    }
-}
-
 inline void require_work_only_queued() {
     for (const observation& seen : observations()) {
         for (const trace::order& each : seen.all<trace::order>()) {
@@ -58,7 +41,7 @@ inline void require_work_only_queued() {
         }
     }
     require_kernel_work(lesson(), 1, 1);
-    require_no_lone_thread(lesson());
+    require_many_threads(lesson(), page_bytes);  // one thread may finish off a few counts
 }
 
 }  // namespace grading

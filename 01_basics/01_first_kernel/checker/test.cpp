@@ -14,10 +14,5 @@ TEST_CASE("the values stay on the GPU, and a kernel scales them") {
 }
 
 TEST_CASE("the launch has more than one block") {
-    const trace::kernel launch = lesson().all<trace::kernel>().at(0);
-    require(launch.grid[0] * launch.grid[1] * launch.grid[2] > 1,
-            {"one block does all the work",
-             "many blocks for " + count_text(lesson().size) + " values", "1",
-             "The launch is at " + lesson().line(launch.call.site) +
-                 ".\nA block runs on one multiprocessor, and a GPU has dozens."});
+    require_many_blocks(lesson());
 }

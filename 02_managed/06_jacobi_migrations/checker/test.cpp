@@ -1,15 +1,6 @@
-#include "workbook/driver/jacobi.hpp"
-#include "workbook/grading/grading.hpp"
+#include "workbook/grading/jacobi.hpp"
 
 using namespace grading;
-
-namespace {
-
-std::uint64_t grid_bytes() {
-    return driver::cell_count(lesson().size) * sizeof(float);
-}
-
-}  // namespace
 
 TEST_CASE("the grid and the number of sweeps are right") {
     require_right_results();
@@ -24,11 +15,7 @@ TEST_CASE("the grids' traffic is the same for 4 sweeps as for 2") {
 }
 
 TEST_CASE("kernels do every sweep, in the GPU's memory") {
-    const std::uint64_t most_bytes =
-        lesson().rounds * grid_bytes() * 9 / 10;  // edges may be skipped
-    require_kernel_work(lesson(), most_bytes, most_bytes);
-    require_local_access(lesson(), grid_bytes(),
-                         "Pinning a grid to the host only hides its traffic.");
+    require_sweeps_on_gpu();
 }
 
 TEST_CASE("nothing leaks") {

@@ -72,7 +72,9 @@ void check_detection() {
 #ifdef __CUDASIM__
     if (is_first && std::getenv("SIM_FAIL") != nullptr) {
         expect(!gpu_is_usable(), "gpu_is_usable() is true, although cudaGetDeviceCount failed");
-        cudaGetLastError();
+        expect(cudaGetLastError() == cudaSuccess,
+               "gpu_is_usable() left its error behind\nThe check after this thread's next launch "
+               "would find it. cudaGetLastError() clears it.");
     }
 #endif
     if (is_first) expect(gpu_is_usable(), "gpu_is_usable() is false, although there is a GPU now");

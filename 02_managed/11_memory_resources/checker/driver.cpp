@@ -53,7 +53,9 @@ void check_shortage(std::pmr::memory_resource& resource) {
         static_cast<void>(resource.allocate(std::size_t{1} << 50));
         expect(false, "the device resource did not throw std::bad_alloc when asked for 1 PiB");
     } catch (const std::bad_alloc&) {
-        cudaGetLastError();
+        expect(cudaGetLastError() == cudaSuccess,
+               "the device resource threw std::bad_alloc, but left CUDA's error behind\nThe check "
+               "after the next launch would find it. cudaGetLastError() clears it.");
     }
 }
 

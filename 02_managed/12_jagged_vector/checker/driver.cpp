@@ -55,7 +55,9 @@ int check_row(const row_view& row, int index, const sample& given, std::vector<c
     driver::expect_equal((name + ".capacity").c_str(), row.capacity, capacity);
     driver::expect(row.size <= capacity,
                    (name + ".size is " + std::to_string(row.size) + ", above its capacity of " +
-                    std::to_string(capacity) + ".\nDoes an append to a full row undo its claim?")
+                    std::to_string(capacity) +
+                    ".\nDoes append test the slot that it has claimed, and undo a claim that "
+                    "failed?\nOther threads may fill a row between a look at its size and a claim.")
                        .c_str());
     driver::expect_equal((name + ".size").c_str(), row.size,
                          wanted_size < capacity ? wanted_size : capacity);

@@ -13,17 +13,8 @@ TEST_CASE("every row holds its own values, and what did not fit is counted") {
 }
 
 TEST_CASE("the number of allocations does not depend on the rows") {
-    const std::size_t fewer_count = lesson().all<trace::allocation>().size();
-    const observation& longer = observations().at(1);
-    const std::vector<trace::allocation> made = longer.all<trace::allocation>();
-    if (made.size() > fewer_count) {
-        require(false, {"more rows take more allocations",
-                        "as many for " + count_text(longer.size) + " rows as for " +
-                            count_text(lesson().size),
-                        count_text(fewer_count) + ", then " + count_text(made.size()),
-                        "The last is " + size_text(made.back().size_bytes) + " at " +
-                            longer.line(made.back().call.site) + ". Rows can share a block."});
-    }
+    require_no_more_allocations(lesson(), observations().at(1), "more rows take more allocations",
+                                "as many for twice the rows", "Rows can share a block.");
     require_allocations(lesson(), trace::memory_kind::managed, 0,
                         "The host and the kernel follow the same pointers.");
 }

@@ -1,26 +1,13 @@
-#include "workbook/driver/jacobi.hpp"
-#include "workbook/grading/grading.hpp"
+#include "workbook/grading/jacobi.hpp"
 
 using namespace grading;
-
-namespace {
-
-std::uint64_t grid_bytes() {
-    return driver::cell_count(lesson().size) * sizeof(float);
-}
-
-}  // namespace
 
 TEST_CASE("the grid and the number of sweeps are right") {
     require_right_results();
 }
 
 TEST_CASE("kernels do every sweep in the GPU's memory, with no fault on a grid") {
-    const std::uint64_t most_bytes =
-        lesson().rounds * grid_bytes() * 9 / 10;  // edges may be skipped
-    require_kernel_work(lesson(), most_bytes, most_bytes);
-    require_local_access(lesson(), grid_bytes(),
-                         "Every sweep reads the whole grid, so it belongs on the GPU.");
+    require_sweeps_on_gpu();
     require_no_faults(lesson(), side::gpu, grid_bytes(),
                       partial_hints(lesson()) +
                           "`grid_a` is the first `current`, and `grid_b` the first `next`.");

@@ -18,6 +18,10 @@ __global__ void add_ramps(const float* small, const float* large, int count, flo
 
 namespace {
 
+// A block's first and last pages may be shared with a neighbour, whose advice is not the pool's
+// fault, so the checks keep this far from its ends.
+constexpr int page_floats = 1024;
+
 int advice_at(const float* place, cudaMemRangeAttribute attribute) {
     int answer = 0;
     driver::expect(cudaMemRangeGetAttribute(&answer, sizeof answer, attribute, place,
@@ -26,27 +30,27 @@ int advice_at(const float* place, cudaMemRangeAttribute attribute) {
     return answer;
 }
 
+void expect_no_advice(const float* place, const std::string& remark = "") {
+    const auto expect_unset = [&](const char* name, cudaMemRangeAttribute attribute, int unset) {
+        const std::string complaint = "pool_allocate gave a block that still has its last owner's ";
+        driver::expect(advice_at(place, attribute) == unset, (complaint + name + remark).c_str());
+    };
+    expect_unset("ReadMostly", cudaMemRangeAttributeReadMostly, 0);
+    expect_unset("PreferredLocation", cudaMemRangeAttributePreferredLocation, cudaInvalidDeviceId);
+    expect_unset("AccessedBy, for GPU 0", cudaMemRangeAttributeAccessedBy, cudaInvalidDeviceId);
+}
+
 // Takes a block, makes sure that it is clean, then advises and fills it.
 float* take_block(int count, float start, cudaStream_t stream) {
-    constexpr int page_floats = 1024;
     const std::size_t size_bytes = count * sizeof(float);
     auto* block = static_cast<float*>(pool_allocate(size_bytes, stream));
     cudaPointerAttributes attributes = {};
     driver::expect(cudaPointerGetAttributes(&attributes, block) == cudaSuccess &&
                        attributes.type == cudaMemoryTypeManaged,
                    "pool_allocate gave a block that is not managed memory");
-    // Its first and last pages may be shared with a neighbour, whose advice is not the pool's
-    // fault.
-    for (const float* place : {block + page_floats, block + count - page_floats - 1}) {
-        driver::expect(advice_at(place, cudaMemRangeAttributeReadMostly) == 0,
-                       "pool_allocate gave a block that still has its last owner's ReadMostly");
-        driver::expect(
-            advice_at(place, cudaMemRangeAttributePreferredLocation) == cudaInvalidDeviceId,
-            "pool_allocate gave a block that still has its last owner's PreferredLocation");
-        driver::expect(
-            advice_at(place, cudaMemRangeAttributeAccessedBy) == cudaInvalidDeviceId,
-            "pool_allocate gave a block that still has its last owner's AccessedBy, for GPU 0");
-    }
+    expect_no_advice(block + page_floats);
+    expect_no_advice(block + count - page_floats - 1);
+
     write_ramp<<<blocks_for(count), block_size, 0, stream>>>(block, count, start);
     check(cudaGetLastError());
     for (const cudaMemoryAdvise advice :
@@ -55,6 +59,27 @@ float* take_block(int count, float start, cudaStream_t stream) {
         advise(block, size_bytes, advice, 0);
     }
     return block;
+}
+
+// A pool may answer a small request with a large block, all of which must then be clean.
+void try_large_then_small(int count, cudaStream_t stream) {
+    float* large = take_block(3 * count, 1, stream);
+    pool_free(large, stream);
+    check(cudaStreamSynchronize(stream));
+
+    void* first = pool_allocate(count * sizeof(float), stream);
+    void* second = pool_allocate(count * sizeof(float), stream);
+    // If both lie in it, the pool has cut it up, and the rest is nobody's yet.
+    const auto is_inside = [&](void* block) { return block >= large && block < large + 3 * count; };
+    if (is_inside(first) != is_inside(second)) {
+        expect_no_advice(
+            large + 3 * count - page_floats - 1,
+            "\nThe advice is past the size that was asked for. How large is the block?");
+    }
+    pool_free(first, stream);
+    pool_free(second, stream);
+    check(cudaDeviceSynchronize());
+    pool_clear();
 }
 
 }  // namespace
@@ -92,6 +117,7 @@ void driver::run(trial chosen) {
         pool_clear();
     });
     expect_equal_on_device("sums", sums, expected);
+    if (chosen.size == trials.back().size) try_large_then_small(count, streams[0]);
     check(cudaFree(sums));
     for (cudaStream_t each : streams) check(cudaStreamDestroy(each));
 }

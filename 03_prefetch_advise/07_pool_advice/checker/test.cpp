@@ -10,15 +10,9 @@ TEST_CASE("every block is large enough, clean of advice and free of races") {
 }
 
 TEST_CASE("blocks are reused") {
-    const std::size_t shorter_count = lesson().all<trace::allocation>().size();
-    const observation& longer = observations().at(1);
-    const std::vector<trace::allocation> made = longer.all<trace::allocation>();
-    if (made.size() <= shorter_count) return;
-    require(false, {"the pool keeps allocating", "no more allocations in 12 rounds than in 6",
-                    count_text(shorter_count) + ", then " + count_text(made.size()),
-                    "The last is " + size_text(made.back().size_bytes) + " at " +
-                        longer.line(made.back().call.site) +
-                        ". Only two blocks are ever in use at once."});
+    require_no_more_allocations(lesson(), observations().at(1), "the pool keeps allocating",
+                                "no more allocations in 12 rounds than in 6",
+                                "Only two blocks are ever in use at once.");
 }
 
 TEST_CASE("the host never waits for a block") {

@@ -3,13 +3,14 @@
 using namespace pixeltrack;
 using namespace pixeltrack::checking;
 
-static void try_alone(const batch& events, trial_kind /*kind*/) {
+static void try_alone(const batch& events, trial_kind kind) {
     const laid_out<digi> digis(events, [](const auto& event) { return event.products.digis; });
     // Wrong labels can make as many clusters as there are digis.
     const std::uint32_t room = digis.items.size();
     const std::uint32_t event_count = events.size();
 
     step_bench bench;
+    bench.has_zeroed_scratch = kind == awkward;
     const steps::cluster_arrays arrays{
         .digis = bench.input("digis", digis),
         .clusters = {bench.output<cluster>("clusters.items", room), room,

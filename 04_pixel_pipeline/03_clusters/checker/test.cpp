@@ -3,8 +3,10 @@
 using namespace grading;
 
 TEST_CASE("the clusters are right, alone and in the whole chain") {
-    require_right_step(
-        {{"module_table.cuh", "give every pixel a label that is an index of its own module."}});
+    const std::string start =
+        "let every label start as its own pixel's index, with a barrier before any thread reads "
+        "another's. A label must stay an index of its own module.";
+    require_right_step({{"module_table.cuh", start}, {"are not connected", start}});
 }
 
 TEST_CASE("traffic does not grow with the rounds") {

@@ -2,42 +2,23 @@
 
 #include <unistd.h>
 
-#include <ctime>
-#include <filesystem>
-#include <fstream>
 #include <set>
+
+#include "workbook/driver/fair_clock.hpp"
 
 namespace {
 
 using namespace std::chrono_literals;
 
 // Only a wrong answer ever sleeps or spins this long with no slot at work, and events left to
-// start. A busy machine can hold up a right one for longer, so the wall clock is no judge.
+// start.
 constexpr auto patience = 2s;
-constexpr auto tick = 50ms;
-
 // Time for a scheduler that has lost track of its events to show it, by carrying on or returning.
 constexpr auto linger = 100ms;
+constexpr auto tick = 50ms;
 
 slow_gpu* current = nullptr;
 thread_local bool is_server = false;
-
-// One that is waiting for a core or for the disk is not asleep. Linux gives each thread's state as
-// a letter after its name: "1234 (name) S ...".
-bool other_threads_sleep() {
-    std::error_code ignored;
-    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", ignored)) {
-        if (thread.path().filename() == std::to_string(gettid())) continue;
-        std::string status;
-        std::getline(std::ifstream(thread.path() / "stat"), status);
-        if (status.find(") S ") == status.npos) return false;
-    }
-    return true;
-}
-
-std::chrono::duration<double> processor_time() {
-    return std::chrono::duration<double>(double(std::clock()) / CLOCKS_PER_SEC);
-}
 
 }  // namespace
 
@@ -96,18 +77,24 @@ std::size_t slow_gpu::busy_stream_count() const {
     return streams.size();
 }
 
-void slow_gpu::await_full_round(std::unique_lock<std::mutex>& guard) {
-    std::chrono::duration<double> wasted = 0s;
-    while (!is_stopped_ && mistake_.empty() && busy_stream_count() < stream_count_) {
-        const auto before = processor_time();
-        const bool has_changed = changed_.wait_for(guard, tick) == std::cv_status::no_timeout;
-        if (has_changed || working_count_ > 0) {
-            wasted = 0s;
-            continue;
+bool slow_gpu::await(std::unique_lock<std::mutex>& guard, std::chrono::milliseconds idle_limit,
+                     const std::function<bool()>& is_over) {
+    driver::fair_clock idle;
+    while (!is_over()) {
+        if (changed_.wait_for(guard, tick) == std::cv_status::no_timeout || working_count_ > 0) {
+            idle = {};
+        } else if (idle.advance(getpid(), tick) >= idle_limit) {
+            return is_over();
         }
-        const auto spun = processor_time() - before;
-        wasted += other_threads_sleep() ? tick : spun;
-        if (wasted < patience || busy_stream_count() >= stream_count_) continue;
+    }
+    return true;
+}
+
+void slow_gpu::await_full_round(std::unique_lock<std::mutex>& guard) {
+    const auto is_over = [&] {
+        return is_stopped_ || !mistake_.empty() || busy_stream_count() >= stream_count_;
+    };
+    if (!await(guard, patience, is_over)) {
         mistake_ = "a thread stood still while the GPU was busy\n      expected  " +
                    std::to_string(stream_count_) +
                    " streams with work in flight\n      observed  " +
@@ -115,7 +102,7 @@ void slow_gpu::await_full_round(std::unique_lock<std::mutex>& guard) {
                    "\nWaiting for a future, a flag or a lock holds the thread just as a CUDA wait "
                    "does.\nLet the task end, and continue in a new one.";
     }
-    changed_.wait_for(guard, linger, [&] { return is_stopped_; });
+    await(guard, linger, [&] { return is_stopped_; });
 }
 
 void slow_gpu::serve() {

@@ -44,6 +44,10 @@ private:
     };
 
     void serve();
+    // Gives up, and returns false, once the other threads have wasted `idle_limit` in a row. Time
+    // in which a busy machine keeps one from running does not count.
+    bool await(std::unique_lock<std::mutex>& guard, std::chrono::milliseconds idle_limit,
+               const std::function<bool()>& is_over);
     void await_full_round(std::unique_lock<std::mutex>& guard);
     std::size_t busy_stream_count() const;
 

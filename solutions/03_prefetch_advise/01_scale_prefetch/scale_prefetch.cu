@@ -20,8 +20,7 @@ void prefetch_to_gpu([[maybe_unused]] const void* start, [[maybe_unused]] std::s
     check(cudaDeviceGetAttribute(&can_prefetch, cudaDevAttrConcurrentManagedAccess, device));
     if (can_prefetch == 0) return;
 
-        // The other form does not even compile, so the preprocessor has to choose.
-#if CUDART_VERSION >= 13000
+#if CUDART_VERSION >= 13000  // the other form does not even compile, so `if` would not do
     const cudaMemLocation gpu = {cudaMemLocationTypeDevice, device};
     check(cudaMemPrefetchAsync(start, size_bytes, gpu, 0, nullptr));
 #else

@@ -25,23 +25,31 @@ std::string printed(const char* format, Values... values) {
     return text;
 }
 
-[[noreturn]] void finish(const char* word, const std::string& text, int status) {
+std::string trial_text() {
+    const trial& chosen = trials[trial_index];
+    const std::string rounds = chosen.rounds > 1 ? printed(" and %d rounds", chosen.rounds) : "";
+    const std::string size = printed("size %d", chosen.size) + rounds;
+    return "This was the trial with " + (chosen.about != nullptr ? chosen.about : size) + ".";
+}
+
+// Returns false if nobody has asked for a report.
+bool write_report(const char* word, const std::string& text) {
     const char* path = std::getenv(report_variable);
-    std::FILE* file = path != nullptr ? std::fopen(path, "w") : stdout;
-    if (file != nullptr) std::fprintf(file, "%s%s\n", word, text.c_str());
+    if (path == nullptr) return false;
+    if (std::FILE* file = std::fopen(path, "w")) {
+        std::fprintf(file, "%s%s\n", word, text.c_str());
+        std::fclose(file);
+    }
+    return true;
+}
+
+[[noreturn]] void finish(const char* word, const std::string& text, int status) {
+    if (!write_report(word, text)) std::printf("%s%s\n", word, text.c_str());
     std::exit(status);
 }
 
 [[noreturn]] void fail(const std::string& text) {
-    const trial& chosen = trials[trial_index];
-    if (chosen.about != nullptr) {
-        finish(report_wrong, text + "\nThis was the trial with " + chosen.about + ".",
-               EXIT_FAILURE);
-    }
-    const std::string rounds = chosen.rounds > 1 ? printed(" and %d rounds", chosen.rounds) : "";
-    finish(report_wrong,
-           text + printed("\nThis was the trial with size %d", chosen.size) + rounds + ".",
-           EXIT_FAILURE);
+    finish(report_wrong, text + "\n" + trial_text(), EXIT_FAILURE);
 }
 
 std::string difference(double found, double expected) {
@@ -140,6 +148,7 @@ int main() {
                skipped_status);
     }
     for (const trial& each : trials) {
+        write_report(report_running, trial_text());
         run(each);
         ++trial_index;
     }

@@ -6,8 +6,8 @@
 #include <catch2/reporters/catch_reporter_streaming_base.hpp>
 #include <ostream>
 
+#include "workbook/grading/grading.hpp"
 #include "workbook/grading/program.hpp"
-#include "workbook/grading/text.hpp"
 
 namespace {
 
@@ -57,6 +57,14 @@ private:
 };
 
 }  // namespace
+
+void grading::require(bool holds, const finding& otherwise) {
+    if (!holds) {
+        FAIL(otherwise.headline + "\n      expected  " + otherwise.expected + "\n      observed  " +
+             otherwise.observed + "\n" + otherwise.details);
+    }
+    SUCCEED();
+}
 
 CATCH_REGISTER_REPORTER("verdict", verdict_reporter)
 

@@ -124,6 +124,12 @@ traffic observation::moved() const {
     return found;
 }
 
+std::vector<trace::usage> observation::usage_of(const trace::kernel& launch) const {
+    std::vector<trace::usage> used = all<trace::usage>();
+    std::erase_if(used, [&](const trace::usage& each) { return each.during != launch.call.id; });
+    return used;
+}
+
 std::string observation::line(std::uint32_t site) const {
     return facts->lines.contains(site) ? facts->lines.at(site) : "an unknown line";
 }
@@ -132,6 +138,10 @@ std::string observation::name(std::uint32_t allocation) const {
     if (allocation == 0) return "ordinary host memory";
     const trace::allocation& made = facts->allocations.at(allocation);
     return made.name.empty() ? "the memory from " + line(made.call.site) : "`" + made.name + "`";
+}
+
+std::string observation::subject(const trace::kernel& launch) const {
+    return "Kernel " + launch.name + ", launched at " + line(launch.call.site) + ",";
 }
 
 std::uint64_t observation::allocated_bytes(std::uint32_t allocation) const {

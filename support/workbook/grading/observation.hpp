@@ -72,10 +72,13 @@ struct observation {
     std::uint64_t size_bytes() const { return std::uint64_t{4} * size; }
 
     traffic moved() const;
+    std::vector<trace::usage> usage_of(const trace::kernel& launch) const;
 
     // "scale.cu:31": the innermost line in the student's file, or else in the driver.
     std::string line(std::uint32_t site) const;
     std::string name(std::uint32_t allocation) const;
+    // "Kernel scale, launched at scale.cu:31,", to start a sentence with.
+    std::string subject(const trace::kernel& launch) const;
     std::uint64_t allocated_bytes(std::uint32_t allocation) const;
 
     // The allocation that the driver made under this name and that was used here, or 0.

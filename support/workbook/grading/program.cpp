@@ -2,12 +2,15 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <regex>
 
 #include "system/files.hpp"
 #include "system/process.hpp"
+#include "workbook/driver/fair_clock.hpp"
 #include "workbook/driver/report.hpp"
 #include "workbook/grading/text.hpp"
 
@@ -16,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Of processor time. A program that sleeps or is starved gets this many times as long.
+// Of processor time. A program that sleeps gets this many times as long.
 constexpr int usual_limit_s = 10;
 constexpr int patience = 4;
 
@@ -75,10 +78,39 @@ std::string explain_stop(const os::process_result& result) {
            "Your functions must return to their caller.";
 }
 
+// The advice stays last, since an exercise may replace it.
+std::string with_trial(const std::string& explanation, const std::string& report) {
+    if (!report.starts_with(driver::report_running)) return explanation;
+    const std::string text = explanation + (explanation.ends_with('\n') ? "" : "\n");
+    const std::size_t advice = std::min(text.rfind("Try: "), text.size());
+    return text.substr(0, advice) + report.substr(report.find(' ') + 1) + text.substr(advice);
+}
+
+// Time spent waiting for a core is not counted, so a busy machine fails nobody.
+os::process_result run_here(const fs::path& program, os::process_options options) {
+    const fs::path children = "/proc/thread-self/children";
+    const std::chrono::seconds limit(patience * limit_s());
+    constexpr int worst_slowdown = 100;
+    options.time_limit = fs::exists(children) ? worst_slowdown * limit : limit;
+
+    driver::fair_clock clock;
+    bool is_overdue = false;
+    options.on_wait = [&](std::chrono::seconds) {
+        std::ifstream list(children);
+        pid_t newest = 0;
+        for (pid_t each = 0; list >> each;) newest = each;
+        if (newest == 0 || clock.advance(newest, std::chrono::seconds(1)) < limit) return;
+        is_overdue = true;
+        kill(-newest, SIGKILL);  // with a time limit, it leads a group of its own
+    };
+    os::process_result result = os::run({program}, options);
+    result.timed_out |= is_overdue;
+    return result;
+}
+
 // Behind LAUNCH a program may wait in a queue, so its time is kept where it runs.
-os::process_result run_launched(const fs::path& program, os::process_options options) {
+os::process_result run_launched(const fs::path& program, const os::process_options& options) {
     constexpr int timeout_status = 124;
-    options.time_limit.reset();
     os::process_result result =
         os::run({"support/make/launch.sh", variable("WORKBOOK_BUILD"), "timeout", "--kill-after=5",
                  std::to_string(patience * limit_s()), program},
@@ -118,7 +150,7 @@ outcome run_program(const fs::path& program, const machine& settings) {
     fs::remove(report_path);
     fs::remove(trace_of(program));
 
-    os::process_options options = {.time_limit = std::chrono::seconds(patience * limit_s())};
+    os::process_options options;
     for (char** entry = environ; *entry != nullptr; ++entry) {
         const std::string text = *entry;
         if (text.starts_with("SIM_")) options.environment[text.substr(0, text.find('='))] = {};
@@ -131,7 +163,7 @@ outcome run_program(const fs::path& program, const machine& settings) {
 
     const os::process_result result = settings.contains("WORKBOOK_LAUNCH")
                                           ? run_launched(program, options)
-                                          : os::run({program}, options);
+                                          : run_here(program, options);
     for (const char* sign : {"The simulator cannot run", "error while loading shared libraries",
                              "LAUNCH started nothing"}) {
         if (result.status != 0 && result.errors.find(sign) != result.errors.npos) {
@@ -149,7 +181,7 @@ outcome run_program(const fs::path& program, const machine& settings) {
         if (report.starts_with(driver::report_right) && result.status == 0)
             return reported(ending::right);
     }
-    return {ending::stopped, explain_stop(result), result.output};
+    return {ending::stopped, with_trial(explain_stop(result), report), result.output};
 }
 
 }  // namespace grading

@@ -22,7 +22,7 @@ inline constexpr const char* compile_variable = "WORKBOOK_COMPILE";
 // How that test, and the loop itself, end.
 enum class grade { pass = 0, not_yet = 1, cannot_run = 2 };
 
-// SIM_ variables and their values.
+// Environment variables, such as SIM_DEVICES, and their values.
 using machine = std::map<std::string, std::string>;
 
 // The settings in the file `machine` of a checker's folder; none if it has no such file.

@@ -5,6 +5,7 @@
 #include "system/files.hpp"
 #include "system/process.hpp"
 #include "trace/file.hpp"
+#include "workbook/driver/report.hpp"
 #include "workbook/grading/text.hpp"
 
 namespace workbook {
@@ -45,10 +46,13 @@ step check_with_nvcc(const builder& built, const check_options& options) {
     return {grade::pass, "  ok    nvcc compiles it\n"};
 }
 
-// The last simulated run may have been cut short on purpose, so this makes one of its own.
+// The graded runs may have been cut short on purpose, or been given managed memory only to expose
+// their traffic, so this makes one of its own.
 bool uses_managed_memory(const exercise& chosen, const builder& built) {
     const fs::path program = built.program(target::sim);
-    grading::run_program(program, grading::machine_of(chosen.checker()));
+    grading::machine settings = grading::machine_of(chosen.checker());
+    settings[driver::rehearsal_variable] = "1";
+    grading::run_program(program, settings);
     return std::ranges::any_of(
         trace::all_of<trace::allocation>(trace::read(grading::trace_of(program))),
         [](const trace::allocation& each) { return each.kind == trace::memory_kind::managed; });

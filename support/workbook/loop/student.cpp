@@ -21,8 +21,8 @@ std::string fingerprint(const exercise& chosen, const std::string& source) {
              chosen.folder, fs::directory_options::follow_directory_symlink)) {
         const fs::path& path = each.path();
         const bool is_checker = path.parent_path() == chosen.checker() && path.extension() != ".md";
-        if (each.is_regular_file() && (is_checker || path.extension() == ".hpp"))
-            graded_by.insert(path);
+        const bool is_header = path.extension() == ".hpp" || path.extension() == ".cuh";
+        if (each.is_regular_file() && (is_checker || is_header)) graded_by.insert(path);
     }
     os::digest sum;
     sum.add(std::as_bytes(std::span(source)));

@@ -1,11 +1,16 @@
 // The student's commands, typed as a student would, on first_kernel.
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <atomic>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <functional>
+#include <thread>
 
 #include "testing/nvcc.hpp"
+#include "workbook/driver/fair_clock.hpp"
 #include "workbook/grading/text.hpp"
 #include "workbook/tests/answers.hpp"
 #include "workbook/tests/sandbox.hpp"
@@ -127,6 +132,9 @@ TEST_CASE("a file that does not build, or does not return, gets a readable NOT Y
                ContainsSubstring("exited with status 0 before"));
     CHECK_THAT(check(solution_with("std::abort();")),
                ContainsSubstring("NOT YET") && ContainsSubstring("crashed"));
+    CHECK_THAT(
+        check("#include <csignal>\n" + solution_with("if (count == 257) raise(SIGSEGV);")),
+        ContainsSubstring("Segmentation fault") && ContainsSubstring("trial with size 257."));
     CHECK_THAT(check(solution_with("for (volatile int i = 0; i == 0;) {}"), {"WORKBOOK_SECONDS=1"}),
                ContainsSubstring("NOT YET") && ContainsSubstring("loop"));
 }
@@ -136,6 +144,19 @@ TEST_CASE("a program that sleeps or prints for ever is stopped", "[full]") {
                ContainsSubstring("NOT YET") && ContainsSubstring("loop"));
     CHECK_THAT(check(solution_with("for (;;) std::printf(\"%9999d\", 1);")),
                ContainsSubstring("never stopped printing"));
+}
+
+TEST_CASE("the fair clock counts sleep in full, and an awake thread only while it has a core") {
+    const std::chrono::hours pause(1);
+    driver::fair_clock clock;
+    CHECK(clock.advance(getpid(), pause) == pause);
+
+    std::atomic<bool> is_spinning = false;
+    const std::jthread spinner([&](const std::stop_token& told) {
+        while (!told.stop_requested()) is_spinning = true;
+    });
+    while (!is_spinning) std::this_thread::yield();
+    CHECK(clock.advance(getpid(), pause) < 2 * pause - std::chrono::minutes(1));
 }
 
 TEST_CASE("a compiler that builds nothing is the machine's fault") {
@@ -188,6 +209,8 @@ TEST_CASE("a GPU gets no work that it may not have, and a broken one is the mach
                ContainsSubstring("PASS") && ContainsSubstring("MANAGED=off"));
     CHECK_THAT(check_solution("oversubscription"),
                ContainsSubstring("PASS") && ContainsSubstring("filling a real card"));
+    // Its checker uses managed memory only in the simulator.
+    CHECK_THAT(check_solution("hits"), ContainsSubstring("CUDA cannot start"));
     CHECK_THAT(check_solution(name),
                ContainsSubstring("CANNOT RUN") && ContainsSubstring("CUDA cannot start"));
 }

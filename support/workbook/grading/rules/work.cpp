@@ -1,0 +1,107 @@
+// The rules on who did the work, and where.
+
+#include <algorithm>
+#include <set>
+
+#include "workbook/grading/grading.hpp"
+
+namespace grading {
+namespace {
+
+// Of all arrays together.
+trace::usage total_of(const std::vector<trace::usage>& used) {
+    trace::usage sum;
+    for (const trace::usage& each : used) {
+        sum.read_bytes += each.read_bytes;
+        sum.written_bytes += each.written_bytes;
+    }
+    return sum;
+}
+
+std::uint64_t count_of(const std::array<std::uint32_t, 3>& shape) {
+    return std::uint64_t{shape[0]} * shape[1] * shape[2];
+}
+
+// Where the host did what a kernel should have.
+std::string host_work_in(const observation& seen) {
+    std::set<std::string> sentences;
+    for (const trace::usage& each : seen.all<trace::usage>()) {
+        if (each.during != 0 || each.pages_written == 0) continue;
+        sentences.insert("The host writes to " + seen.name(each.allocation) + ".\n");
+    }
+    for (const trace::faults& each : seen.all<trace::faults>()) {
+        const std::string line = seen.line(each.site);
+        if (each.processor != trace::cpu || line.starts_with("driver.")) continue;
+        sentences.insert("The host uses " + seen.name(each.allocation) + " at " + line + ".\n");
+    }
+    std::string text = seen.all<trace::kernel>().empty() ? "No kernel was launched.\n" : "";
+    for (const std::string& each : sentences) text += each;
+    return text + seen.moved().to_host().describe();
+}
+
+}  // namespace
+
+void require_kernel_work(const observation& seen, std::uint64_t read_bytes,
+                         std::uint64_t written_bytes) {
+    const trace::usage sum = total_of(seen.all<trace::usage>());
+    require(
+        sum.read_bytes >= read_bytes && sum.written_bytes >= written_bytes,
+        {"the GPU did not do the work",
+         "kernels read at least " + size_text(read_bytes) + " and write " +
+             size_text(written_bytes),
+         "they read " + size_text(sum.read_bytes) + " and wrote " + size_text(sum.written_bytes),
+         host_work_in(seen) +
+             "The values are right, but this exercise is about computing them in a kernel."});
+    require_many_threads(seen, large_work_bytes);
+}
+
+void require_many_threads(const observation& seen, std::uint64_t from_bytes) {
+    constexpr std::uint64_t min_threads = 8;
+    for (const trace::kernel& launch : seen.all<trace::kernel>()) {
+        const trace::usage sum = total_of(seen.usage_of(launch));
+        const std::uint64_t used_bytes = std::max(sum.read_bytes, sum.written_bytes);
+        // Writers are sampled once in a page, so in less memory they tell too little.
+        const std::uint64_t threads = sum.written_bytes >= large_work_bytes
+                                          ? launch.writers
+                                          : count_of(launch.grid) * count_of(launch.block);
+        require(threads >= min_threads || used_bytes < from_bytes,
+                {threads == 1 ? "one thread does all the work" : "a few threads do all the work",
+                 "many threads share " + size_text(used_bytes) + " of data", count_text(threads),
+                 seen.subject(launch) +
+                     " leaves most of the GPU idle.\nOne of its threads is far slower than the "
+                     "CPU. Give each thread its own elements."});
+    }
+}
+
+void require_many_blocks(const observation& seen) {
+    std::uint64_t written_bytes = 0;
+    for (const trace::kernel& launch : seen.all<trace::kernel>()) {
+        if (count_of(launch.grid) > 1) continue;
+        written_bytes += total_of(seen.usage_of(launch)).written_bytes;
+        require(written_bytes < large_work_bytes,
+                {"one block does all the work",
+                 "many blocks share " + size_text(written_bytes) + " of results", "1",
+                 seen.subject(launch) + " leaves most of the GPU idle.\nA block runs on one "
+                                        "multiprocessor, and a GPU has dozens."});
+    }
+}
+
+void require_local_access(const observation& seen, std::uint64_t from_bytes,
+                          const std::string& advice) {
+    std::uint64_t remote_bytes = 0;
+    std::string first;
+    for (const trace::kernel& launch : seen.all<trace::kernel>()) {
+        for (const trace::usage& each : seen.usage_of(launch)) {
+            if (each.remote_bytes == 0 || seen.allocated_bytes(each.allocation) < from_bytes)
+                continue;
+            remote_bytes += each.remote_bytes;
+            if (!first.empty()) continue;
+            first = seen.subject(launch) + " used " + size_text(each.remote_bytes) + " of " +
+                    seen.name(each.allocation) + " that was not in its GPU's memory.\n";
+        }
+    }
+    require(remote_bytes == 0,
+            {"kernels worked across the bus", "0 B", size_text(remote_bytes), first + advice});
+}
+
+}  // namespace grading

@@ -1,0 +1,26 @@
+# The starters and solutions, as nvcc and the linter see them.
+
+solution_of = solutions/$($1.folder)/$1.cu
+solved_exercises := $(foreach name,$(exercises),$(if $(wildcard $(call solution_of,$(name))),$(name)))
+
+# The pristine starter, since the student's own file may be in any state.
+starter_copies := $(exercises:%=$(BUILD)/exercises/%/starter.cu)
+$(starter_copies): $(BUILD)/exercises/%/starter.cu: $$($$*.folder)/checker/starter.txt
+	@mkdir -p $(@D) && cp $< $@
+
+$(foreach name,$(exercises),$(eval \
+    $(call gpu_objects,$(BUILD)/exercises/$(name)/starter.cu $(call solution_of,$(name))): \
+    private EXTRA_FLAGS = -I$($(name).folder) $$($(name).flags)))
+
+gpu_solutions := $(solved_exercises:%=$(BUILD)/gpu/solutions/%)
+$(gpu_solutions): private LIBS += $($(@F).libs)
+$(gpu_solutions): $(BUILD)/gpu/solutions/%: $$(call gpu_objects,$$(call solution_of,$$*)) \
+    $$(call driver_objects,$$*,gpu) $(LINK_GPU)
+	$(link_gpu)
+
+.PHONY: gpu-solutions
+gpu-solutions: $(filter $(addprefix %/,$(call exercises_of,$(STAGE))),$(gpu_solutions)) ## build the solutions as GPU programs that check their own values
+
+gpu-programs: $(gpu_solutions) $(call gpu_objects,$(starter_copies))
+
+TIDY_FLAGS += $(addprefix -iquote ,$(sort $(dir $(wildcard $(exercise_folders:%=%/*.hpp) $(exercise_folders:%=%/*.cuh)))))
