@@ -1,5 +1,6 @@
 // Turn the readout boards' raw words into calibrated digis.
 
+#include "pixeltrack/kernels/launch.cuh"  // block_size
 #include "pixeltrack/kernels/steps.hpp"
 #include "pixeltrack/physics/unpacking.hpp"
 #include "workbook/cuda/check.hpp"

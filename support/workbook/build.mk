@@ -22,6 +22,7 @@ $(WORKBOOK): $(command_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_
 
 #: EX=name | the exercise; by default the first that is not solved
 #: FILE=path | for check, run, watch, solution and profile: use this file in place of yours
+#: SIM_PLATFORM=wsl | for run, and profile with EX=: simulate another platform
 workbook_command = @WORKBOOK_EX=$(call as_text,$(call typed,EX)) \
     WORKBOOK_FILE=$(call as_text,$(call typed,FILE)) WORKBOOK_STAGE=$(STAGE) \
     WORKBOOK_BUILD=$(BUILD) WORKBOOK_MAKE=$(MAKE_COMMAND) \
@@ -42,6 +43,8 @@ watch: ## check again whenever you save
 $(student_targets) $(if $(call typed,EX),profile): $(WORKBOOK)
 	$(workbook_command)
 
+$(foreach name,$(filter $(exercises),$(MAKECMDGOALS)),$(error Name an exercise with EX=, as in: \
+    make $(firstword $(filter-out $(exercises),$(MAKECMDGOALS)) check) EX=$(name)))
 ifneq ($(and $(filter cpu,$(BACKEND)),$(filter $(student_targets),$(MAKECMDGOALS))),)
 $(error BACKEND=cpu runs no CUDA. For the exercises, use one of: auto gpu sim)
 endif

@@ -3,7 +3,10 @@
 using namespace grading;
 
 TEST_CASE("every value is scaled, and no access is out of bounds") {
-    require_right_results();
+    require_right_results("linux",
+                          {{"forgotten atomic",
+                            "give each thread an element of its own. threadIdx.x starts again at 0 "
+                            "in every block: does your index use blockIdx.x too?"}});
 }
 
 TEST_CASE("the values stay on the GPU, and a kernel scales them") {

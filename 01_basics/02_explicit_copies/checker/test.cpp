@@ -3,7 +3,10 @@
 using namespace grading;
 
 TEST_CASE("the sums are right") {
-    require_right_results();
+    require_right_results(
+        "linux",
+        {{"kernel uses host memory",
+          "give the kernel only arrays from cudaMalloc, and copy the values to and from them."}});
 }
 
 TEST_CASE("a kernel adds them, in device memory") {

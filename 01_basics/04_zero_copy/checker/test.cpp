@@ -5,7 +5,9 @@ using namespace grading;
 constexpr std::uint64_t wanted_bytes = 64 * sizeof(float);
 
 TEST_CASE("the entries are right") {
-    require_right_results();
+    require_right_results(
+        "linux", {{"kernel uses host memory",
+                   "make the table pinned and mapped. A kernel can reach no other host memory."}});
 }
 
 TEST_CASE("the table is neither copied nor migrated") {

@@ -5,8 +5,8 @@ using namespace grading;
 TEST_CASE("every access is ordered, and the count is right") {
     require_right_results(
         "linux", {{"in another stream",
-                   "put both in `stream`. It is non-blocking, so it does not wait for the default "
-                   "stream, where a call goes if it names none."},
+                   "look at the stream of each. A call that names none goes to the default stream, "
+                   "and a non-blocking stream does not wait for that."},
                   {"the count is wrong",
                    "make sure that `total` starts at 0. New managed memory may hold anything."}});
 }

@@ -1,5 +1,6 @@
 // Turn the readout boards' raw words into calibrated digis.
 
+#include "pixeltrack/kernels/launch.cuh"  // block_size
 #include "pixeltrack/kernels/steps.hpp"
 #include "pixeltrack/physics/unpacking.hpp"
 #include "workbook/cuda/check.hpp"
@@ -41,7 +42,7 @@ static __global__ void unpack_words(unpack_arrays a) {
 
 void unpack(const unpack_arrays& arrays, step_context& context) {
     if (arrays.segment_count == 0) return;  // a launch needs at least one block
-    unpack_words<<<arrays.segment_count, 128, 0, context.stream()>>>(arrays);
+    unpack_words<<<arrays.segment_count, block_size, 0, context.stream()>>>(arrays);
     check(cudaGetLastError());
 }
 // END your code

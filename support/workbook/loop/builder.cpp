@@ -39,6 +39,9 @@ std::string first_error(const std::string& errors) {
     if (first == lines.end()) return errors;
     std::string text = *first + "\n";
     for (auto at = first + 1; at != lines.end() && at->starts_with(' '); ++at) text += *at + "\n";
+    if (first->find("operator<<") != text.npos && text.find(">>(") != text.npos)
+        text +=
+            "A launch has three angle brackets on each side: kernel<<<blocks, threads>>>(...).\n";
     return text;
 }
 
@@ -50,12 +53,14 @@ void prepare(const exercise& chosen, const fs::path& build, target kind) {
     const os::process_options options = {
         .environment = {{"MAKEFLAGS", {}}, {"MFLAGS", {}}, {"MAKELEVEL", {}}}, .capture = false};
     const std::string goal = word_for(kind) + "-parts-" + chosen.name();
+    const bool is_first_build = !fs::exists(build / "bin/simcc");
     std::fflush(stdout);
     if (os::run({make.empty() ? "make" : make, "--silent", "BUILD=" + build.string(), goal},
                 options)
             .status != 0) {
         throw grading::cannot_run("The checker itself does not build here; the reason is above.");
     }
+    if (is_first_build) std::puts("The simulator is built now, so later checks take seconds.\n");
 }
 
 builder::builder(const exercise& chosen, const fs::path& build, const fs::path& folder,
@@ -117,7 +122,10 @@ std::optional<std::string> builder::confirm_with_nvcc() const {
 std::string builder::tidied(const std::string& text) const {
     const std::string relative = replaced(text, fs::current_path().string() + "/", "");
     const std::string folder = replaced(folder_.string(), fs::current_path().string() + "/", "");
-    return replaced(replaced(relative, folder + "/", ""), exercise_.folder.string() + "/", "");
+    const std::string local =
+        replaced(replaced(relative, folder + "/", ""), exercise_.folder.string() + "/", "");
+    // In the lessons, "the driver" is NVIDIA's.
+    return replaced(local, " driver.c", " checker/driver.c");
 }
 
 }  // namespace workbook

@@ -31,7 +31,7 @@ public:
     std::optional<std::string> build(target kind) const;
     std::optional<std::string> confirm_with_nvcc() const;
 
-    // `text` without the paths of the copy and of the root.
+    // `text`, with paths as they look from the exercise's folder.
     std::string tidied(const std::string& text) const;
 
 private:

@@ -100,11 +100,13 @@ verdict check_source(const exercise& chosen, const std::string& source,
                      const check_options& options) {
     step sum = {grade::pass, ""};
     const auto add = [&](const step& next) { sum = {next.grade, sum.lines + next.lines}; };
+    bool has_run = false;
     std::string picture;
     try {
         const os::scratch_folder scratch;
         const builder built(chosen, options.build, scratch.path(), source);
         add(check_in_simulator(chosen, built));
+        has_run = fs::exists(built.program(target::sim));
         picture = grading::picture_from(built.program(target::sim));
         if (sum.grade == grade::pass) add(check_with_nvcc(built, options));
         if (sum.grade == grade::pass && options.use_gpu)
@@ -113,6 +115,7 @@ verdict check_source(const exercise& chosen, const std::string& source,
         add({grade::cannot_run, indented(error.what())});
     }
     verdict given = make_verdict(chosen, sum.grade, sum.lines);
+    given.has_run = has_run;
     given.picture = std::move(picture);
     return given;
 }

@@ -18,6 +18,7 @@ struct check_options {
 struct verdict {
     workbook::grade grade;
     std::string text;          // from the headline on, without the next step
+    bool has_run = false;      // the file was there, and built
     std::string picture = {};  // an SVG of what the code made, if the exercise draws one
 };
 

@@ -67,6 +67,17 @@ void offer_picture(const request& asked, const exercise& chosen, const std::stri
     fmt::print("See what your code found: open {} in a browser.\n", path.string());
 }
 
+// starter.txt looks just like the exercise, and is easily opened by mistake.
+void mention_edited_starter(const request& asked, const exercise& chosen) {
+    const fs::path own = asked.who.file(chosen);
+    if (!fs::is_regular_file(own) || os::read_file(own) == os::read_file(chosen.starter())) return;
+    if (fs::last_write_time(chosen.starter()) <= fs::last_write_time(own)) return;
+    fmt::print(
+        "  note  checker/starter.txt has changed since you saved {0}. If that was you, take the\n"
+        "        edit back: it is the copy that make reset restores, and only {0} is checked.\n",
+        chosen.file_name());
+}
+
 grade check_and_tell(const request& asked, const exercise& chosen) {
     if (!asked.missing_gpu.empty()) {
         fmt::print(
@@ -78,12 +89,15 @@ grade check_and_tell(const request& asked, const exercise& chosen) {
     }
     const verdict given = judge(asked, chosen);
     fmt::print("{}", given.text);
+    if (given.grade == grade::not_yet && asked.file.empty()) mention_edited_starter(asked, chosen);
     if (given.grade == grade::cannot_run) {
         fmt::print("  Next: make doctor\n");
     } else if (given.grade == grade::pass) {
         fmt::print("\n{}\n", indented(read_source(chosen.checker() / "debrief.md")));
         offer_picture(asked, chosen, given.picture);
         if (asked.file.empty()) point_to(asked, unsolved_after(asked, chosen));
+    } else if (!given.has_run) {
+        fmt::print("  Next: mend that, and then make check EX={}\n", chosen.name());
     } else if (asked.file.empty() && asked.who.state_of(chosen) == state::not_started) {
         fmt::print("  Next: read {}, and edit {} beside it\n", chosen.page().string(),
                    chosen.file_name());
@@ -99,6 +113,15 @@ std::optional<std::string> contents_of(const fs::path& path) {
         return os::read_file(path);
     } catch (const std::system_error&) {
         return std::nullopt;
+    }
+}
+
+// Polling also works on a cluster's network file system, where notifications do not.
+std::string await_change(const fs::path& path, const std::optional<std::string>& before) {
+    fmt::print("Watching {}. Save it to check; Ctrl-C stops.\n\n", path.string());
+    std::fflush(stdout);
+    for (;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
+        if (const auto now = contents_of(path); now && now != before) return *now;
     }
 }
 
@@ -143,23 +166,21 @@ grade check(const request& asked) {
 
 grade watch(const request& asked) {
     const bool follows_course = asked.exercise_name.empty();
-    while (!follows_course || asked.first_unsolved()) {
+    if (follows_course && !asked.first_unsolved()) return check(asked);
+    for (bool is_first = true; !follows_course || asked.first_unsolved(); is_first = false) {
         const exercise chosen = asked.chosen();
         const fs::path path = asked.file_for(chosen);
-        const std::optional<std::string> checked = contents_of(path);
-        const grade given = check_and_tell(asked, chosen);
-        if (given == grade::cannot_run) return given;
-        fmt::print("\n");
-        if (given == grade::pass && follows_course) continue;
-
-        fmt::print("Watching {}. Save it to check again; Ctrl-C stops.\n\n", path.string());
-        std::fflush(stdout);
-        // Polling also works on a cluster's network file system, where notifications do not.
-        for (auto now = checked; !now || now == checked; now = contents_of(path)) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        std::optional<std::string> checked = contents_of(path);
+        // The verdict on an untouched starter would only push the last debrief off the screen.
+        if (!is_first && asked.who.state_of(chosen) == state::not_started)
+            checked = await_change(path, checked);
+        for (;; checked = await_change(path, checked)) {
+            const grade given = check_and_tell(asked, chosen);
+            if (given == grade::cannot_run) return given;
+            fmt::print("\n");
+            if (given == grade::pass && follows_course) break;
         }
     }
-    point_onwards(asked);
     return grade::pass;
 }
 
@@ -228,6 +249,7 @@ grade reset(const request& asked) {
     if (!asked.file.empty())
         throw bad_request("make reset restores the exercise's own file. Leave out FILE=.");
     const exercise chosen = asked.chosen();
+    mention_edited_starter(asked, chosen);
     const fs::path backup = asked.who.reset(chosen);
     fmt::print("{} is the starter again.\n", asked.who.file(chosen).string());
     if (!backup.empty()) fmt::print("Your version is kept in {}\n", backup.string());

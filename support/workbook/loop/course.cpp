@@ -67,8 +67,12 @@ exercise exercise_named(const std::string& name) {
                          edit_distance(wanted, each.name()));
     });
     if (nearest.name() == wanted) return nearest;
-    throw bad_request("There is no exercise '" + name + "'. Did you mean EX=" + nearest.name() +
-                      "?\n`make progress` lists them all.");
+    const bool is_near = nearest.name().find(wanted) != wanted.npos ||
+                         2 * edit_distance(wanted, nearest.name()) <= nearest.name().size();
+    throw bad_request("There is no exercise '" + name + "'. " +
+                      (is_near ? "Did you mean EX=" + nearest.name() + "?"
+                               : "They go by name, as in EX=" + all.front().name() + ".") +
+                      "\n`make progress` lists them all.");
 }
 
 std::string read_source(const fs::path& path) {

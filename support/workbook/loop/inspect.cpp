@@ -108,6 +108,16 @@ void write_report(const request& asked, const exercise& chosen,
     fmt::print("\n{}", result.output);
 }
 
+// After a pass, a bare `make run` has moved on, which is not always what was meant.
+void mention_last_solved(const request& asked, const exercise& chosen) {
+    if (!asked.exercise_name.empty() || asked.who.state_of(chosen) != state::not_started) return;
+    const std::vector<exercise> all = find_exercises(asked.stage);
+    const auto place = std::ranges::find(all, chosen.folder, &exercise::folder);
+    if (place == all.begin()) return;
+    fmt::print("That was the starter of {}. For the one that you have solved: make run EX={}\n",
+               chosen.name(), place[-1].name());
+}
+
 void refuse_missing_gpu(const request& asked) {
     if (!asked.missing_gpu.empty())
         throw cannot_run("BACKEND=gpu, but " + asked.missing_gpu + ". Use BACKEND=sim.");
@@ -125,17 +135,22 @@ grade run(const request& asked) {
     fs::remove(built.program(target::sim));
     const simulation done = simulate(chosen, built);
 
-    fmt::print("{}{}, in the simulator (platform {})\n", done.output, chosen.name(), platform());
+    fmt::print("{}, in the simulator (platform {})\n", chosen.name(), platform());
+    if (!done.output.empty()) {
+        fmt::print("\nWhat it printed. The checker calls your code in several trials\n{}\n",
+                   done.output);
+    }
     fmt::print("{}", indented(done.failure.empty() ? "The results are right." : done.failure));
     for (const observation& seen : done.first_trial) {
         const std::string moved = seen.moved().describe(SIZE_MAX);
         fmt::print("\nWhat moved, with size {}{} (simulated)\n{}", count_text(seen.size),
                    seen.rounds > 1 ? fmt::format(" and {} rounds", seen.rounds) : "",
-                   indented(moved.empty() ? "Nothing." : moved));
+                   built.tidied(indented(moved.empty() ? "Nothing." : moved)));
     }
     if (fs::exists(built.program(target::sim)))
         fmt::print("\nThe program is {}\n", (folder / "sim").string());
     if (done.failure.empty()) fmt::print("To see it drawn: make profile EX={}\n", chosen.name());
+    mention_last_solved(asked, chosen);
     if (!done.failure.empty()) return grade::not_yet;
     if (!asked.options.use_gpu) return grade::pass;
 

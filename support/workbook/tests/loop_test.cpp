@@ -6,6 +6,7 @@
 #include <atomic>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <csignal>
 #include <functional>
 #include <thread>
 
@@ -103,13 +104,26 @@ TEST_CASE("a request that makes no sense names the remedy") {
     };
     CHECK_THAT(refusal({"check", "EX=frist_kernal"}),
                ContainsSubstring("Did you mean EX=first_kernel?"));
+    CHECK_THAT(refusal({"check", "EX=1"}), ContainsSubstring("They go by name"));
+    CHECK_THAT(refusal({"hint", name}), ContainsSubstring("make hint EX=first_kernel"));
     CHECK_THAT(refusal({"reset"}), ContainsSubstring("make reset EX=name"));
     CHECK_THAT(refusal({"check", "FILE=a.cu"}), ContainsSubstring("with EX=name"));
     CHECK_THAT(refusal({"check", "EX=" + name, "FILE=$(error x) it's.cu"}),
                ContainsSubstring("There is no file $(error x) it's.cu"));
     CHECK_THAT(refusal({"check", "BACKEND=gpu"}), ContainsSubstring("CANNOT RUN  BACKEND=gpu"));
     fs::remove(student.file(name));
-    CHECK_THAT(refusal({"check"}), ContainsSubstring("make reset EX=first_kernel"));
+    CHECK_THAT(refusal({"check"}),
+               ContainsSubstring("make reset EX=first_kernel") && !ContainsSubstring("make hint"));
+}
+
+TEST_CASE("a starter that has changed since the student's file is pointed out") {
+    const sandbox student;
+    os::write_file(student.file(name), "// An older starter.");
+    fs::last_write_time(student.file(name), fs::last_write_time(exercise_named(name).starter()) -
+                                                std::chrono::hours(1));
+    const auto reset = [&] { return student.make({"reset", "EX=" + name}).output; };
+    CHECK_THAT(reset(), ContainsSubstring("starter.txt has changed"));
+    CHECK_THAT(reset(), !ContainsSubstring("starter.txt"));
 }
 
 TEST_CASE("FILE= is relative to the folder, may come from Windows, and is not progress") {
@@ -124,8 +138,9 @@ TEST_CASE("FILE= is relative to the folder, may come from Windows, and is not pr
 }
 
 TEST_CASE("a file that does not build, or does not return, gets a readable NOT YET") {
-    CHECK_THAT(check(solution_with("oops;")),
-               ContainsSubstring("does not compile\n  first_kernel.cu:"));
+    CHECK_THAT(check(solution_with("scale<<1, 1>>(values, count, factor);")),
+               ContainsSubstring("does not compile\n  first_kernel.cu:") &&
+                   ContainsSubstring("three angle brackets") && !ContainsSubstring("make hint"));
     CHECK_THAT(check(""), ContainsSubstring("undefined reference to `scale_on_device"));
     CHECK_THAT(check(std::string("\xFF\xFE/\0/\0", 6)), ContainsSubstring("save it as UTF-8"));
     CHECK_THAT(check(solution_with("std::puts(\"Right: all\"); std::exit(0);")),
@@ -173,17 +188,28 @@ TEST_CASE("nvcc has the last word on a pass", "[full]") {
     CHECK_THAT(check(source, {nvcc}), ContainsSubstring("NOT YET") && ContainsSubstring("same"));
 }
 
-TEST_CASE("watch checks again on saving, and moves on after a pass", "[full]") {
+TEST_CASE("watch checks on saving, even a version that passed before, and moves on", "[full]") {
     const sandbox student;
     const std::string solved = solution();
-    const os::process_result result = student.make(
-        {"watch"},
-        {.time_limit = std::chrono::seconds(20), .on_wait = [&](std::chrono::seconds elapsed) {
-             if (elapsed.count() == 6) os::write_file(student.file(name), solved);
-         }});
-    CHECK_THAT(result.output, ContainsSubstring("NOT YET  first_kernel") &&
-                                  ContainsSubstring("PASS  first_kernel") &&
-                                  ContainsSubstring("NOT YET  explicit_copies"));
+    os::write_file(student.file(name), solved);
+    REQUIRE(student.make({"check"}).status == 0);
+    REQUIRE(student.make({"reset", "EX=" + name}).status == 0);
+
+    // Acts on what make has printed so far, however long that takes.
+    const auto play_student = [&](std::chrono::seconds) {
+        pid_t make = 0;
+        std::ifstream("/proc/thread-self/children") >> make;
+        const std::string output = os::read_file("/proc/" + std::to_string(make) + "/fd/1");
+        if (holds(output, "first_kernel.cu. Save it")) os::write_file(student.file(name), solved);
+        if (holds(output, "explicit_copies.cu. Save it")) kill(-make, SIGKILL);
+    };
+    CHECK_THAT(
+        student.make({"watch"}, {.time_limit = std::chrono::minutes(5), .on_wait = play_student})
+            .output,
+        ContainsSubstring("NOT YET  first_kernel") && ContainsSubstring("PASS  first_kernel") &&
+            ContainsSubstring("explicit_copies.cu. Save it") &&
+            !ContainsSubstring("NOT YET  explicit_copies"));
+    CHECK_THAT(student.make({"run"}).output, ContainsSubstring("solved: make run EX=first_kernel"));
 }
 
 TEST_CASE("a GPU gets no work that it may not have, and a broken one is the machine's fault",
