@@ -4,7 +4,9 @@
 exercise_folders := $(patsubst %/checker/test.cpp,%,$(sort $(wildcard 0*/[0-9][0-9]_*/checker/test.cpp)))
 name_of_exercise = $(patsubst $(firstword $(subst _, ,$(notdir $1)))_%,%,$(notdir $1))
 exercises := $(foreach folder,$(exercise_folders),$(call name_of_exercise,$(folder)))
-$(foreach folder,$(exercise_folders),$(eval $(call name_of_exercise,$(folder)).folder := $(folder)))
+name_folder = $(if $($1.folder),$(error $($1.folder) and $2 are both called $1. Rename one))\
+    $(eval $1.folder := $2)
+$(foreach folder,$(exercise_folders),$(call name_folder,$(call name_of_exercise,$(folder)),$(folder)))
 # $(call exercises_of,STAGE)
 exercises_of = $(strip $(foreach name,$(exercises),$(if $(filter $1%,$($(name).folder)),$(name))))
 

@@ -54,6 +54,8 @@ void point_to(const request& asked, const std::optional<exercise>& next) {
     fmt::print("Next: {}{}, in {}\n", next->is_elective() ? "the elective " : "", next->name(),
                next->page().string());
     if (opens_stage) fmt::print("      It opens a stage, so first read the lesson, {}\n", lesson);
+    if (const auto first = asked.first_unsolved(); first && first->folder != next->folder)
+        fmt::print("      Name it with EX=, since `make check` alone takes {}\n", first->name());
 }
 
 void point_onwards(const request& asked) {
@@ -228,8 +230,8 @@ grade show_hint(const request& asked) {
 grade show_solution(const request& asked) {
     const exercise chosen = asked.chosen();
     if (!fs::exists(chosen.solution())) {
-        throw bad_request("This copy of the course comes without solutions. Try: make hint EX=" +
-                          chosen.name());
+        throw bad_request("This copy of the course has no " + chosen.solution().string() +
+                          ". Try: make hint EX=" + chosen.name());
     }
     const os::scratch_folder scratch;
     os::write_file(scratch / "yours", asked.source_for(chosen));

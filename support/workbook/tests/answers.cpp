@@ -33,10 +33,11 @@ std::string edited(const std::string& source, const std::string& passage,
         gap_at == passage.npos ? "" : squeezed(passage.substr(gap_at + gap.size())).text;
 
     const std::size_t first = whole.text.find(head);
-    const bool is_unique = first != head.npos && first == whole.text.rfind(head);
-    const std::size_t tail_at = is_unique ? whole.text.find(tail, first + head.size()) : head.npos;
-    if (tail_at == head.npos)
-        throw std::runtime_error("the source must hold this exactly once: " + passage);
+    const std::size_t tail_at =
+        first == head.npos ? first : whole.text.find(tail, first + head.size());
+    if (tail_at == head.npos) throw std::runtime_error("this passage does not occur: " + passage);
+    if (first != whole.text.rfind(head))
+        throw std::runtime_error("this passage occurs more than once: " + passage);
     return source.substr(0, whole.places[first]) + replacement +
            source.substr(whole.places[tail_at + tail.size() - 1] + 1);
 }
@@ -46,13 +47,17 @@ std::vector<answer> answers_to(const exercise& chosen) {
     std::vector<answer> answers = {{"solution", true, solution}};
     std::string passage;
     std::string replacement;
+    const fs::path path = chosen.solution().parent_path() / "answers.txt";
     const auto apply_edit = [&] {
-        if (!passage.empty())
-            answers.back().source = edited(answers.back().source, passage, replacement);
+        answer& last = answers.back();
+        try {
+            if (!passage.empty()) last.source = edited(last.source, passage, replacement);
+        } catch (const std::runtime_error& error) {
+            throw std::runtime_error(path.string() + ", in [" + last.name + "]: " + error.what());
+        }
         passage.clear();
         replacement.clear();
     };
-    const fs::path path = chosen.solution().parent_path() / "answers.txt";
     for (const std::string& line : grading::lines_of(read_source(path))) {
         if (line.starts_with("+ ")) {
             replacement += (replacement.empty() ? "" : "\n") + line.substr(2);

@@ -7,6 +7,13 @@ stage_tests := $(exercise_stages:%=$(BUILD)/tests/%_exercises)
 TESTS += $(stage_tests)
 test test-full: export WORKBOOK_EX = $(call typed,EX)
 
+#: VERDICTS=1 | for test: print the verdict on each known answer
+
+ifneq ($(and $(call typed,EX),$(filter test test-full,$(MAKECMDGOALS))),)
+$(if $(strip $(foreach name,$(exercises),$(findstring $(name),$(call typed,EX)))),,\
+    $(error There is no exercise '$(call typed,EX)'. `make progress` lists them all))
+endif
+
 # $(call tested_in,STAGE). EX= narrows it, if it is an exercise's plain name.
 tested_in = $(filter $(or $(filter $(call typed,EX),$(exercises)),%),$(call exercises_of,$1))
 
@@ -30,4 +37,5 @@ bench-check: $(WORKBOOK) $(sim_parts) ## time make check on each solution, witho
 # For the course's own CI. In a student's checkout this fails, as it should.
 check-starters: ## fail if an exercise's file differs from its pristine starter
 	@$(foreach name,$(exercises),cmp $($(name).folder)/$(name).cu $($(name).folder)/checker/starter.txt &&) \
-	    echo "All $(words $(exercises)) exercise files are pristine."
+	    echo "All $(words $(exercises)) exercise files are pristine." || \
+	    { echo "If that is a new starter, copy it over starter.txt. If not: make reset EX=name"; false; }

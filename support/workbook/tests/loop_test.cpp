@@ -106,6 +106,7 @@ TEST_CASE("a request that makes no sense names the remedy") {
                ContainsSubstring("Did you mean EX=first_kernel?"));
     CHECK_THAT(refusal({"check", "EX=1"}), ContainsSubstring("They go by name"));
     CHECK_THAT(refusal({"hint", name}), ContainsSubstring("make hint EX=first_kernel"));
+    CHECK_THAT(refusal({"test", "-n", "EX=frist"}), ContainsSubstring("no exercise 'frist'"));
     CHECK_THAT(refusal({"reset"}), ContainsSubstring("make reset EX=name"));
     CHECK_THAT(refusal({"check", "FILE=a.cu"}), ContainsSubstring("with EX=name"));
     CHECK_THAT(refusal({"check", "EX=" + name, "FILE=$(error x) it's.cu"}),

@@ -1,5 +1,6 @@
 // The instructor's check of one stage. The program's name, such as 01_exercises, says which.
 
+#include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
@@ -34,15 +35,70 @@ std::vector<exercise> chosen_exercises() {
     return all;
 }
 
-std::string outside_marked_regions(const fs::path& path) {
-    std::string text;
+// The author of an exercise reads these failures, and needs a sentence and not an expression.
+void expect(bool holds, const std::string& otherwise) {
+    if (holds) {
+        SUCCEED();
+    } else {
+        FAIL_CHECK(otherwise);
+    }
+}
+
+// A handout has none.
+bool has_solutions() {
+    return fs::is_directory("solutions");
+}
+
+std::vector<answer> known_answers(const exercise& chosen) {
+    if (!has_solutions()) return {{"starter", false, read_source(chosen.starter())}};
+    if (!fs::exists(chosen.solution())) FAIL("there is no " + chosen.solution().string());
+    try {
+        return answers_to(chosen);
+    } catch (const std::runtime_error& error) {
+        FAIL(error.what());
+    }
+    return {};
+}
+
+std::vector<std::string> outside_marked_regions(const fs::path& path) {
+    std::vector<std::string> lines;
     bool is_inside = false;
     for (const std::string& line : lines_of(read_source(path))) {
         if (line.ends_with("// END your code")) is_inside = false;
-        if (!is_inside) text += line + "\n";
+        if (!is_inside) lines.push_back(line);
         if (line.ends_with("// BEGIN your code")) is_inside = true;
     }
-    return text;
+    lines.emplace_back("(the end of the file)");
+    return lines;
+}
+
+void expect_complete_page(const exercise& chosen) {
+    const std::string page = read_source(chosen.page());
+    const std::string name = chosen.page().string();
+    std::size_t at = 0;
+    for (const char* part : {"Predict.", "Do.", "Check.", "Done when", "Stuck?", "Afterwards."}) {
+        at = page.find(std::string("**") + part + "**", at);
+        if (at == page.npos) FAIL(name + " lacks **" + part + "**, or has it out of order");
+    }
+    expect(lines_of(page).size() <= 40, name + " has more than 40 lines");
+    const std::string command = "make check EX=" + chosen.name();
+    expect(holds(page, command), name + " does not say `" + command + "`");
+}
+
+void expect_matching_solution(const exercise& chosen) {
+    const std::vector<answer> answers = known_answers(chosen);
+    const std::string name = chosen.solution().string();
+    expect(std::ranges::count(answers, "starter", &answer::name) == 1 &&
+               std::ranges::count(answers, false, &answer::is_right) >= 3,
+           "answers.txt, beside " + name + ", needs one [starter] and two [wrong NAME] or more");
+    expect(!holds(read_source(chosen.solution()), "TODO"), name + " still has a TODO");
+
+    const std::vector<std::string> given = outside_marked_regions(chosen.starter());
+    const std::vector<std::string> solved = outside_marked_regions(chosen.solution());
+    if (given == solved) return;
+    const auto [in_starter, in_solution] = std::ranges::mismatch(given, solved);
+    FAIL_CHECK("outside the marked regions, " + chosen.starter().string() + " has\n  " +
+               *in_starter + "\nwhere " + name + " has\n  " + *in_solution);
 }
 
 // A ```console block holds "$ make ..." and then consecutive lines of its output.
@@ -78,9 +134,7 @@ TEST_CASE("each right answer passes, and each starter and wrong answer fails for
     std::vector<job> jobs;
     int edited_count = 0;
     for (const exercise& each : chosen_exercises()) {
-        INFO(each.name());
-        if (!fs::exists(each.solution())) SKIP("this copy of the course has no solutions");
-        for (const answer& given : answers_to(each)) jobs.push_back({each, given});
+        for (const answer& given : known_answers(each)) jobs.push_back({each, given});
         const fs::path own = each.folder / each.file_name();
         edited_count +=
             !fs::is_regular_file(own) || os::read_file(own) != os::read_file(each.starter());
@@ -91,14 +145,16 @@ TEST_CASE("each right answer passes, and each starter and wrong answer fails for
     });
 
     for (const auto& [chosen, given, result] : jobs) {
-        const std::string account = chosen.name() + ", " + given.name + ":\n" + result.text;
-        if (!variable("V").empty()) std::puts(account.c_str());
-        INFO(account);
-        CHECK((result.grade == (given.is_right ? grade::pass : grade::not_yet)));
-        CHECK(given.expected.empty() == given.is_right);
+        const std::string title = chosen.name() + " [" + given.name + "]";
+        const std::string account = ":\n" + result.text;
+        if (!(variable("VERDICTS") + variable("V")).empty()) std::puts((title + account).c_str());
+        expect(result.grade == (given.is_right ? grade::pass : grade::not_yet),
+               title + " should be " + (given.is_right ? "PASS" : "NOT YET") + account);
+        expect(given.expected.empty() == given.is_right || !has_solutions(),
+               title + ": every answer that fails needs an `expect` line, and no other has one");
         for (const std::string& phrase : given.expected) {
-            INFO(phrase);
-            CHECK(holds(result.text, phrase));
+            expect(holds(result.text, phrase),
+                   fmt::format("{} expects \"{}\", which is not in{}", title, phrase, account));
         }
     }
     std::printf(
@@ -109,28 +165,15 @@ TEST_CASE("each right answer passes, and each starter and wrong answer fails for
 
 TEST_CASE("each exercise is complete, and its starter and solution differ only where marked") {
     for (const exercise& each : chosen_exercises()) {
-        INFO(each.name());
-        const std::string page = read_source(each.page());
-        std::size_t at = 0;
-        for (const char* part :
-             {"Predict.", "Do.", "Check.", "Done when", "Stuck?", "Afterwards."}) {
-            at = page.find(std::string("**") + part + "**", at);
-            INFO(part);
-            REQUIRE(at != page.npos);
-        }
-        CHECK(lines_of(page).size() <= 40);
-        CHECK(holds(page, "make check EX=" + each.name()));
-        CHECK(hints_of(each).size() == 3);
-        CHECK_FALSE(read_source(each.checker() / "debrief.md").empty());
-        CHECK(fs::exists(each.folder / "Makefile"));
-        CHECK(holds(read_source(each.starter()), "TODO"));
-
-        if (!fs::exists(each.solution())) SKIP("this copy of the course has no solutions");
-        CHECK_FALSE(holds(read_source(each.solution()), "TODO"));
-        CHECK(outside_marked_regions(each.starter()) == outside_marked_regions(each.solution()));
-        const std::vector<answer> answers = answers_to(each);
-        CHECK(std::ranges::count(answers, "starter", &answer::name) == 1);
-        CHECK(std::ranges::count(answers, false, &answer::is_right) >= 3);
+        expect_complete_page(each);
+        const std::string folder = each.folder.string();
+        expect(fs::exists(each.folder / "Makefile"), folder + " has no Makefile");
+        expect(hints_of(each).size() == 3, folder + "/checker/hints.md needs three sections");
+        expect(!read_source(each.checker() / "debrief.md").empty(),
+               folder + "/checker/debrief.md is empty");
+        expect(holds(read_source(each.starter()), "TODO"),
+               folder + "/checker/starter.txt has no TODO");
+        if (has_solutions()) expect_matching_solution(each);
     }
 }
 
@@ -140,14 +183,14 @@ TEST_CASE("the output shown in the pages is what the commands print") {
     for (const exercise& each : all) pages.push_back(each.page());
     if (this_stage() == "01") pages.emplace_back("docs/workbook.md");
 
-    if (!fs::exists(all.front().solution())) SKIP("this copy of the course has no solutions");
+    if (!has_solutions()) SKIP("the pages show the solutions, which this copy does not have");
 
     const sandbox student;
     for (const fs::path& page : pages) {
         for (const sample& each : samples_in(page)) {
             const std::string output = student.make(each.arguments).output;
-            INFO(page.string() + " shows:\n" + each.output + "but make prints:\n" + output);
-            CHECK(holds(output, each.output));
+            expect(holds(output, each.output),
+                   page.string() + " shows:\n" + each.output + "but make prints:\n" + output);
         }
     }
 }
