@@ -149,7 +149,7 @@ TEST_CASE("each right answer passes, and each starter and wrong answer fails for
         const std::string account = ":\n" + result.text;
         if (!(variable("VERDICTS") + variable("V")).empty()) std::puts((title + account).c_str());
         expect(result.grade == (given.is_right ? grade::pass : grade::not_yet),
-               title + " should be " + (given.is_right ? "PASS" : "NOT YET") + account);
+               fmt::format("{} should {}{}", title, given.is_right ? "pass" : "fail", account));
         expect(given.expected.empty() == given.is_right || !has_solutions(),
                title + ": every answer that fails needs an `expect` line, and no other has one");
         for (const std::string& phrase : given.expected) {
