@@ -51,5 +51,5 @@ ifneq ($(and $(filter cpu,$(BACKEND)),$(filter $(student_targets),$(MAKECMDGOALS
 $(error BACKEND=cpu runs no CUDA. For the exercises, use one of: auto gpu sim)
 endif
 
-include support/workbook/parts.mk support/workbook/solutions.mk
+include support/workbook/parts.mk support/workbook/nvcc.mk
 include $(wildcard support/workbook/tests/build.mk)
