@@ -21,7 +21,8 @@ using workbook::grade;
 constexpr rlim_t max_file_bytes = 64 << 20;
 constexpr std::size_t max_trouble_lines = 12;
 
-// A check is two compilations and several runs. Each has a limit of its own, and this is for all.
+// A check is two compilations and several runs. Each has a limit of its own, so only a machine that
+// is too busy reaches this one.
 std::chrono::seconds deadline_for(const limits& allowed) {
     return std::chrono::seconds(240 + 12 * allowed.seconds);
 }
@@ -51,7 +52,8 @@ void stop_descendants() {
 workbook::verdict verdict_of(std::future<workbook::verdict>& check, const plan& planned,
                              const workbook::exercise& chosen) {
     if (check.wait_for(deadline_for(planned.limits)) != std::future_status::ready)
-        return make_verdict(chosen, grade::not_yet, "  FAIL  the check did not finish in time\n");
+        return make_verdict(chosen, grade::cannot_run,
+                            "  The check did not finish in time. Is this machine overloaded?\n");
     try {
         return check.get();
     } catch (const std::bad_alloc&) {

@@ -14,7 +14,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 BACKEND ?= auto
 #: MANAGED=on|off | off keeps managed memory off the GPU; that work goes to the simulator
 MANAGED ?= on
-#: SIM_PLATFORM=kepler | for run, sim and profile: another simulated machine; see docs/simulator.md
+#: SIM_PLATFORM=kepler | for run, sim and profile: simulate another platform
 #: STAGE=01..04 | only this stage
 STAGE ?=
 override STAGE := $(if $(filter 1 2 3 4,$(STAGE)),0)$(STAGE)
@@ -47,6 +47,9 @@ path_word = $(call as_text,$(if $(filter ~/%,$(firstword $1)),$(subst ^~,$(HOME)
 # What `make submit` is to plan and send: profile, study or grade. Empty for any other target.
 job_kind := $(or $(call typed,WHAT),$(if $(call typed,SUBMISSIONS),grade,profile))
 submitted := $(if $(filter submit,$(MAKECMDGOALS)),$(if $(call typed,TASKS),,$(job_kind)))
+
+# $(call did_you_mean,WORD,NAMES,PREFIX) is a question, or nothing if no name is near.
+did_you_mean = $(foreach name,$(shell support/make/nearest.sh $(call as_text,$1) $2), Did you mean $3$(name)?)
 
 # $(call require_one_of,VARIABLE,allowed values)
 require_one_of = $(if $(and $(filter 1,$(words $($1))),$(filter $2,$($1))),,\

@@ -1,8 +1,5 @@
 # Says what was probably meant by a mistyped command.
 
-# $(call did_you_mean,WORD,NAMES,PREFIX) is a question, or nothing if no name is near.
-did_you_mean = $(foreach name,$(shell support/make/nearest.sh $(call as_text,$1) $2), Did you mean $3$(name)?)
-
 # make ignores a variable that nothing reads, so a slip would quietly run the defaults.
 slips := backend:BACKEND managed:MANAGED stage:STAGE STAGES:STAGE data:DATA variants:VARIANTS \
     VARIANT:VARIANTS ARCH:CUDA_ARCH ex:EX Ex:EX EXERCISE:EX file:FILE \

@@ -4,8 +4,10 @@
 
 .PHONY: test test-full test-gpu
 
-# With STAGE=, only the programs whose name starts with that stage's number.
-selected = $(if $(STAGE),$(filter $(BUILD)/tests/$(STAGE)_%,$1),$1)
+# With STAGE=, only the programs whose name starts with that stage's number. With EX=, only the one
+# that tests that exercise.
+selected = $(filter $(BUILD)/tests/$(or $(exercise_stage:=_exercises),$(STAGE:=_)%),$1)
+exercise_stage = $(firstword $(subst _, ,$($(call typed,EX).folder)))
 run_tests = @WORKBOOK_ROOT='$(CURDIR)' WORKBOOK_BUILD='$(abspath $(BUILD))' NVCC='$(NVCC)' \
     $(if $(filter test-gpu,$@),$(launch),TEST_JOBS=$(JOBS)) support/make/run-tests.sh
 

@@ -11,7 +11,8 @@ $(foreach folder,$(exercise_folders),$(call name_folder,$(call name_of_exercise,
 exercises_of = $(strip $(foreach name,$(exercises),$(if $(filter $1%,$($(name).folder)),$(name))))
 
 workbook_objects = $(call host_objects,$(patsubst %,support/workbook/%.cpp,$1))
-reading_objects := $(call workbook_objects,grading/text grading/observation grading/program driver/fair_clock)
+reading_objects := $(call workbook_objects,grading/text grading/observation grading/program driver/fair_clock) \
+    $(TEXT_OBJECTS)
 checking_objects := $(call workbook_objects,loop/course loop/builder loop/check) $(reading_objects)
 command_objects := $(call workbook_objects,loop/main loop/commands loop/inspect loop/student)
 
@@ -24,7 +25,6 @@ $(WORKBOOK): $(command_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_
 
 #: EX=name | the exercise; by default the first that is not solved
 #: FILE=path | for check, run, watch, solution and profile: use this file in place of yours
-#: SIM_PLATFORM=wsl | for run, and profile with EX=: simulate another platform
 workbook_command = @WORKBOOK_EX=$(call as_text,$(call typed,EX)) \
     WORKBOOK_FILE=$(call as_text,$(call typed,FILE)) WORKBOOK_STAGE=$(STAGE) \
     WORKBOOK_BUILD=$(BUILD) WORKBOOK_MAKE=$(MAKE_COMMAND) \
@@ -45,8 +45,6 @@ watch: ## check again whenever you save
 $(student_targets) $(if $(call typed,EX),profile): $(WORKBOOK)
 	$(workbook_command)
 
-$(foreach name,$(filter $(exercises),$(MAKECMDGOALS)),$(error Name an exercise with EX=, as in: \
-    make $(firstword $(filter-out $(exercises),$(MAKECMDGOALS)) check) EX=$(name)))
 ifneq ($(and $(filter cpu,$(BACKEND)),$(filter $(student_targets),$(MAKECMDGOALS))),)
 $(error BACKEND=cpu runs no CUDA. For the exercises, use one of: auto gpu sim)
 endif

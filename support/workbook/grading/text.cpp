@@ -1,22 +1,18 @@
 #include "workbook/grading/text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstdlib>
+
+#include "text/numbers.hpp"
 
 namespace grading {
 
 std::string count_text(std::uint64_t count) {
-    if (count < 1000) return std::to_string(count);
-    return fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
+    return text::with_commas(count);
 }
 
 std::string size_text(std::uint64_t size_bytes) {
-    if (size_bytes < 1024) return fmt::format("{} B", size_bytes);
-    const double size_kib = size_bytes / 1024.0;
-    return size_kib < 1024 ? fmt::format("{:.1f} KiB", size_kib)
-                           : fmt::format("{:.1f} MiB", size_kib / 1024);
+    return text::format_bytes(size_bytes);
 }
 
 std::string bytes_text(std::uint64_t size_bytes) {

@@ -11,7 +11,8 @@ test test-full: export WORKBOOK_EX = $(call typed,EX)
 
 ifneq ($(and $(call typed,EX),$(filter test test-full,$(MAKECMDGOALS))),)
 $(if $(strip $(foreach name,$(exercises),$(findstring $(name),$(call typed,EX)))),,\
-    $(error There is no exercise '$(call typed,EX)'. `make progress` lists them all))
+    $(error There is no exercise '$(call typed,EX)'.$(call did_you_mean,$(call typed,EX),$(exercises))\
+    `make progress` lists them all))
 endif
 
 # $(call tested_in,STAGE). EX= narrows it, if it is an exercise's plain name.
