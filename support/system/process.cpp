@@ -139,11 +139,14 @@ process_result wait_for(pid_t child, const process_options& options) {
             throw std::system_error(errno, std::generic_category(), "lost a child process");
         }
         const auto elapsed = std::chrono::steady_clock::now() - started;
-        if (options.time_limit && elapsed > *options.time_limit) {
-            result.timed_out = true;
-            kill(-child, SIGKILL);
+        if (elapsed >= next_report) {
+            if (options.on_wait) options.on_wait(next_report);
+            if (options.time_limit && options.is_overdue)
+                result.timed_out |= options.is_overdue(child);
+            ++next_report;
         }
-        if (options.on_wait && elapsed >= next_report) options.on_wait(next_report++);
+        result.timed_out |= options.time_limit && elapsed > *options.time_limit;
+        if (result.timed_out) kill(-child, SIGKILL);
         std::this_thread::sleep_for(2ms);
     }
     result.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

@@ -1,6 +1,8 @@
 // Runs another program. No shell is involved, so arguments stay text whatever they hold.
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <filesystem>
 #include <functional>
@@ -22,6 +24,8 @@ struct process_options {
     std::optional<std::chrono::milliseconds> time_limit = {};
     // Called about once a second while the program runs, for showing progress.
     std::function<void(std::chrono::seconds elapsed)> on_wait = {};
+    // Asked as often, if there is a time limit. True ends the program as though that had passed.
+    std::function<bool(pid_t program)> is_overdue = {};
 };
 
 struct process_result {

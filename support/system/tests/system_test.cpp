@@ -39,6 +39,19 @@ TEST_CASE("a process that outlasts its limit is killed") {
     CHECK(result.status != 0);
 }
 
+TEST_CASE("the caller may judge a process overdue, and is told which it is") {
+    pid_t judged = 0;
+    const auto judge = [&](pid_t program) {
+        judged = program;
+        return true;
+    };
+    const auto result =
+        os::run({"sh", "-c", "echo $$; sleep 30"}, {.time_limit = 1h, .is_overdue = judge});
+    CHECK(result.timed_out);
+    CHECK(result.status == 128 + SIGKILL);
+    CHECK(result.output == std::to_string(judged) + "\n");
+}
+
 TEST_CASE("a process with a limit does not outlive the one that keeps its time") {
     std::array<int, 2> ends = {};
     REQUIRE(pipe(ends.data()) == 0);

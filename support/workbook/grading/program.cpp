@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 #include <regex>
 
 #include "system/files.hpp"
@@ -88,24 +87,14 @@ std::string with_trial(const std::string& explanation, const std::string& report
 
 // Time spent waiting for a core is not counted, so a busy machine fails nobody.
 os::process_result run_here(const fs::path& program, os::process_options options) {
-    const fs::path children = "/proc/thread-self/children";
     const std::chrono::seconds limit(patience * limit_s());
     constexpr int worst_slowdown = 100;
-    options.time_limit = fs::exists(children) ? worst_slowdown * limit : limit;
-
+    options.time_limit = worst_slowdown * limit;
     driver::fair_clock clock;
-    bool is_overdue = false;
-    options.on_wait = [&](std::chrono::seconds) {
-        std::ifstream list(children);
-        pid_t newest = 0;
-        for (pid_t each = 0; list >> each;) newest = each;
-        if (newest == 0 || clock.advance(newest, std::chrono::seconds(1)) < limit) return;
-        is_overdue = true;
-        kill(-newest, SIGKILL);  // with a time limit, it leads a group of its own
+    options.is_overdue = [&](pid_t running) {
+        return clock.advance(running, std::chrono::seconds(1)) >= limit;
     };
-    os::process_result result = os::run({program}, options);
-    result.timed_out |= is_overdue;
-    return result;
+    return os::run({program}, options);
 }
 
 // Behind LAUNCH a program may wait in a queue, so its time is kept where it runs.

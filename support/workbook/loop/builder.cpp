@@ -39,9 +39,6 @@ std::string first_error(const std::string& errors) {
     if (first == lines.end()) return errors;
     std::string text = *first + "\n";
     for (auto at = first + 1; at != lines.end() && at->starts_with(' '); ++at) text += *at + "\n";
-    if (first->find("operator<<") != text.npos && text.find(">>(") != text.npos)
-        text +=
-            "A launch has three angle brackets on each side: kernel<<<blocks, threads>>>(...).\n";
     return text;
 }
 
