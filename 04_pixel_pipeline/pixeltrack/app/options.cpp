@@ -81,6 +81,7 @@ void declare_flags(CLI::App& app, flags& typed, options& chosen) {
     app.add_flag("--statistics", chosen.lanes.time_steps,
                  "Print the time in each step, and the peak memory");
     std::vector<std::string> variants;
+    variants.reserve(memory::all_variants.size());
     for (const auto each : memory::all_variants) variants.emplace_back(memory::name(each));
     app.add_option("--memory", typed.memory, "How the bytes travel")
         ->check(CLI::IsMember(variants));

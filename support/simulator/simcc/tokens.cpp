@@ -205,11 +205,12 @@ void token_list::erase(std::size_t first, std::size_t end) {
     }
 }
 
-// A line marker and spaces, after which the compiler takes the text to stand at `place` in `at`.
-std::string token_list::return_to(const token& at, const char* place) const {
+// A line marker and spaces, after which the compiler takes the text to stand where `at` starts,
+// or this many columns later.
+std::string token_list::return_to(const token& at, std::size_t later) const {
     if (at.file.empty() || at.is_system || at.text.find('\n') != at.text.npos) return "";
-    const std::string_view before(source_.data(), place);
-    const std::size_t column = before.size() - (before.rfind('\n') + 1);
+    const std::string_view before(source_.begin(), at.text.begin());
+    const std::size_t column = before.size() - (before.rfind('\n') + 1) + later;
     return "\n# " + std::to_string(at.line) + " \"" + std::string(at.file) + "\"\n" +
            std::string(column, ' ');
 }
@@ -221,11 +222,12 @@ std::string token_list::edited_source() const {
         const std::string_view original = tokens_.at(index).text;
         edited.append(copied_to, std::to_address(original.begin()));
         if (!change.before.empty()) {
-            edited += change.before + return_to(tokens_[index], original.data());
+            edited += change.before + return_to(tokens_[index], 0);
         }
         edited += change.is_replaced ? std::string_view(change.replacement) : original;
         copied_to = original.data() + original.size();
-        if (!change.after.empty()) edited += change.after + return_to(tokens_[index], copied_to);
+        if (!change.after.empty())
+            edited += change.after + return_to(tokens_[index], original.size());
     }
     return edited.append(copied_to, source_.data() + source_.size());
 }

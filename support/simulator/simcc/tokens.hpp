@@ -80,7 +80,7 @@ private:
     };
 
     void pair_brackets();
-    std::string return_to(const token& at, const char* place) const;
+    std::string return_to(const token& at, std::size_t later) const;
 
     std::string_view source_;
     std::vector<token> tokens_;
