@@ -8,7 +8,7 @@ STUDY_TOOL := $(BUILD)/bin/study
 $(STUDY_TOOL): private LIBS += -ltbb
 $(STUDY_TOOL): $(study_objects) \
     $(call host_objects,support/report/run.cpp support/report/profile/program.cpp) \
-    $$(TASK_OBJECTS) $$(WORKER_OBJECTS) $$(TEXT_OBJECTS) $$(PAGE_OBJECTS) $$(TRACE_OBJECTS) \
+    $$(TASK_OBJECTS) $$(PARALLEL_TASK_OBJECTS) $$(TEXT_OBJECTS) $$(PAGE_OBJECTS) $$(TRACE_OBJECTS) \
     $$(SYSTEM_OBJECTS) $(LINK_HOST)
 	$(link_host)
 

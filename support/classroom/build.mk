@@ -13,7 +13,7 @@ $(grade_objects): EXTRA_FLAGS := -O0
 
 $(GRADE_TOOL): private LIBS += -ltbb
 $(GRADE_TOOL): $(grade_objects) $$(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST)
-$(GRADE_TOOL): $$(TASK_OBJECTS) $$(WORKER_OBJECTS) $$(TEXT_OBJECTS) $$(PAGE_OBJECTS)
+$(GRADE_TOOL): $$(TASK_OBJECTS) $$(PARALLEL_TASK_OBJECTS) $$(TEXT_OBJECTS) $$(PAGE_OBJECTS)
 	$(link_host)
 
 #: SUBMISSIONS=dir | for grade: a folder for each student. STAGE= or EX=a,b selects exercises

@@ -2,6 +2,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <fstream>
+#include <regex>
 
 #include "system/files.hpp"
 #include "system/process.hpp"
@@ -170,6 +172,26 @@ TEST_CASE("CUPTI is found however nvcc is installed") {
         os::write_file(header, "");
         CHECK(found() == fs::canonical(header).string() + "\n");
         fs::remove(header);
+    }
+}
+
+TEST_CASE("no two components set the same variable, since all share one make") {
+    std::map<std::string, fs::path> owners;
+    const std::regex assignment(R"(([\w.]+) *:?= .*)");
+    for (const char* part :
+         {"support", "01_basics", "02_managed", "03_prefetch_advise", "04_pixel_pipeline"}) {
+        for (const fs::path& file :
+             fs::recursive_directory_iterator(testing::root_folder() / part)) {
+            // stage.mk is read by a make of its own.
+            if (file.extension() != ".mk" || file.filename() == "stage.mk") continue;
+            std::ifstream lines(file);
+            std::smatch found;
+            for (std::string line; std::getline(lines, line);) {
+                if (!std::regex_match(line, found, assignment)) continue;
+                INFO(line);
+                CHECK(owners.try_emplace(found[1], file).first->second == file);
+            }
+        }
     }
 }
 
