@@ -6,6 +6,7 @@
 #include <random>
 
 #include "simulator/simcc/device_pass.hpp"
+#include "simulator/simcc/tokens.hpp"
 #include "simulator/tests/workbench.hpp"
 
 using Catch::Matchers::ContainsSubstring;
@@ -61,6 +62,14 @@ void fuzz_launches(int count) {
     }
 }
 
+// The number that the compiler would give the line after `text`, whose markers it obeys.
+long next_line_number(const std::string& text) {
+    const std::string longer = text + "\nend";
+    const simcc::token_list tokens(longer);
+    const simcc::token& last = tokens[tokens.size() - 1];
+    return last.line + std::ranges::count(last.text, '\n');
+}
+
 // Whatever is done to a program, the rewriter ends, keeps its lines, and throws nothing else.
 void fuzz_damaged_programs(int count) {
     const std::string original = os::read_file(testing::test_file("correct/language.cu"));
@@ -76,10 +85,11 @@ void fuzz_damaged_programs(int count) {
         for (unsigned edits = random() % 8; edits > 0; --edits) {
             source.replace(random() % (source.size() + 1), random() % 4, pick(junk, random));
         }
+        if (i % 2 == 0) source.insert(0, "# 7 \"mine.cu\"\n");
         CAPTURE(source);
         try {
             const std::string result = rewrite(source);
-            REQUIRE(std::ranges::count(result, '\n') == std::ranges::count(source, '\n'));
+            REQUIRE(next_line_number(result) == next_line_number(source));
             simcc::merge_passes(source, original.substr(0, source.size()));
         } catch (const simcc::source_error& error) {
             REQUIRE_THAT(error.what(), ContainsSubstring(": error: "));
