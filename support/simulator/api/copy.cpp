@@ -19,6 +19,10 @@ bool is_empty(const copy_request& box) {
     return box.width_bytes == 0 || box.height == 0 || box.depth == 0;
 }
 
+std::uint64_t size_bytes_of(const copy_request& box) {
+    return box.width_bytes * box.height * box.depth;
+}
+
 std::uint64_t spanned_bytes(const copy_request& box, const box_layout& side) {
     require(box.height == 1 || side.row_pitch >= box.width_bytes, cudaErrorInvalidPitchValue);
     return checked_product(box.depth - 1, side.slice_pitch) +
@@ -108,7 +112,7 @@ void run_copy(const copy_request& box, stream& target, site_id site, bool is_awa
     }
     work.settle_accesses(false);
 
-    const std::uint64_t size_bytes = box.width_bytes * box.height * box.depth;
+    const std::uint64_t size_bytes = size_bytes_of(box);
     const platform& gpu = computer.settings.platform;
     const bool crosses_bus = from.processor != to.processor && gpu.moves != migration::never;
     const trace::call call =
@@ -145,6 +149,16 @@ copy_request rows(void* to, std::size_t to_pitch, const void* from, std::size_t 
     return {{address_of(to), to_pitch}, {address_of(from), from_pitch}, kind, width_bytes, height};
 }
 
+copy_request slices(cudaPitchedPtr to, cudaExtent extent) {
+    require(extent.depth <= 1 || extent.height <= to.ysize);
+    return {{address_of(to.ptr), to.pitch, checked_product(to.pitch, to.ysize)},
+            {0},
+            cudaMemcpyHostToDevice,
+            extent.width,
+            extent.height,
+            extent.depth};
+}
+
 copy_request between_peers(void* to, int to_device, const void* from, int from_device,
                            std::size_t size_bytes) {
     require_device(to_device);
@@ -170,14 +184,16 @@ void submit_fill(const copy_request& box, int value, stream& target, bool is_blo
     submit(target, [=, site = call_site()](stream& in) {
         operation work(in, site, "memset");
         const operand to = operand_for(box, true, in);
-        for (std::uint64_t y = 0; y < box.height; ++y) {
-            const access write = {row_of(box.to, y, 0), box.width_bytes, access_kind::write};
-            if (to.memory != nullptr) work.use(write, to.processor, is_awaited);
-            std::memset(reinterpret_cast<void*>(write.address), value, box.width_bytes);
+        for (std::uint64_t z = 0; z < box.depth; ++z) {
+            for (std::uint64_t y = 0; y < box.height; ++y) {
+                const access write = {row_of(box.to, y, z), box.width_bytes, access_kind::write};
+                if (to.memory != nullptr) work.use(write, to.processor, is_awaited);
+                std::memset(reinterpret_cast<void*>(write.address), value, box.width_bytes);
+            }
         }
         work.settle_accesses(false);
         const std::uint64_t duration_ns =
-            costs::device_memory_ns(the_machine().settings.platform, box.width_bytes * box.height);
+            costs::device_memory_ns(the_machine().settings.platform, size_bytes_of(box));
         the_machine().recorder.write(
             trace::fill{work.finish(engine::compute, duration_ns), to.span});
     });
@@ -288,4 +304,23 @@ cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width_bytes, 
         submit_fill(rows(to, pitch, nullptr, 0, width_bytes, height, cudaMemcpyHostToDevice), value,
                     stream_of(nullptr), true);
     });
+}
+
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width_bytes, size_t height,
+                              cudaStream_t stream) {
+    return api_call(__func__, [&] {
+        submit_fill(rows(to, pitch, nullptr, 0, width_bytes, height, cudaMemcpyHostToDevice), value,
+                    stream_of(stream), false);
+    });
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+    return api_call(__func__,
+                    [&] { submit_fill(slices(to, extent), value, stream_of(nullptr), true); });
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
+                              cudaStream_t stream) {
+    return api_call(__func__,
+                    [&] { submit_fill(slices(to, extent), value, stream_of(stream), false); });
 }

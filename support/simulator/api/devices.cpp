@@ -91,6 +91,7 @@ int blocks_per_multiprocessor(int block_size, std::size_t shared_bytes) {
 std::uint64_t stack_limit_bytes = 1024;
 std::uint64_t printf_limit_bytes = 1 << 20;
 unsigned device_flags = cudaDeviceMapHost;
+cudaFuncCache cache_preference = cudaFuncCachePreferNone;
 
 std::uint64_t& limit_for(cudaLimit limit) {
     if (limit == cudaLimitStackSize) return stack_limit_bytes;
@@ -137,6 +138,14 @@ cudaError_t cudaSetDevice(int device) {
     });
 }
 
+// All the devices are alike, so the first is as good a match as any.
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
+    return api_call(__func__, [&] {
+        require(wanted != nullptr);
+        give(device, 0);
+    });
+}
+
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
     return api_call(__func__, [&] { give(flags, device_flags); });
 }
@@ -170,9 +179,16 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     return api_call(__func__, [&] { limit_for(limit) = value; });
 }
 
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+    return api_call(__func__, [&] { give(preference, cache_preference); });
+}
+
 // CUDA too is free to ignore a preference.
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
-    return api_call(__func__, [&] { require(preference <= cudaFuncCachePreferEqual); });
+    return api_call(__func__, [&] {
+        require(preference <= cudaFuncCachePreferEqual);
+        cache_preference = preference;
+    });
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
@@ -192,6 +208,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
         require(value >= 0 && value <= int{max_shared_bytes});
         std::uint64_t& limit_bytes = the_machine().shared_limit_bytes;
         limit_bytes = std::max<std::uint64_t>(limit_bytes, value);
+        the_machine().has_set_shared_limit = true;
     });
 }
 

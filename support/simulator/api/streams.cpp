@@ -166,6 +166,13 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
     });
 }
 
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+    return api_call(__func__, [&] {
+        stream_of(stream);
+        give(priority, 0);
+    });
+}
+
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
     return api_call(__func__, [&] {
         give(flags, stream_of(stream).is_non_blocking ? cudaStreamNonBlocking : cudaStreamDefault);

@@ -28,6 +28,7 @@ struct machine {
 
     std::array<paging::processor_set, paging::max_devices> peers = {};  // whose memory each may use
     std::uint64_t shared_limit_bytes = usual_shared_bytes;
+    bool has_set_shared_limit = false;
     std::uint64_t kernel_heap_bytes = 8 << 20;
     site_id last_reset = 0;
 
@@ -35,6 +36,7 @@ struct machine {
     cudaError_t kernel_error = cudaSuccess;
     bool is_kernel_error_known = false;
     std::vector<failed_call> failed_calls;
+    std::optional<unset_read> first_unset_read;
 
     // The latest kernel to call printf. A GPU shows what it printed only once the host has waited.
     std::shared_ptr<const work> last_printer;

@@ -52,6 +52,31 @@ void occupancy() {
     wait_for_gpu();
 }
 
+void preferences() {
+    cudaDeviceProp wanted = {};
+    wanted.major = 3;
+    int device = -1;
+    OK(cudaChooseDevice(&device, &wanted));
+    REQUIRE(device == 0);
+    REQUIRE(cudaChooseDevice(&device, nullptr) == cudaErrorInvalidValue);
+
+    cudaFuncCache cache = cudaFuncCachePreferNone;
+    OK(cudaDeviceSetCacheConfig(cudaFuncCachePreferL1));
+    OK(cudaDeviceGetCacheConfig(&cache));
+    REQUIRE(cache == cudaFuncCachePreferL1);
+
+    int least = 1;
+    int greatest = 1;
+    int priority = 1;
+    cudaStream_t stream = nullptr;
+    OK(cudaDeviceGetStreamPriorityRange(&least, &greatest));
+    OK(cudaStreamCreateWithPriority(&stream, cudaStreamDefault, greatest - 5));
+    OK(cudaStreamGetPriority(stream, &priority));
+    REQUIRE(priority == greatest);
+    OK(cudaStreamDestroy(stream));
+    REQUIRE(cudaGetLastError() == cudaErrorInvalidValue);
+}
+
 void failed_assertion() {
     insist<<<2, 64>>>(40);
     REQUIRE(cudaDeviceSynchronize() == cudaErrorAssert);
@@ -92,6 +117,7 @@ void peers() {
 int main() {
     refused_calls();
     occupancy();
+    preferences();
     failed_assertion();
     reset_empties_the_kernels_heap();
     int device_count = 0;
