@@ -99,6 +99,32 @@ CUDASIM_WRAP(int, fputs, (const char* string, std::FILE* file)) {
     return __real_fputs(string, file);
 }
 
+// --- Maths with a second result ---
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses.
+#define CUDASIM_WRAP_MATHS(T, f)                                 \
+    CUDASIM_WRAP(void, sincos##f, (T x, T * sine, T * cosine)) { \
+        writes(sine, sizeof(T));                                 \
+        writes(cosine, sizeof(T));                               \
+        __real_sincos##f(x, sine, cosine);                       \
+    }                                                            \
+    CUDASIM_WRAP(T, modf##f, (T x, T * whole)) {                 \
+        writes(whole, sizeof(T));                                \
+        return __real_modf##f(x, whole);                         \
+    }                                                            \
+    CUDASIM_WRAP(T, frexp##f, (T x, int* exponent)) {            \
+        writes(exponent, sizeof(int));                           \
+        return __real_frexp##f(x, exponent);                     \
+    }                                                            \
+    CUDASIM_WRAP(T, remquo##f, (T x, T y, int* quotient)) {      \
+        writes(quotient, sizeof(int));                           \
+        return __real_remquo##f(x, y, quotient);                 \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+CUDASIM_WRAP_MATHS(float, f)
+CUDASIM_WRAP_MATHS(double, )
+
 // --- Files. Input is reported afterwards, when its length is known. ---
 
 CUDASIM_WRAP(std::size_t, fread, (void* to, std::size_t size, std::size_t count, std::FILE* file)) {

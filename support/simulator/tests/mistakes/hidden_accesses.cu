@@ -49,6 +49,35 @@ CASE(structure_returned) {
     return_by_value<<<1, 1>>>(managed<large>());
 }
 
+// Each has room for all but its last result.
+__global__ void split_number(float x, float* floats, double* doubles, int* ints, int way) {
+    // diagnosis: out_of_bounds sine_and_cosine
+    if (way == 0) sincosf(x, floats, floats + 1);
+    // diagnosis: out_of_bounds whole_part
+    if (way == 1) *doubles = modf(double(x), doubles + 1);
+    // diagnosis: out_of_bounds exponent
+    if (way == 2) *floats = std::frexp(x, ints + 1);
+    // diagnosis: out_of_bounds quotient
+    if (way == 3) *floats = remquof(x, 2, ints + 1);
+}
+
+void split_by(int way) {
+    split_number<<<1, 1>>>(7.5F, managed<float>(), managed<double>(), managed<int>(), way);
+}
+
+CASE(sine_and_cosine) {
+    split_by(0);
+}
+CASE(whole_part) {
+    split_by(1);
+}
+CASE(exponent) {
+    split_by(2);
+}
+CASE(quotient) {
+    split_by(3);
+}
+
 CASE(fixed_size_memset) {
     // diagnosis: out_of_bounds fixed_size_memset
     memset(managed<char>(31), 0, 32);
