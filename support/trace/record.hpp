@@ -118,6 +118,8 @@ struct kernel {
     // How many threads wrote to memory, judged by one write in each page, and counted no further
     // than max_counted_writers. Only the simulator can tell.
     std::uint32_t writers = 0;
+    // How many wrote to shared memory, counting those with the same threadIdx as one.
+    std::uint32_t shared_writers = 0;
 };
 
 struct copy {
@@ -254,6 +256,9 @@ struct usage {
     std::uint64_t read_bytes = 0;
     std::uint64_t written_bytes = 0;
     std::uint64_t remote_bytes = 0;  // used in place, across the bus
+    // How many threads wrote here, counting those with the same threadIdx as one, and no further
+    // than max_counted_writers. Only an element's last writer counts.
+    std::uint32_t block_writers = 0;
 };
 
 // Host code used an allocation on which the host has faulted since the last call, whether or not

@@ -74,7 +74,7 @@ TRACE_FIELDS(allocation, F(call) F(id) F(name) F(kind) F(size_bytes) F(device) F
 TRACE_FIELDS(release, F(call) F(allocation))
 TRACE_FIELDS(stream, F(id) F(device) F(is_default) F(is_non_blocking))
 TRACE_FIELDS(handle, F(call) F(kind) F(id) F(is_destroyed))
-TRACE_FIELDS(kernel, F(call) F(name) F(device) F(grid) F(block) F(writers))
+TRACE_FIELDS(kernel, F(call) F(name) F(device) F(grid) F(block) F(writers) F(shared_writers))
 TRACE_FIELDS(copy, F(call) F(from) F(to) F(size_bytes) F(source_kind) F(destination_kind)
                    F(source) F(destination))
 TRACE_FIELDS(fill, F(call) F(target))
@@ -87,7 +87,7 @@ TRACE_FIELDS(faults, F(during) F(time_ns) F(site) F(allocation) F(processor) F(c
 TRACE_FIELDS(paging, F(during) F(time_ns) F(site) F(allocation) F(cause) F(effect) F(from) F(to)
                      F(size_bytes) F(transfers) F(extents) F(end_ns))
 TRACE_FIELDS(usage, F(during) F(allocation) F(pages_read) F(pages_written) F(read_bytes)
-                    F(written_bytes) F(remote_bytes))
+                    F(written_bytes) F(remote_bytes) F(block_writers))
 TRACE_FIELDS(touch, F(time_ns) F(site) F(allocation) F(is_write))
 // clang-format on
 

@@ -4,6 +4,7 @@
 
 #include "simulator/api/call.hpp"
 #include "simulator/executor/kernel.hpp"
+#include "simulator/executor/shared_memory.hpp"
 
 using namespace sim;
 
@@ -58,6 +59,8 @@ cudasim::variable::variable(space where, const volatile void* address, size_t si
                               .address = address_of(address),
                               .gap_bytes = where == space::shared ? shared_gap_bytes : sizeof gap,
                               .is_address_known = where == space::managed});
+    if (where == space::shared)
+        shared_memory::fill_with_garbage(address_of(address), address_of(address) + size_bytes);
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {

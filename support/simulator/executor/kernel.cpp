@@ -1,11 +1,10 @@
 #include "simulator/executor/kernel.hpp"
 
-#include <bit>
-#include <set>
-
 #include "simulator/executor/block.hpp"
 #include "simulator/executor/races.hpp"
+#include "simulator/executor/shared_memory.hpp"
 #include "simulator/executor/watchdog.hpp"
+#include "simulator/executor/writers.hpp"
 #include "simulator/machine/costs.hpp"
 #include "simulator/watch/page_cache.hpp"
 
@@ -18,22 +17,6 @@ alignas(64) std::byte cudasim_arguments[cudasim::max_argument_bytes];
 namespace sim {
 namespace {
 
-constexpr std::uint64_t dynamic_gap_bytes = 16 * page_bytes;
-alignas(page_bytes) std::byte dynamic_shared_bytes[max_shared_bytes + 2 * dynamic_gap_bytes];
-
-// Every extern __shared__ array starts at the same place. Each launch says where they end.
-void size_dynamic_shared(const kernel_launch& launch) {
-    static allocation& memory =
-        the_machine().heap.adopt({.kind = memory_kind::shared,
-                                  .size_bytes = max_shared_bytes,
-                                  .name = "extern __shared__",
-                                  .address = address_of(cudasim::dynamic_shared_memory()),
-                                  .gap_bytes = dynamic_gap_bytes});
-    memory.size_bytes = launch.shared_bytes;
-    memory.site = launch.site;
-    address_space::update_bounds(memory);
-}
-
 void run_blocks(const kernel_launch& launch) {
     const block_watchdog watchdog;
     the_block.begin_launch(launch);
@@ -43,39 +26,12 @@ void run_blocks(const kernel_launch& launch) {
             for (unsigned x = 0; x < launch.grid.x; ++x) {
                 blockIdx = {x, y, z};
                 blocks_started.store(blocks_started + 1, std::memory_order_relaxed);
-                if (!the_block.run()) return;
+                const bool has_ended = the_block.run();
+                shared_memory::end_block();
+                if (!has_ended) return;
             }
         }
     }
-}
-
-// The first byte that was changed, going round the page from about `start`.
-std::optional<std::uint64_t> changed_byte(const footprint& used, std::uint64_t start) {
-    const int turn = static_cast<int>(start % 64);
-    for (std::size_t i = 0; i < byte_set::word_count; ++i) {
-        const std::size_t word = (start / 64 + i) % byte_set::word_count;
-        const std::uint64_t bytes = used.written.words[word] | used.updated.words[word];
-        if (bytes != 0) return word * 64 + (std::countr_zero(std::rotr(bytes, turn)) + turn) % 64;
-    }
-    return std::nullopt;
-}
-
-// The race checker's stamps already say who wrote what, so this costs an access nothing.
-std::uint32_t count_writers(const operation& work) {
-    // The same place in every page would belong to the same thread of a grid-stride loop.
-    constexpr std::uint64_t step_bytes = 397 * sizeof(float);
-    std::set<stamp> writers;
-    std::uint64_t start = 0;
-    for (const std::unique_ptr<footprint>& used : work.footprints()) {
-        if (used->written_by == nullptr) continue;
-        // Stamps run out only in a very large launch, which gets the benefit of the doubt.
-        if (used->writers == nullptr) return trace::max_counted_writers;
-        if (const auto offset = changed_byte(*used, start += step_bytes)) {
-            writers.insert(used->writers->at(*offset) >> 1);
-        }
-        if (writers.size() == trace::max_counted_writers) break;
-    }
-    return writers.size();
 }
 
 double count_of(dim3 size) {
@@ -103,13 +59,14 @@ void run_kernel(const kernel_launch& launch, stream& target) {
     std::ranges::copy(launch.arguments, cudasim_arguments);
     gridDim = launch.grid;
     blockDim = launch.block;
-    size_dynamic_shared(launch);
+    shared_memory::begin_launch(launch);
     the_races.begin_launch();
     run_blocks(launch);
     clear_page_caches();
     running = {};
 
-    const std::uint32_t writers = count_writers(work);
+    const std::uint32_t writers = sample_writers(work);
+    record_block_writers(work);
     const operation::traffic used = work.settle_accesses(true);
     const double thread_count = count_of(launch.grid) * count_of(launch.block);
     trace::call call =
@@ -122,7 +79,8 @@ void run_kernel(const kernel_launch& launch, stream& target) {
                                           target.device,
                                           {launch.grid.x, launch.grid.y, launch.grid.z},
                                           {launch.block.x, launch.block.y, launch.block.z},
-                                          writers});
+                                          writers,
+                                          the_races.shared_writer_count()});
 }
 
 void diagnose_device_function_on_host() {
@@ -154,7 +112,3 @@ void abort_kernel(cudaError_t error) {
 }
 
 }  // namespace sim
-
-void* cudasim::dynamic_shared_memory() noexcept {
-    return sim::dynamic_shared_bytes + sim::dynamic_gap_bytes;
-}

@@ -1,19 +1,16 @@
 #include "simulator/executor/races.hpp"
 
-#include <cstring>
 #include <deque>
 #include <span>
 
 #include "simulator/executor/block.hpp"
+#include "simulator/executor/shared_memory.hpp"
 
 namespace sim {
 namespace {
 
 // Enough for a launch that writes 128 MiB of floats. Pages beyond that go unchecked.
 constexpr std::uint64_t max_table_bytes = 256 << 20;
-
-// What a block finds in shared memory. Zeros would hide a forgotten initialisation.
-constexpr int garbage_byte = 0xcd;
 
 bool was_atomic(stamp made) {
     return (made & 1) != 0;
@@ -39,6 +36,7 @@ void race_checker::begin_launch() {
     storage_->used_count = 0;
     storage_->used_bytes = 0;
     suspect_count_ = 0;
+    shared_writers_.reset();
 }
 
 void race_checker::begin_block() {
@@ -57,8 +55,8 @@ void race_checker::publish() {
 }
 
 bool race_checker::is_ordered(stamp earlier) const {
-    const std::uint64_t time = earlier >> time_shift;
-    return time < block_time_ ? time < published_time_ : is_ordered_in_block(earlier);
+    return is_from_this_block(earlier) ? is_ordered_in_block(earlier)
+                                       : earlier >> time_shift < published_time_;
 }
 
 // --- Global memory ---
@@ -93,22 +91,27 @@ writer_table* race_checker::table_for(const access& first) {
 
 // --- Shared memory ---
 
-shared_shadow& race_checker::shadow_of(page& used) {
+shared_shadow& race_checker::shadow_of(page& used, const access& made) {
     if (used.shadow == nullptr) used.shadow = &storage_->shared_shadows.emplace_back();
     shared_shadow& shadow = *used.shadow;
-    if (std::exchange(shadow.block_time, block_time_) != block_time_) {
-        std::memset(reinterpret_cast<void*>(used.begin), garbage_byte, used.end - used.begin);
-    }
+    if (std::exchange(shadow.block_time, block_time_) != block_time_)
+        shared_memory::claim(used, made);
     return shadow;
 }
 
 void race_checker::check_shared(page& used, const access& made) {
-    shadow_page<shared_cell>& cells = shadow_of(used).cells;
+    shadow_page<shared_cell>& cells = shadow_of(used, made).cells;
     cells.fit(made);
     if (made.kind == access_kind::atomic_read) return;
-    if (is_write(made.kind)) note_write(made);
+    if (is_write(made.kind)) {
+        note_write(made);
+        shared_writers_.set(thread_);
+    }
 
+    // A structure may be copied with its padding, so one written element is enough.
+    bool was_written = false;
     cells.for_each(made, [&](std::uintptr_t element, shared_cell& cell) {
+        was_written |= is_from_this_block(cell.write);
         const bool meets_plain_write = !was_atomic(cell.write) && !is_ordered_in_block(cell.write);
         if (made.kind == access_kind::read) {
             // Whether it lacks a barrier or an atomic depends on what the thread does next.
@@ -126,6 +129,8 @@ void race_checker::check_shared(page& used, const access& made) {
         }
         cell.write = own_stamp_ | is_atomic(made.kind);
     });
+    const bool reads = made.kind == access_kind::read || made.kind == access_kind::atomic_update;
+    if (reads && !was_written) shared_memory::note_if_unset(used, made);
 }
 
 // --- Verdicts ---
@@ -164,7 +169,7 @@ void race_checker::note_write(const access& made) {
 }
 
 std::string race_checker::other_thread(stamp earlier) const {
-    if (earlier >> time_shift < block_time_) return "A thread of another block";
+    if (!is_from_this_block(earlier)) return "A thread of another block";
     return text("Thread ", thread_of(earlier), " of the same block");
 }
 

@@ -11,6 +11,7 @@
 
 #include <array>
 #include <bit>
+#include <bitset>
 #include <cstdint>
 #include <vector>
 
@@ -70,6 +71,13 @@ constexpr unsigned thread_of(stamp made) {
     return (made >> 1) % max_block_size;
 }
 
+// Threads, by their numbers in a block.
+using thread_set = std::bitset<max_block_size>;
+
+inline std::uint32_t count_of(const thread_set& threads) {
+    return std::min<std::uint32_t>(threads.count(), trace::max_counted_writers);
+}
+
 // A cell means something only where the footprint has the byte as written or updated.
 class writer_table : public shadow_page<stamp> {};
 
@@ -106,6 +114,8 @@ public:
         if (suspect_count_ != 0) drop_suspects();
     }
 
+    std::uint32_t shared_writer_count() const { return count_of(shared_writers_); }
+
     // --- From the hooks, for an access within one page, before `used` is marked ---
 
     void check_global(footprint& used, const access& made);
@@ -117,7 +127,7 @@ public:
         if (shadow.block_time != block_time_ || shadow.cells.element_bytes() != size_bytes)
             return false;
         shared_cell& cell = shadow.cells.at(address);
-        if (!is_ordered_in_block(cell.write)) return false;
+        if (!is_from_this_block(cell.write) || !is_ordered_in_block(cell.write)) return false;
         note_read(cell);
         return true;
     }
@@ -135,6 +145,8 @@ private:
         stamp write;
         bool is_shared;
     };
+
+    bool is_from_this_block(stamp earlier) const { return earlier >> time_shift >= block_time_; }
 
     bool is_ordered_in_block(stamp earlier) const {
         const std::uint64_t time = earlier >> time_shift;
@@ -155,7 +167,7 @@ private:
     void add_suspect(const suspect& added);
     void drop_suspects();
     writer_table* table_for(const access& first);
-    shared_shadow& shadow_of(page& used);
+    shared_shadow& shadow_of(page& used, const access& made);
     std::string other_thread(stamp earlier) const;
     [[noreturn]] void diagnose_missing_barrier(const access& made, stamp earlier,
                                                const char* other_use) const;
@@ -168,6 +180,7 @@ private:
     unsigned thread_ = 0;
     stamp own_stamp_ = 0;
     std::array<std::uint64_t, max_block_size> warp_barrier_times_ = {};
+    thread_set shared_writers_;
 
     // The running thread's latest, in a ring.
     std::array<suspect, 16> suspects_ = {};

@@ -71,6 +71,10 @@ void diagnose(const mistake& found) {
         message += text("  Earlier, ", describe(failed), "\n");
         break;
     }
+    // Where a barrier is missing, the early read is that same mistake.
+    if (computer.first_unset_read && headline != "missing barrier") {
+        message += text("  Earlier, ", describe(*computer.first_unset_read), "\n");
+    }
     message += text("  Try: ", found.advice, "\n");
 
     std::fflush(stdout);
@@ -113,6 +117,12 @@ std::string describe(const access& made, const allocation& memory) {
 std::string describe(const failed_call& unnoticed) {
     return text(unnoticed.function, " at ", where(unnoticed.site), " failed with ",
                 cudaGetErrorName(unnoticed.error), ", and nothing checked it.");
+}
+
+std::string describe(const unset_read& made) {
+    return text("kernel ", made.kernel, " at ", where(made.site), " read offset ",
+                made.offset_bytes, " of ", made.variable,
+                ", shared memory that its block had not set.");
 }
 
 const char* deallocator_of(const allocation& memory) {

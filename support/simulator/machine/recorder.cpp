@@ -84,6 +84,7 @@ void recorder::add(const trace::usage& more) {
     sum.read_bytes += more.read_bytes;
     sum.written_bytes += more.written_bytes;
     sum.remote_bytes += more.remote_bytes;
+    sum.block_writers = std::max(sum.block_writers, more.block_writers);
 }
 
 void recorder::write_sums() {

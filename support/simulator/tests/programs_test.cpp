@@ -104,6 +104,7 @@ TEST_CASE("correct programs run, and are never flagged") {
                 const os::process_result ended = bench.run(settings);
                 CAPTURE(settings, ended.output, ended.errors);
                 CHECK(ended.status == 0);
+                CHECK_THAT(ended.errors, !ContainsSubstring("had not set"));
             }
         }
     }

@@ -132,6 +132,57 @@ TEST_CASE("a crash and an unchecked error are noted with their lines, and keep t
     check({"a", "b"}, 128 + SIGSEGV, "note: host code crashed at mine.cu:7");
 }
 
+TEST_CASE("a read of shared memory that the block has not set is noted") {
+    const workbench bench;
+    os::write_file(bench / "mine.cu", R"(__global__ void count(int* out, int way) {
+            __shared__ int bins[4];
+            if (blockIdx.x == 0 || way == 1) bins[2] = 0;
+            if (way == 2) atomicAdd(&bins[2], 1);
+            if (way == 3) bins[1] = 5;
+            __syncthreads();
+            out[way == 4 ? bins[2] & 7 : 0] = bins[2];
+        }
+        int main(int way, char**) {
+            int* out;
+            cudaMalloc(&out, 4);
+            count<<<2, 1>>>(out, way);
+        })");
+    bench.simcc({"mine.cu"});
+    const auto read_at = [](const std::string& line) {
+        return "kernel count at mine.cu:" + line +
+               " read offset 8 of `bins`, shared memory that its block had not set.\n";
+    };
+    CHECK(bench.run({}).errors.empty());
+    CHECK(bench.run({"a"}).errors == "note: " + read_at("4"));
+
+    const os::process_result beside_a_write = bench.run({"a", "b"});
+    CHECK(beside_a_write.status == 0);
+    CHECK(beside_a_write.errors == "note: " + read_at("7"));
+    CHECK_THAT(bench.run({"a", "b", "c"}).errors,
+               ContainsSubstring("out of bounds") && ContainsSubstring("Earlier, " + read_at("7")));
+}
+
+TEST_CASE("what an unwatched function writes to shared memory stays there") {
+    const workbench bench;
+    os::write_file(bench / "mine.cu", R"(#include <cstdio>
+        __global__ void parse(int* out) {
+            __shared__ int number;
+            sscanf("42", "%d", &number);
+            *out += number;
+        }
+        int main() {
+            int* out;
+            cudaMallocManaged(&out, 4);
+            for (int i = 0; i < 2; ++i) parse<<<1, 1>>>(out);
+            cudaDeviceSynchronize();
+            return *out;
+        })");
+    bench.simcc({"mine.cu"});
+    const os::process_result ended = bench.run({});
+    CHECK(ended.status == 84);
+    CHECK(ended.errors.empty());
+}
+
 TEST_CASE("a bad command line is refused with its cause") {
     const workbench bench;
     os::write_file(bench / "mine.cu", "int main() {}\n");

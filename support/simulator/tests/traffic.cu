@@ -82,6 +82,27 @@ CASE(overlapped_copies) {
     read_one<<<1, 1>>>(pinned, on_device);
 }
 
+// In each block, the first few threads share the work.
+__global__ void fill_unevenly(double* by_one, char* by_few, int* by_all, unsigned few) {
+    __shared__ char values[100];
+    for (unsigned i = threadIdx.x; threadIdx.x < few && i < 100; i += few) values[i] = 1;
+    __syncthreads();
+    const unsigned first = blockIdx.x * 100;
+    for (unsigned i = 0; i < 100; ++i) {
+        if (threadIdx.x == 9) by_one[first + i] = values[i];
+        if (threadIdx.x == i % few) by_few[first + i] = values[i];
+    }
+    atomicAdd(&by_all[threadIdx.x], 1);
+}
+
+CASE(uneven_work) {
+    double* by_one = managed<double>(2000);
+    char* by_few = managed<char>(2000);
+    int* by_all = managed<int>(64);
+    for (const unsigned few : {5, 3}) fill_unevenly<<<20, 64>>>(by_one, by_few, by_all, few);
+    wait_for_gpu();
+}
+
 CASE(count_devices) {
     int count = -1;
     const cudaError_t error = cudaGetDeviceCount(&count);

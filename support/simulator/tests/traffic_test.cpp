@@ -144,6 +144,17 @@ TEST_CASE("copies in two streams overlap, and a kernel reads pinned memory in pl
     CHECK(all_of<trace::usage>(records).at(0).remote_bytes == 1);
 }
 
+TEST_CASE("the trace says how many of a block's threads wrote to each array") {
+    const std::vector<trace::record> records = trace_of("uneven_work");
+    std::vector<std::uint32_t> counts;
+    for (const trace::usage& each : all_of<trace::usage>(records)) {
+        if (each.during != 0) counts.push_back(each.block_writers);
+    }
+    CHECK(counts == std::vector<std::uint32_t>{1, 5, 32, 1, 3, 32});
+    CHECK(all_of<trace::kernel>(records).at(0).shared_writers == 5);
+    CHECK(all_of<trace::kernel>(records).at(1).shared_writers == 3);
+}
+
 TEST_CASE("failures are injected, and limits refuse an allocation") {
     const auto failure_of = [](const std::string& settings) {
         const trace::failure first = all_of<trace::failure>(trace_of(settings, 1)).at(0);
