@@ -85,6 +85,10 @@ void require_kernel_work(const observation& seen, std::uint64_t read_bytes,
 // A kernel that reads or writes at least `from_bytes` must share that among many threads.
 void require_many_threads(const observation& seen, std::uint64_t from_bytes);
 
+// Where a kernel writes the array of this name, more than one thread of a block must do so.
+void require_block_shares(const observation& seen, const std::string& array,
+                          const std::string& advice);
+
 // Launches of a single block must not, between them, write a large array.
 void require_many_blocks(const observation& seen);
 

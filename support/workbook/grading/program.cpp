@@ -53,6 +53,14 @@ std::string diagnosis_in(const std::string& errors) {
     return at == errors.npos ? "" : replaced(errors.substr(at + start.size()), "\n  ", "\n");
 }
 
+// The simulator's note of a read of unset shared memory, if any. It may explain a wrong value.
+std::string unset_read_in(const std::string& errors) {
+    for (const std::string& line : lines_of(errors)) {
+        if (line.starts_with("note: kernel ")) return line;
+    }
+    return "";
+}
+
 std::string explain_stop(const os::process_result& result) {
     if (result.timed_out) {
         return "the program did not finish within " + std::to_string(patience * limit_s()) +
@@ -165,7 +173,12 @@ outcome run_program(const fs::path& program, const machine& settings) {
     };
     // A diagnosis that comes at exit is the cause of any wrong value before it.
     if (diagnosis_in(result.errors).empty() || result.status == 0) {
-        if (report.starts_with(driver::report_wrong)) return reported(ending::wrong);
+        if (report.starts_with(driver::report_wrong)) {
+            outcome wrong = reported(ending::wrong);
+            if (const std::string note = unset_read_in(result.errors); !note.empty())
+                wrong.explanation += (wrong.explanation.ends_with('\n') ? "" : "\n") + note;
+            return wrong;
+        }
         if (report.starts_with(driver::report_skipped)) return reported(ending::skipped);
         if (report.starts_with(driver::report_right) && result.status == 0)
             return reported(ending::right);

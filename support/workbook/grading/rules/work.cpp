@@ -73,6 +73,18 @@ void require_many_threads(const observation& seen, std::uint64_t from_bytes) {
     }
 }
 
+void require_block_shares(const observation& seen, const std::string& array,
+                          const std::string& advice) {
+    for (const trace::kernel& launch : seen.all<trace::kernel>()) {
+        for (const trace::usage& each : seen.usage_of(launch)) {
+            const std::string name = seen.name(each.allocation);
+            require(each.block_writers != 1 || name != "`" + array + "`",
+                    {"one thread does its block's work", "many threads of a block write " + name,
+                     "1", seen.subject(launch) + " leaves the others waiting.\n" + advice});
+        }
+    }
+}
+
 void require_many_blocks(const observation& seen) {
     std::uint64_t written_bytes = 0;
     for (const trace::kernel& launch : seen.all<trace::kernel>()) {
