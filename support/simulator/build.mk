@@ -27,6 +27,9 @@ runtime_objects := $(call host_objects,$(wildcard \
 # Every memory access reads a thread-local variable, so that must take one instruction.
 $(runtime_objects): EXTRA_FLAGS := -I$(simulator_include) -ftls-model=local-exec
 
+# So that a hook's usual path fits in one cache line.
+$(call host_objects,support/simulator/watch/hooks.cpp): EXTRA_FLAGS += -falign-functions=64
+
 # These run once for each CUDA call, not for each access, and optimising them only slows the build.
 $(call host_objects,$(wildcard support/simulator/api/*.cpp)): EXTRA_FLAGS += -O0
 
