@@ -19,7 +19,7 @@ struct padded {
     double value;
 };
 
-__device__ __noinline__ float2 pair_of(float x) {
+__attribute__((noinline)) __device__ float2 pair_of(float x) {
     return {x, 2 * x};
 }
 
