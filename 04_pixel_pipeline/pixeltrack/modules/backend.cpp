@@ -1,6 +1,7 @@
 // The gpu and sim back ends, which are the same code. Lanes take the visible GPUs in turn.
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "memory/check.hpp"
 #include "pixeltrack/modules/device_lane.hpp"
@@ -13,6 +14,14 @@ int device_count() {
     int count = 0;
     memory::check(cudaGetDeviceCount(&count), "looking for a GPU");
     return count;
+}
+
+// CUDA feeds a GPU through 8 queues, and streams that share one hold each other up. It can open up
+// to 32, but each slows the program's start, so ask only for what the lanes and their branches use.
+// This counts only before the first CUDA call, and leaves a user's own choice alone.
+void ask_for_queues(std::size_t lane_count) {
+    const std::size_t wanted = std::min<std::size_t>(2 * lane_count, 32);
+    if (wanted > 8) setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(wanted).c_str(), 0);
 }
 
 // Lanes of equal priority share the GPU evenly, so they all finish together, and it then stands
@@ -38,8 +47,8 @@ std::string_view backend::kind_of_time() {
     return workload::is_simulated() ? "modelled" : "measured";
 }
 
-// With 256 events in flight a GPU is full, and more would only take memory. The simulator gains
-// nothing from a batch.
+// With 256 events in flight a GPU is nearly full, and twice the memory buys only a tenth more. The
+// simulator gains nothing from a batch.
 std::size_t backend::default_batch_size(std::size_t lane_count) {
     return workload::is_simulated() ? 1 : std::clamp<std::size_t>(256 / lane_count, 1, 32);
 }
@@ -63,6 +72,7 @@ void backend::mark(const char* name) {
 std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,
                                                        const lane_settings& settings,
                                                        std::size_t count) {
+    ask_for_queues(count);
     std::vector<std::shared_ptr<const device_conditions>> on_device(device_count());
     const auto caches = std::make_shared<shared_caches>();
     std::vector<std::unique_ptr<lane>> lanes;
