@@ -38,12 +38,12 @@ bench_sweep() {
     local batch streams result
     echo "Events/s, with a thread for each stream (measured)"
     printf '  %-10s' "batch size"
-    printf '%11s' "1 stream" "2 streams" "4 streams" "8 streams"
+    printf '%11s' "1 stream" "2 streams" "4 streams" "8 streams" "16 streams"
     for batch in 1 8 32 64; do
         printf '\n  %10d' "$batch"
-        for streams in 1 2 4 8; do
+        for streams in 1 2 4 8 16; do
             result=$(rate gpu "$(at_most_cores "$streams")" "$streams" "$batch" \
-                $((batch * streams * 10 + 100)) $((batch < 8 ? 3200 : 12800)))
+                $((batch * streams * 10 + 100)) $((batch < 8 ? 3200 : streams < 8 ? 12800 : 38400)))
             printf '%11s' "$result"
         done
     done
@@ -64,9 +64,9 @@ bench_gpu() {
     echo
     bench_sweep
     echo
-    result=$(five rate gpu "$threads" 8 32 3200 64000)
-    echo "Events/s with $threads threads, 8 streams and batches of 32, median of five (measured): $result"
-    run gpu "$threads" 8 32 0 6400 --statistics | grep '^Peak'
+    result=$(five rate gpu "$threads" 16 32 6400 64000)
+    echo "Events/s with $threads threads, 16 streams and batches of 32, median of five (measured): $result"
+    run gpu "$threads" 16 32 0 6400 --statistics | grep '^Peak'
     result=$(five latency_us)
     echo "Microseconds for one event alone, median of five (measured): $result"
     echo

@@ -1,10 +1,12 @@
-// Digis to clusters, with a thread for each digi. Nothing here assumes that a module's digis lie
-// together, or that there are few of them.
+// Digis to clusters. An event is cut into pieces that hold whole modules, and a block labels each
+// piece, in shared memory if it fits. Then the clusters are numbered and summed.
 //
-// Twice the digis are threaded onto linked lists, first by column and then by cluster. A thread
-// joins a list with one atomicExch on its head, so no list has to be counted or sorted.
+// A module's digis nearly always lie together, and are few. Where they are not, the same code takes
+// longer and gives the same clusters.
 
-#include "pixeltrack/kernels/disjoint_sets.cuh"
+#include <bit>
+
+#include "pixeltrack/kernels/labelling.cuh"
 #include "pixeltrack/kernels/launch.cuh"
 #include "pixeltrack/kernels/scan.hpp"
 #include "pixeltrack/kernels/steps.hpp"
@@ -13,141 +15,139 @@
 namespace pixeltrack::steps {
 namespace {
 
+constexpr std::uint32_t no_place = UINT32_MAX;
+
 struct work : cluster_arrays {
     // by digi
-    std::uint32_t* labels;  // see disjoint_sets.cuh
-    std::uint32_t* column_heads;
+    std::uint32_t* labels;  // these two serve only a piece too large for shared memory
+    column_entry* entries;
     std::uint32_t* cluster_heads;  // a cluster's list is at its root, which is its first digi
     std::uint32_t* next_in_list;
     std::uint32_t* places_in_module;
+    // by tile
+    std::uint32_t* cuts;
     // by event and module
-    bool* module_is_active;
     std::uint32_t* module_starts;
+    std::uint32_t* module_runs;  // stretches of its digis, with other modules' between them
+    // by event
+    std::uint32_t* is_scattered;
     // by cluster
     std::uint32_t* roots;
 };
-
-// --- Which digis touch ---
-
-// An event has as many lists as digis, so a few columns share a list. That costs time only.
-__device__ std::uint32_t list_of_column(index_range digis, int module, int column) {
-    return digis.first + (module * columns_per_module + column) % digis.size();
-}
 
 __device__ std::uint32_t index_of_module(int module) {
     return this_event() * module_count + module;
 }
 
-__global__ void list_by_column(work w) {
-    for (const auto module : my_share({0, module_count})) {
-        w.module_is_active[index_of_module(module)] = false;
+// --- Cutting an event into pieces ---
+
+// Each tile of this many digis has one cut, where the first module begins in it, or none.
+constexpr std::uint32_t tile_size = 384;
+constexpr std::uint32_t no_cut = UINT32_MAX;
+
+// Two events may share a tile, so each has a slot to spare.
+__device__ std::uint32_t& cut_in(const work& w, std::uint32_t tile) {
+    return w.cuts[tile + this_event()];
+}
+
+// Whether usable digi i is the first of a run from one module.
+__device__ bool begins_run(const digi* digis, std::uint32_t first, std::uint32_t i) {
+    for (auto j = i; j-- > first;) {
+        if (digis[j].usable()) return digis[j].module != digis[i].module;
     }
+    return true;
+}
+
+__global__ void find_cuts(work w) {
     const index_range digis = w.digis.range(this_event());
     for (const auto i : my_share(digis)) {
-        const digi pixel = w.digis.items[i];
-        w.labels[i] = i;
-        w.cluster_heads[i] = end_of_list;
         w.hit_of_digi[i] = no_hit;
-        if (!pixel.usable()) continue;
-        w.next_in_list[i] =
-            atomicExch(&w.column_heads[list_of_column(digis, pixel.module, pixel.column)], i);
-    }
-}
-
-// Every two pixels that touch are joined if each pixel x looks at four of its neighbours:
-//
-//     column - 1  column
-//         c                  row + 1
-//         b         x
-//         a         d        row - 1
-//
-// Those that touch one another see to that themselves. So x need join only b or, failing that, c
-// and one of a and d. Choosing first and joining afterwards keeps a warp's threads in step.
-struct partners {
-    std::uint32_t first;
-    std::uint32_t second;
-};
-
-// The digis of one column in the rows around a pixel's, or end_of_list.
-struct column_view {
-    std::uint32_t below = end_of_list;
-    std::uint32_t level = end_of_list;
-    std::uint32_t above = end_of_list;
-};
-
-// Stops at a digi level with the pixel, other than `self`, since the others then do not matter.
-__device__ column_view look_along(const work& w, index_range digis, digi pixel, int column,
-                                  std::uint32_t self) {
-    column_view seen;
-    if (column < 0) return seen;
-    auto j = w.column_heads[list_of_column(digis, pixel.module, column)];
-    for (; j != end_of_list && (seen.level == end_of_list || seen.level == self);
-         j = w.next_in_list[j]) {
-        const digi other = w.digis.items[j];
-        const bool in_column = other.module == pixel.module && other.column == column;
-        const int offset = in_column ? other.row - pixel.row : rows_per_module;
-        if (offset == -1) seen.below = j;
-        if (offset == 0 && seen.level == end_of_list) seen.level = j;
-        if (offset == 1) seen.above = j;
-    }
-    return seen;
-}
-
-__device__ partners choose_partners(const work& w, index_range digis, std::uint32_t i) {
-    const digi x = w.digis.items[i];
-    const column_view own = look_along(w, digis, x, x.column, i);
-    const column_view left = look_along(w, digis, x, x.column - 1, i);
-    // Of several readings of one pixel, the first in the list stands for all.
-    if (own.level != i) return {own.level, end_of_list};
-    if (left.level != end_of_list) return {left.level, end_of_list};
-    const std::uint32_t below = min(own.below, left.below);
-    return {min(below, left.above), max(below, left.above)};
-}
-
-__global__ void join_touching(work w) {
-    const index_range digis = w.digis.range(this_event());
-    for (const auto i : my_share(digis)) {
-        if (!w.digis.items[i].usable()) continue;
-        const auto [first, second] = choose_partners(w, digis, i);
-        if (first != end_of_list) unite(w.labels, i, first);
-        if (second != end_of_list) unite(w.labels, i, second);
-    }
-}
-
-// --- From sets to numbered clusters ---
-
-__global__ void list_by_cluster(work w) {
-    for (const auto i : my_share(w.digis)) {
-        if (!w.digis.items[i].usable()) continue;
-        w.next_in_list[i] = atomicExch(&w.cluster_heads[find_root(w.labels, i)], i);
-    }
-}
-
-constexpr std::uint32_t no_place = UINT32_MAX;
-
-__global__ void count_clusters(work w) {
-    for (const auto i : my_share(w.digis)) {
         w.places_in_module[i] = no_place;
-        if (w.cluster_heads[i] == end_of_list) continue;  // not a root
+        const digi pixel = w.digis.items[i];
+        if (!pixel.usable() || !begins_run(w.digis.items, digis.first, i)) continue;
+        atomicMin(&cut_in(w, i / tile_size), i);
+        if (atomicAdd(&w.module_runs[index_of_module(pixel.module)], 1U) > 0) {
+            w.is_scattered[this_event()] = 1;
+        }
+    }
+}
 
+// From this tile's cut to the next one. An event with a scattered module is all one piece.
+__device__ index_range piece_from(const work& w, index_range digis, std::uint32_t tile) {
+    if (w.is_scattered[this_event()] != 0) {
+        return tile == digis.first / tile_size ? digis : index_range{};
+    }
+    const std::uint32_t first = cut_in(w, tile);
+    if (first == no_cut) return {};
+    while (++tile * tile_size < digis.end) {
+        if (cut_in(w, tile) != no_cut) return {first, cut_in(w, tile)};
+    }
+    return {first, digis.end};
+}
+
+// --- Listing each cluster's digis ---
+
+// Threads each cluster's digis onto a list, and gives it a place if it passes the charge cut. The
+// sheet's heads serve again for these lists, so there must be one for each digi. Inlining lets the
+// compiler see when the sheet is in shared memory.
+__device__ __forceinline__ void list_clusters(const work& w, index_range piece,
+                                              const label_sheet& sheet) {
+    label_touching({w.digis.items + piece.first, piece.size()}, sheet);
+    for (const auto n : share_in_block(piece.size())) sheet.heads[n] = end_of_list;
+    __syncthreads();
+    for (const auto n : share_in_block(piece.size())) {
+        if (sheet.entries[n].address == no_address) continue;
+        const std::uint32_t i = piece.first + n;
+        w.next_in_list[i] = atomicExch(&sheet.heads[find_root(sheet.labels, n)], i);
+    }
+    __syncthreads();
+    for (const auto n : share_in_block(piece.size())) {
+        const std::uint32_t head = sheet.heads[n];
+        if (head == end_of_list) continue;  // not a root
+        const std::uint32_t i = piece.first + n;
+        w.cluster_heads[i] = head;
         const int module = w.digis.items[i].module;
-        w.module_is_active[index_of_module(module)] = true;
         std::uint32_t charge = 0;
-        for (auto j = w.cluster_heads[i]; j != end_of_list; j = w.next_in_list[j]) {
+        for (auto j = head; j != end_of_list; j = w.next_in_list[j]) {
             charge += w.digis.items[j].charge;
             if (!passes_charge_cut(module, charge)) continue;
             w.places_in_module[i] = atomicAdd(&w.module_starts[index_of_module(module)], 1U);
             break;
         }
     }
+    __syncthreads();  // before the sheet is used again
 }
+
+constexpr std::uint32_t threads_per_piece = 256;
+constexpr std::uint32_t shared_room = 1024;
+
+__global__ void __launch_bounds__(threads_per_piece) cluster_pieces(work w) {
+    __shared__ std::uint32_t labels[shared_room];
+    __shared__ column_entry entries[shared_room];
+    __shared__ std::uint32_t heads[shared_room];
+
+    const index_range digis = w.digis.range(this_event());
+    const std::uint32_t first_tile = digis.first / tile_size;
+    for (auto tile = first_tile + blockIdx.x; tile * tile_size < digis.end; tile += gridDim.x) {
+        const index_range piece = piece_from(w, digis, tile);
+        if (piece.size() > shared_room) {
+            const std::uint32_t i = piece.first;
+            const std::uint32_t list_count = std::bit_floor(piece.size());
+            list_clusters(w, piece, {w.labels + i, w.entries + i, w.cluster_heads + i, list_count});
+        } else if (piece.size() > 0) {
+            list_clusters(w, piece, {labels, entries, heads, shared_room});
+        }
+    }
+}
+
+// --- Numbering and summing ---
 
 __global__ void group_by_module(work w) {
     if (leads_event()) {
         w.clusters.starts[this_event() + 1] = w.module_starts[index_of_module(module_count)];
     }
     for (const auto module : my_share({0, module_count})) {
-        if (!w.module_is_active[index_of_module(module)]) continue;
+        if (w.module_runs[index_of_module(module)] == 0) continue;
         atomicAdd(&w.active_module_counts[this_event()], 1U);
     }
     for (const auto i : my_share(w.digis)) {
@@ -182,23 +182,29 @@ __global__ void sum_clusters(work w) {
 
 void find_clusters(const cluster_arrays& arrays, step_context& context) {
     const std::size_t digi_count = arrays.digis.capacity;
-    const std::size_t module_slots = arrays.digis.event_count * module_count + 1;
+    const std::uint32_t event_count = arrays.digis.event_count;
+    const std::size_t tile_count = digi_count / tile_size + event_count;
+    const std::size_t module_slots = event_count * module_count + 1;
+    // Three arrays begin at zero. As one, they are cleared by one call.
+    auto* zeros =
+        context.filled_scratch<std::uint32_t>("module counts", 2 * module_slots + event_count, 0);
     const work w{arrays,
                  context.scratch<std::uint32_t>("cluster labels", digi_count),
-                 context.filled_scratch<std::uint32_t>("column heads", digi_count, 0xFF),
+                 context.scratch<column_entry>("column entries", digi_count),
                  context.scratch<std::uint32_t>("cluster heads", digi_count),
                  context.scratch<std::uint32_t>("next digi", digi_count),
                  context.scratch<std::uint32_t>("places in module", digi_count),
-                 context.scratch<bool>("module is active", module_slots),
-                 context.filled_scratch<std::uint32_t>("module starts", module_slots, 0),
+                 context.filled_scratch<std::uint32_t>("cuts", tile_count, 0xFF),
+                 zeros,
+                 zeros + module_slots,
+                 zeros + 2 * module_slots,
                  context.scratch<std::uint32_t>("cluster roots", arrays.clusters.capacity)};
 
     const dim3 over_digis = grid_over(arrays.digis);
+    const dim3 over_tiles(tile_count / event_count * 5 / 4, event_count);  // larger events loop
     cudaStream_t stream = context.stream();
-    list_by_column<<<over_digis, block_size, 0, stream>>>(w);
-    join_touching<<<over_digis, block_size, 0, stream>>>(w);
-    list_by_cluster<<<over_digis, block_size, 0, stream>>>(w);
-    count_clusters<<<over_digis, block_size, 0, stream>>>(w);
+    find_cuts<<<over_digis, block_size, 0, stream>>>(w);
+    cluster_pieces<<<over_tiles, threads_per_piece, 0, stream>>>(w);
     exclusive_scan(w.module_starts, module_slots, "module scan", context);
     group_by_module<<<over_digis, block_size, 0, stream>>>(w);
     sum_clusters<<<grid_over(arrays.clusters), block_size, 0, stream>>>(w);

@@ -11,25 +11,67 @@ namespace pixeltrack::steps {
 namespace {
 
 struct work : doublet_arrays {
-    std::uint32_t* bin_starts;     // by event and bin
-    std::uint32_t* places_in_bin;  // by hit
+    std::uint32_t* bin_starts;     // by event and bin; then the same for the forward bins
+    std::uint32_t* places_in_bin;  // by copy and hit
     hit_key* keys;                 // sorted by bin
 };
 
-__device__ std::uint32_t* bins_of_event(const work& w) {
-    return w.bin_starts + this_event() * bins_per_event;
+__device__ std::uint32_t* bins_of_layer(const work& w, int layer) {
+    return w.bin_starts + this_event() * bins_per_event + layer * phi_bin_count;
+}
+
+// Few of the barrel's hits could lead to a disk. Those are filed again, in forward bins for that
+// end of the detector, so that a disk's hits need not look through the rest.
+constexpr int forward_bins_per_event = 2 * 3 * phi_bin_count;  // two ends, and b1 to b3
+constexpr int most_copies = 3;                                 // z = 0 suits both ends
+
+__device__ std::uint32_t* forward_bins(const work& w, int layer, int disk) {
+    const int group = 2 * layer + (disk < minus1 ? 0 : 1);
+    return w.bin_starts + w.hits.event_count * bins_per_event +
+           this_event() * forward_bins_per_event + group * phi_bin_count;
+}
+
+__device__ bool goes_forward(layer_pair pair) {
+    return is_barrel(pair.inner) && !is_barrel(pair.outer);
+}
+
+template <layer... disks>
+__device__ bool may_lead_to(int layer, const hit_key& key) {
+    bool may = false;
+    const auto test = [&](layer_pair pair) {
+        if (pair.inner != layer || !goes_forward(pair)) return;
+        may |= in_z_range(pair, key) && long_enough_for_a_disk(pair, key);
+    };
+    (for_each_pair(disks, test), ...);
+    return may;
+}
+
+// Calls file(key, its bin's counter, its place in that bin) for each copy of hit i.
+template <class function>
+__device__ void for_each_copy(const work& w, std::uint32_t i, function file) {
+    const hit_key key = key_of(w.hits.items[i], i);
+    const int layer = layer_of(w.hits.items[i].module);
+    const auto copy = [&](int n, std::uint32_t* bins) {
+        file(key, bins[phi_bin(key.phi)], w.places_in_bin[n * w.hits.capacity + i]);
+    };
+    copy(0, bins_of_layer(w, layer));
+    if (may_lead_to<plus1, plus2, plus3>(layer, key)) copy(1, forward_bins(w, layer, plus1));
+    if (may_lead_to<minus1, minus2, minus3>(layer, key)) copy(2, forward_bins(w, layer, minus1));
 }
 
 __global__ void count_bins(work w) {
     for (const auto i : my_share(w.hits)) {
-        w.places_in_bin[i] = atomicAdd(&bins_of_event(w)[bin_of(w.hits.items[i])], 1U);
+        for_each_copy(w, i, [](const hit_key&, std::uint32_t& count, std::uint32_t& place) {
+            place = atomicAdd(&count, 1U);
+        });
     }
 }
 
 __global__ void fill_bins(work w) {
     for (const auto i : my_share(w.hits)) {
-        const hit& source = w.hits.items[i];
-        w.keys[bins_of_event(w)[bin_of(source)] + w.places_in_bin[i]] = key_of(source, i);
+        for_each_copy(w, i, [&](const hit_key& key, std::uint32_t start, std::uint32_t place) {
+            w.keys[start + place] = key;
+        });
     }
 }
 
@@ -61,15 +103,15 @@ __device__ void pair_up(const work& w, index_range hits) {
     const hit_key outer = w.keys[hits.first + (has_hit ? team : 0)];
     team_notes& notes = all_notes[team];
     const auto search = [&](auto store) {
-        const int layer = layer_of(w.hits.items[outer.index].module);
-        for_each_window(layer, outer.phi, bins_of_event(w),
-                        [&](layer_pair pair, phi_window window) {
-                            for (std::uint32_t n = member; n < window.size(); n += team_size) {
-                                const hit_key inner = w.keys[window[n]];
-                                if (is_doublet(pair, inner, outer))
-                                    store(atomicAdd(&notes.found, 1U), window[n]);
-                            }
-                        });
+        for_each_pair(layer_of(w.hits.items[outer.index].module), [&](layer_pair pair) {
+            const phi_window window(goes_forward(pair) ? forward_bins(w, pair.inner, pair.outer)
+                                                       : bins_of_layer(w, pair.inner),
+                                    outer.phi, pair.largest_turn);
+            for (std::uint32_t n = member; n < window.size(); n += team_size) {
+                const hit_key inner = w.keys[window[n]];
+                if (is_doublet(pair, inner, outer)) store(atomicAdd(&notes.found, 1U), window[n]);
+            }
+        });
     };
 
     if (member == 0) notes.found = 0;
@@ -114,10 +156,12 @@ __global__ void __launch_bounds__(block_size) pair_hits(work w) {
 }  // namespace
 
 void find_doublets(const doublet_arrays& arrays, step_context& context) {
-    const std::size_t bin_slots = arrays.hits.event_count * bins_per_event + 1;
+    const std::size_t bin_slots =
+        arrays.hits.event_count * (bins_per_event + forward_bins_per_event) + 1;
+    const std::size_t key_room = std::size_t{most_copies} * arrays.hits.capacity;
     const work w{arrays, context.filled_scratch<std::uint32_t>("bin starts", bin_slots, 0),
-                 context.scratch<std::uint32_t>("places in bin", arrays.hits.capacity),
-                 context.scratch<hit_key>("sorted hits", arrays.hits.capacity)};
+                 context.scratch<std::uint32_t>("places in bin", key_room),
+                 context.scratch<hit_key>("sorted hits", key_room)};
 
     const dim3 over_hits = grid_over(arrays.hits);
     cudaStream_t stream = context.stream();

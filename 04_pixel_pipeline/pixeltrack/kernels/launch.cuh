@@ -50,6 +50,11 @@ __device__ strided_range my_share(const per_event<T>& array) {
     return my_share(array.range(this_event()));
 }
 
+// This thread's share of `count` items, which its block goes through alone.
+__device__ inline strided_range share_in_block(std::uint32_t count) {
+    return {threadIdx.x, count, blockDim.x};
+}
+
 // Cuts a range into pieces, and gives where this block's begin. All its threads make the same
 // number of rounds, so the loop may hold a barrier.
 __device__ inline strided_range block_share(index_range range, std::uint32_t piece_size) {

@@ -61,6 +61,10 @@ HOST_DEVICE inline hit_key key_of(const hit& source, std::uint32_t index) {
 
 // A particle that runs along the barrel at a shallow angle leaves a long cluster, so a cluster's
 // length must suit the doublet's direction. One cut short by the module's edge says nothing.
+HOST_DEVICE inline bool long_enough_for_a_disk(const layer_pair& pair, const hit_key& inner) {
+    return inner.y_size <= 0 || inner.y_size >= (pair.inner == b1 ? 36 : pair.inner == b2 ? 28 : 0);
+}
+
 HOST_DEVICE inline bool cluster_sizes_agree(const layer_pair& pair, const hit_key& inner,
                                             const hit_key& outer) {
     if (!is_barrel(pair.inner) || inner.y_size <= 0) return true;
@@ -68,7 +72,7 @@ HOST_DEVICE inline bool cluster_sizes_agree(const layer_pair& pair, const hit_ke
         return outer.y_size <= 0 ||
                abs(outer.y_size - inner.y_size) <= (pair.inner == b1 ? 28 : 20);
     }
-    if (inner.y_size < (pair.inner == b1 ? 36 : pair.inner == b2 ? 28 : 0)) return false;
+    if (!long_enough_for_a_disk(pair, inner)) return false;
     constexpr float eighths_per_slope = 8 * 0.0285F / 0.015F;  // thickness over column pitch
     const float slope = fabsf((outer.z - inner.z) / (outer.r - inner.r));
     return fabsf(inner.y_size - truncf(eighths_per_slope * slope + 0.5F)) <= 20;
@@ -98,10 +102,13 @@ HOST_DEVICE inline bool positions_agree(const layer_pair& pair, const hit_key& i
     return near & from_beam & fast;
 }
 
-HOST_DEVICE inline bool is_doublet(const layer_pair& pair, const hit_key& inner,
-                                   const hit_key& outer) {
-    return in_z_range(pair, inner) && positions_agree(pair, inner, outer) &&
-           cluster_sizes_agree(pair, inner, outer);
+// Inlined, so that the pair's cuts become constants.
+[[gnu::always_inline]] HOST_DEVICE inline bool is_doublet(const layer_pair& pair,
+                                                          const hit_key& inner,
+                                                          const hit_key& outer) {
+    const bool in_range = in_z_range(pair, inner);
+    const bool in_line = positions_agree(pair, inner, outer);
+    return (in_range & in_line) && cluster_sizes_agree(pair, inner, outer);
 }
 
 HOST_DEVICE inline doublet make_doublet(const hit_key& inner, const hit_key& outer) {
@@ -147,19 +154,25 @@ private:
     std::uint32_t size_;
 };
 
+// Calls visit(pair) for each pair that ends on `outer_layer`. The loop is a recursion of templates,
+// so that each pair's cuts compile to constants.
+template <int pair_index = 0, class function>
+HOST_DEVICE void for_each_pair(int outer_layer, function&& visit) {
+    if constexpr (pair_index < layer_pair_count) {
+        constexpr layer_pair pair = layer_pairs()[pair_index];
+        if (pair.outer == outer_layer) visit(pair);
+        for_each_pair<pair_index + 1>(outer_layer, visit);
+    }
+}
+
 // Calls search(pair, window) for each layer that may hold partners of a hit on `outer_layer`.
-// The loop over pairs is a recursion of templates, so that each pair's cuts compile to constants.
 template <int pair_index = 0, class function>
 HOST_DEVICE void for_each_window(int outer_layer, int phi, const std::uint32_t* event_bin_starts,
                                  function&& search) {
-    if constexpr (pair_index < layer_pair_count) {
-        constexpr layer_pair pair = layer_pairs()[pair_index];
-        if (pair.outer == outer_layer) {
-            search(pair, phi_window(event_bin_starts + pair.inner * phi_bin_count, phi,
-                                    pair.largest_turn));
-        }
-        for_each_window<pair_index + 1>(outer_layer, phi, event_bin_starts, search);
-    }
+    for_each_pair<pair_index>(outer_layer, [&](layer_pair pair) {
+        const std::uint32_t* bin_starts = event_bin_starts + pair.inner * phi_bin_count;
+        search(pair, phi_window(bin_starts, phi, pair.largest_turn));
+    });
 }
 
 }  // namespace pixeltrack

@@ -12,25 +12,32 @@ namespace pixeltrack {
 
 // Seen from the side, a helix from the beam line is nearly straight. Scattering may kink it by as
 // much as it would a 0.9 GeV particle.
-class rz_alignment {
+class alignas(8) rz_alignment {
 public:
+    rz_alignment() = default;  // sets nothing, so that one may live in shared memory
+
     HOST_DEVICE rz_alignment(const hit& middle, const hit& last)
-        : b_{middle.r, middle.position.z},
-          c_{last.r, last.position.z},
+        : middle_r_(middle.r),
+          middle_z_(middle.position.z),
+          last_r_(last.r),
+          last_z_(last.position.z),
           kink_limit_((middle.module < barrel_module_count ? 0.002F : 0.003F) / 0.9F) {}
 
     // Both sides of the comparison are squared, to spare a root.
-    HOST_DEVICE bool holds_for(rz_point a) const {
-        const float radial_span = c_.r - a.r;
-        const float length2 = radial_span * radial_span + (c_.z - a.z) * (c_.z - a.z);
-        const float twice_area = (c_.z - a.z) * (c_.r - b_.r) - (c_.z - b_.z) * radial_span;
-        const float allowed = kink_limit_ * radial_span;
+    HOST_DEVICE bool holds_for(rz_point first) const {
+        const float r_span = last_r_ - first.r;
+        const float z_span = last_z_ - first.z;
+        const float length2 = r_span * r_span + z_span * z_span;
+        const float twice_area = z_span * (last_r_ - middle_r_) - (last_z_ - middle_z_) * r_span;
+        const float allowed = kink_limit_ * r_span;
         return twice_area * twice_area <= allowed * allowed * length2;
     }
 
 private:
-    rz_point b_;
-    rz_point c_;
+    float middle_r_;
+    float middle_z_;
+    float last_r_;
+    float last_z_;
     float kink_limit_;
 };
 

@@ -5,6 +5,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
+#include <cstdlib>
+#include <random>
 
 #include "pixeltrack/cpu/reconstruct.hpp"
 #include "pixeltrack/physics/quality.hpp"
@@ -119,8 +121,51 @@ TEST_CASE("the kernels match on odd events, alone and in one batch") {
     check_against_serial(detector(), events, {GENERATE(1U, 64U)});
 }
 
+TEST_CASE("clusters are whole wherever the modules begin, and however large they are") {
+    // The sizes straddle the tiles and the shared memory of kernels/clusters.cu.
+    std::mt19937 random(1);
+    std::vector<raw_event> events;
+    for (const int size : {1, 383, 384, 385, 1023, 1024, 1025, 2100}) {
+        std::vector<fired_pixel> pixels;
+        for (const auto& [module, count] : {std::pair{700, size}, {701, 3}, {702, size}}) {
+            for (int i = 0; i < count; ++i) {
+                // The four corners, where the addresses of rows, columns and modules meet.
+                const int row = (rows_per_module - 20 + random() % 40) % rows_per_module;
+                const int column = (columns_per_module - 30 + random() % 60) % columns_per_module;
+                pixels.push_back({module, row, column, random() % 2 == 0 ? bright : dim});
+            }
+        }
+        events.push_back(event_of(pixels));
+    }
+    check_against_serial(detector(), events, {GENERATE(1U, 8U)});
+}
+
+TEST_CASE("many lanes ask CUDA for more queues, unless the user has chosen") {
+    const char* const name = "CUDA_DEVICE_MAX_CONNECTIONS";
+    const auto after_making = [&](std::size_t lane_count) -> std::string {
+        backend::make_lanes(detector(), {}, lane_count);
+        const char* value = std::getenv(name);
+        return value != nullptr ? value : "";
+    };
+    unsetenv(name);
+    CHECK(after_making(4).empty());
+    CHECK(after_making(6) == "12");
+    CHECK(after_making(20) == "12");
+    unsetenv(name);
+    CHECK(after_making(20) == "32");
+    unsetenv(name);
+}
+
 TEST_CASE("the kernels match on a chain of six hits") {
     const staged_event staged = six_hit_chain();
+    check_against_serial(staged.setup, {staged.raw});
+}
+
+TEST_CASE("a barrel hit at z = 0 leads to the disks of both ends") {
+    const staged_event staged = fork_at_zero();
+    const event_products made = reconstruct(staged.setup, staged.raw);
+    REQUIRE(made.hits.at(0).position.z == 0);
+    REQUIRE(made.tracks.size() == 2);
     check_against_serial(staged.setup, {staged.raw});
 }
 

@@ -123,7 +123,7 @@ TEST_CASE("a trace names the modules, and each one's range holds its kernels") {
     CHECK(launches == decltype(launches){{"clock starts", 0},
                                          {"pack", 0},
                                          {"beam spot", 0},
-                                         {"clusters", 8},
+                                         {"clusters", 6},
                                          {"hits", 1},
                                          {"tracks", 13},
                                          {"vertices", 1},

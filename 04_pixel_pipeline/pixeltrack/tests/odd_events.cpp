@@ -60,6 +60,38 @@ raw_event with_changed_words(raw_event event, function change) {
     return event;
 }
 
+// Staged hits lie on one circle through the beam, seen along it.
+constexpr double circle_radius = 200;
+
+double turn_at(double r) {
+    return std::asin(r / (2 * circle_radius));
+}
+
+struct wanted_hit {
+    layer on;
+    double r;
+    double z;
+};
+
+// Takes at most one hit a layer, in the order of the layers, and moves a module to each.
+staged_event staged(const std::vector<wanted_hit>& wanted) {
+    // At a module's edge, a cluster's size does not count against it.
+    std::vector<fired_pixel> pixels(wanted.size());
+    for (std::size_t i = 0; i < wanted.size(); ++i)
+        pixels[i] = {first_module_of(wanted[i].on), 40, 0, bright};
+    staged_event event{detector(), event_of(pixels)};
+
+    const std::vector<hit> hits = reconstruct(event.setup, event.raw).hits;
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        const auto [on, r, z] = wanted[i];
+        vector3& centre = event.setup.geometry.modules[hits[i].module].centre;
+        centre.x += r * std::cos(turn_at(r)) - hits[i].position.x;
+        centre.y += r * std::sin(turn_at(r)) - hits[i].position.y;
+        centre.z += z - hits[i].position.z;
+    }
+    return event;
+}
+
 }  // namespace
 
 const generator::event_generator& event_source() {
@@ -151,26 +183,23 @@ raw_event too_many_doublets() {
 }
 
 staged_event six_hit_chain() {
-    constexpr std::array layers{b1, b2, b3, plus1, plus2, plus3};
-    constexpr std::array radii{3.0, 6.8, 10.9, 13.0, 15.0, 17.0};
-    constexpr double circle_radius = 200;
     constexpr double cot_theta = 2;
+    const auto at = [](layer on, double r) {
+        return wanted_hit{on, r, cot_theta * 2 * circle_radius * turn_at(r)};
+    };
+    return staged(
+        {at(b1, 3), at(b2, 6.8), at(b3, 10.9), at(plus1, 13), at(plus2, 15), at(plus3, 17)});
+}
 
-    // At a module's edge, a cluster's size does not count against it.
-    std::vector<fired_pixel> pixels(layers.size());
-    for (std::size_t i = 0; i < layers.size(); ++i)
-        pixels[i] = {first_module_of(layers[i]), 40, 0, bright};
-    staged_event staged{detector(), event_of(pixels)};
-
-    const std::vector<hit> hits = reconstruct(staged.setup, staged.raw).hits;
-    for (std::size_t i = 0; i < layers.size(); ++i) {
-        const double turn = std::asin(radii[i] / (2 * circle_radius));
-        vector3& centre = staged.setup.geometry.modules[hits[i].module].centre;
-        centre.x += radii[i] * std::cos(turn) - hits[i].position.x;
-        centre.y += radii[i] * std::sin(turn) - hits[i].position.y;
-        centre.z += cot_theta * 2 * circle_radius * turn - hits[i].position.z;
-    }
-    return staged;
+staged_event fork_at_zero() {
+    staged_event event = staged({{b1, 3, 0},
+                                 {plus1, 11.5, 32},
+                                 {plus2, 13.5, 39.53},
+                                 {minus1, 11.5, -32},
+                                 {minus2, 13.5, -39.53}});
+    // Rounding leaves the hit a little off, so the beam moves to meet it.
+    event.setup.beam.position.z += reconstruct(event.setup, event.raw).hits[0].position.z;
+    return event;
 }
 
 }  // namespace pixeltrack::tests

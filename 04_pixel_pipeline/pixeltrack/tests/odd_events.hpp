@@ -50,4 +50,7 @@ struct staged_event {
 };
 staged_event six_hit_chain();
 
+// A barrel hit at z = 0 exactly, which starts a track to each end of the detector.
+staged_event fork_at_zero();
+
 }  // namespace pixeltrack::tests
