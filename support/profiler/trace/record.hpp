@@ -53,11 +53,6 @@ struct header {
     std::vector<gap> unobserved = {};  // any other counters that could not
 };
 
-// Always the last record, so a trace without one was cut short.
-struct footer {
-    std::uint64_t elapsed_ns = 0;  // modelled or measured, as the header says
-};
-
 struct frame {
     std::string file = {};
     int line = 0;
@@ -75,6 +70,12 @@ struct diagnosis {
     std::string cause = {};  // a fixed word, such as "out_of_bounds"
     std::string message = {};
     std::uint32_t site = 0;
+};
+
+// Always the last record, so a trace without one was cut short.
+struct footer {
+    std::uint64_t elapsed_ns = 0;       // modelled or measured, as the header says
+    std::vector<diagnosis> notes = {};  // mistakes that a GPU habitually forgives
 };
 
 // --- CUDA calls ---
@@ -131,6 +132,19 @@ struct handle {
 
 inline constexpr std::uint32_t max_counted_writers = 32;
 
+// A launch's work, in accesses to global and shared memory. Only the simulator can tell.
+struct effort {
+    std::uint64_t accesses = 0;
+    // Between two barriers a block takes as many steps as its busiest thread makes accesses. So
+    // accesses / steps is how many threads worked at once, and accesses / block_steps how many of
+    // a block's did.
+    std::uint64_t steps = 0;        // of the longest block
+    std::uint64_t block_steps = 0;  // of all blocks together
+    // Made by a thread that, between two barriers, made more than all the others of its block.
+    std::uint64_t lone_accesses = 0;
+    std::uint32_t lone_site = 0;  // where the busiest such thread last wrote
+};
+
 struct kernel {
     trace::call call = {};
     std::string name = {};
@@ -142,6 +156,7 @@ struct kernel {
     std::uint32_t writers = 0;
     // How many wrote to shared memory, counting those with the same threadIdx as one.
     std::uint32_t shared_writers = 0;
+    trace::effort effort = {};
 };
 
 struct copy {

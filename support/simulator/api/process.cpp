@@ -32,12 +32,6 @@ void note_failed_calls() {
     }
 }
 
-void note_unset_read() {
-    if (const std::optional<unset_read>& made = the_machine().first_unset_read) {
-        std::fprintf(stderr, "note: %s\n", describe(*made).c_str());
-    }
-}
-
 void diagnose_lost_output() {
     const machine& computer = the_machine();
     const std::shared_ptr<const work>& printer = computer.last_printer;
@@ -59,7 +53,6 @@ void at_exit(int status, void* /*unused*/) {
     diagnose_failed_calls(status);
     if (status == 0) diagnose_lost_output();
     note_failed_calls();
-    note_unset_read();
     the_machine().shut_down();
 }
 

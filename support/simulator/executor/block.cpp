@@ -72,6 +72,7 @@ void block_runner::begin_launch(const kernel_launch& launch) {
     fiber_count_ = idle_count_ = 0;
     if (std::exchange(is_abandoned_, false)) {
         warps_ = {};
+        effort_ = {};
         barrier_needs_all_ = false;
         barrier_votes_ = 0;
     }
@@ -92,9 +93,11 @@ bool block_runner::run() {
             live |= warps_[number].live;
             ready |= warps_[number].ready;
         }
-        if (live == 0) return true;
+        if (live == 0) break;
         if (ready == 0) release_barrier();
     }
+    effort_.end_block(thread_count_, running.effort);
+    return true;
 }
 
 void block_runner::run_warp(unsigned number) {
@@ -186,6 +189,7 @@ void block_runner::release_barrier() {
     barrier_result_ = std::exchange(barrier_votes_, 0);
     barrier_needs_all_ = false;
     the_races.pass_block_barrier();
+    effort_.end_stretch(thread_count_, running.effort);
 }
 
 // --- On a fiber ---
@@ -201,6 +205,7 @@ void block_runner::work(unsigned fiber) {
             switch_to(first_thread + lane);
             launch_->run_thread();
             the_races.end_turn();
+            effort_.end_turn(current_);
             lanes.live &= ~(1U << lane);
         }
         // With nothing left to do for this warp, the scheduler would only start the next.
@@ -218,11 +223,13 @@ void block_runner::switch_to(unsigned next) {
     current_ = next;
     threadIdx = threads_[next].index;
     the_races.begin_turn(next);
+    block_effort::begin_turn();
 }
 
 void block_runner::pause() {
     threads_[current_].fiber = current_fiber_;
     the_races.end_turn();
+    effort_.end_turn(current_);
     *scheduler = std::move(*scheduler).resume();
 }
 

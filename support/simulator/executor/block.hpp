@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "simulator/executor/effort.hpp"
 #include "simulator/executor/kernel.hpp"
 
 namespace sim {
@@ -82,6 +83,8 @@ private:
     unsigned current_warp_ = 0;
     unsigned current_fiber_ = 0;
     bool is_abandoned_ = false;
+
+    block_effort effort_;
 
     bool barrier_needs_all_ = false;
     int barrier_votes_ = 0;

@@ -63,7 +63,8 @@ void run_kernel(const kernel_launch& launch, stream& target) {
     the_races.begin_launch();
     run_blocks(launch);
     clear_page_caches();
-    running = {};
+    shared_memory::note_unset_read();
+    const launch_effort effort = std::exchange(running, {}).effort;
 
     const std::uint32_t writers = sample_writers(work);
     record_block_writers(work);
@@ -74,13 +75,16 @@ void run_kernel(const kernel_launch& launch, stream& target) {
                     costs::kernel_ns(computer.settings.platform, thread_count, used.local_bytes) +
                         costs::transfer_ns(used.remote_bytes));
     call.start_ns += upload_ns;
-    computer.recorder.write(trace::kernel{call,
-                                          launch.name,
-                                          target.device,
-                                          {launch.grid.x, launch.grid.y, launch.grid.z},
-                                          {launch.block.x, launch.block.y, launch.block.z},
-                                          writers,
-                                          the_races.shared_writer_count()});
+    computer.recorder.write(trace::kernel{
+        call,
+        launch.name,
+        target.device,
+        {launch.grid.x, launch.grid.y, launch.grid.z},
+        {launch.block.x, launch.block.y, launch.block.z},
+        writers,
+        the_races.shared_writer_count(),
+        {effort.accesses, effort.steps, effort.block_steps, effort.lone_accesses,
+         effort.lone_accesses != 0 ? computer.sites.at(effort.lone_code, launch.site) : 0}});
 }
 
 void diagnose_device_function_on_host() {
@@ -102,6 +106,8 @@ site_id current_device_site() {
 
 void diagnose_in_kernel(mistake found) {
     current_mode = mode::simulator;
+    // Where a barrier is missing, an early read is that same mistake.
+    if (found.cause != std::string_view("missing_barrier")) shared_memory::note_unset_read();
     found.facts.push_back(text("The kernel was launched at ", where(running.launch->site), "."));
     diagnose(found);
 }

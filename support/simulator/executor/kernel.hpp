@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "simulator/executor/effort.hpp"
 #include "simulator/machine/diagnosis.hpp"
 #include "simulator/machine/operation.hpp"
 
@@ -39,6 +40,7 @@ void run_kernel(const kernel_launch& launch, stream& target);
 struct running_kernel {
     const kernel_launch* launch = nullptr;
     operation* work = nullptr;
+    launch_effort effort = {};
 };
 inline constinit running_kernel running;
 

@@ -25,6 +25,7 @@ allocation& dynamic_array() {
 struct in_use {
     std::vector<const allocation*> variables;  // by the launch
     std::vector<const page*> pages;            // by the block
+    std::optional<mistake> unset_read;
 };
 
 // nvcc knows every variable that a kernel can reach. Here they are met one by one, as it runs.
@@ -70,7 +71,7 @@ void fill_with_garbage(std::uintptr_t begin, std::uintptr_t end) {
 }
 
 void claim(const page& used, const access& made) {
-    auto& [variables, pages] = the_only<in_use>();
+    auto& [variables, pages, unset_read] = the_only<in_use>();
     pages.push_back(&used);
     if (used.owner == &dynamic_array() || std::ranges::count(variables, used.owner) != 0) return;
     variables.push_back(used.owner);
@@ -78,14 +79,20 @@ void claim(const page& used, const access& made) {
 }
 
 void note_if_unset(const page& used, const access& made) {
-    machine& computer = the_machine();
-    if (computer.first_unset_read) return;
+    std::optional<mistake>& first = the_only<in_use>().unset_read;
+    if (first) return;
     // Code that simcc did not compile writes unseen.
     const std::span bytes(reinterpret_cast<const unsigned char*>(made.address), made.size_bytes);
     if (std::ranges::count(bytes, garbage_byte) != std::ssize(bytes)) return;
-    computer.first_unset_read = {computer.sites.at(made.code, running.launch->site),
-                                 running.launch->name, name_of(*used.owner),
-                                 made.address - used.owner->address};
+    first = {"unset_read",
+             the_machine().sites.at(made.code, running.launch->site),
+             {text(current_thread_name(), " ", describe(made, *used.owner),
+                   ", shared memory that its block had not set.")},
+             "set it first. Each block finds whatever an earlier one left."};
+}
+
+void note_unset_read() {
+    if (const auto first = std::exchange(the_only<in_use>().unset_read, {})) note(*first);
 }
 
 }  // namespace sim::shared_memory

@@ -18,5 +18,6 @@ void claim(const page& used, const access& made);
 
 // For a read of bytes that the running block has not been seen to write.
 void note_if_unset(const page& used, const access& made);
+void note_unset_read();
 
 }  // namespace sim::shared_memory

@@ -55,25 +55,45 @@ std::string callers_of(site_id site, const std::string& message) {
     return callers.empty() ? "" : text("  That line was reached from ", callers, ".\n");
 }
 
+std::string headline_of(const mistake& found) {
+    std::string cause = found.cause;
+    std::ranges::replace(cause, '_', ' ');
+    return text(cause, " at ", where(found.site), "\n");
+}
+
+// All but the advice.
+std::string account_of(const mistake& found) {
+    std::string message = headline_of(found);
+    for (const std::string& fact : found.facts) message += text("  ", fact, "\n");
+    return message + callers_of(found.site, message);
+}
+
 }  // namespace
+
+void note(const mistake& found) {
+    constexpr int max_notes_of_a_cause = 3;
+    const mode_scope unwatched(mode::simulator);
+    std::vector<trace::diagnosis>& notes = the_machine().notes;
+    if (std::ranges::count(notes, found.cause, &trace::diagnosis::cause) == max_notes_of_a_cause)
+        return;
+    const std::string headline = headline_of(found);
+    for (const trace::diagnosis& earlier : notes) {
+        if (earlier.message.starts_with(headline)) return;
+    }
+    notes.push_back(
+        {found.cause, text(account_of(found), "  Try: ", found.advice, "\n"), found.site});
+    std::fprintf(stderr, "note: %s", notes.back().message.c_str());
+}
 
 void diagnose(const mistake& found) {
     current_mode = mode::simulator;
     machine& computer = the_machine();
 
-    std::string headline = found.cause;
-    std::ranges::replace(headline, '_', ' ');
-    std::string message = text(headline, " at ", where(found.site), "\n");
-    for (const std::string& fact : found.facts) message += text("  ", fact, "\n");
-    message += callers_of(found.site, message);
+    std::string message = account_of(found);
     for (const failed_call& failed : computer.failed_calls) {
         if (failed.is_noticed || where(failed.site) == where(found.site)) continue;
         message += text("  Earlier, ", describe(failed), "\n");
         break;
-    }
-    // Where a barrier is missing, the early read is that same mistake.
-    if (computer.first_unset_read && headline != "missing barrier") {
-        message += text("  Earlier, ", describe(*computer.first_unset_read), "\n");
     }
     message += text("  Try: ", found.advice, "\n");
 
@@ -117,12 +137,6 @@ std::string describe(const access& made, const allocation& memory) {
 std::string describe(const failed_call& unnoticed) {
     return text(unnoticed.function, " at ", where(unnoticed.site), " failed with ",
                 cudaGetErrorName(unnoticed.error), ", and nothing checked it.");
-}
-
-std::string describe(const unset_read& made) {
-    return text("kernel ", made.kernel, " at ", where(made.site), " read offset ",
-                made.offset_bytes, " of ", made.variable,
-                ", shared memory that its block had not set.");
 }
 
 const char* deallocator_of(const allocation& memory) {

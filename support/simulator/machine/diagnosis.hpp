@@ -1,4 +1,4 @@
-// Explains a mistake and ends the program. All of these need the machine's lock.
+// Explains a mistake. All of these need the machine's lock.
 #pragma once
 
 #include <optional>
@@ -29,17 +29,12 @@ struct failed_call {
     std::optional<mistake> explanation;  // only if the program is at fault
 };
 
-// A kernel's read of shared memory that its block had not written. It may not use the value, so
-// this is no mistake by itself.
-struct unset_read {
-    site_id site;
-    std::string kernel;
-    std::string variable;
-    std::uint64_t offset_bytes;
-};
-
 // Writes to standard error and to the trace, and exits with status 70.
 [[noreturn]] void diagnose(const mistake& found);
+
+// The same for what is wrong but habitually works, except that the program goes on. A line gets one
+// note of each cause, and a cause only a few in all.
+void note(const mistake& found);
 
 // For what is wrong with the settings or the computer, not the program. Exits with status 64.
 [[noreturn]] void give_up(const std::string& reason);
@@ -58,9 +53,6 @@ std::string describe(const access& made, const allocation& memory);
 
 // "cudaMalloc at scale.cu:20 failed with cudaErrorMemoryAllocation, and nothing checked it."
 std::string describe(const failed_call& unnoticed);
-
-// "kernel sum at sum.cu:8 read offset 16 of `bins`, shared memory that its block had not set."
-std::string describe(const unset_read& made);
 
 // "cudaFreeHost", for memory from cudaMallocHost.
 const char* deallocator_of(const allocation& memory);

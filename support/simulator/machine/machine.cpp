@@ -43,7 +43,7 @@ void machine::shut_down() {
     vector_clock end = timeline.host;
     for (const auto& [id, each] : timeline.streams) end.join(each.clock);
     try {
-        recorder.finish(sites, end.time_ns);
+        recorder.finish(sites, {end.time_ns, notes});
     } catch (const std::exception& error) {
         give_up(error.what());
     }

@@ -36,7 +36,7 @@ struct machine {
     cudaError_t kernel_error = cudaSuccess;
     bool is_kernel_error_known = false;
     std::vector<failed_call> failed_calls;
-    std::optional<unset_read> first_unset_read;
+    std::vector<trace::diagnosis> notes;
 
     // The latest kernel to call printf. A GPU shows what it printed only once the host has waited.
     std::shared_ptr<const work> last_printer;

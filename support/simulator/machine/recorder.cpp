@@ -96,12 +96,12 @@ void recorder::write_sums() {
     for (const auto& [same, sum] : std::exchange(usage_, {})) write(sum);
 }
 
-void recorder::finish(site_table& sites, std::uint64_t elapsed_ns) {
+void recorder::finish(site_table& sites, const trace::footer& last) {
     if (std::exchange(process_, 0) != getpid()) return;
     write_sums();
     if (file_) {
         for (const trace::site& each : sites.resolve_all()) write(each);
-        file_->finish({elapsed_ns});
+        file_->finish(last);
     }
     if (!settings_.counts_path.empty()) write_counts();
 }

@@ -34,7 +34,7 @@ public:
     void add(const trace::usage& more);
 
     // Completes both files. Only the first call does anything. Throws as the constructor does.
-    void finish(site_table& sites, std::uint64_t elapsed_ns);
+    void finish(site_table& sites, const trace::footer& last);
 
 private:
     void write_sums();

@@ -3,10 +3,12 @@
 //   // build with: FLAGS                      one more build, beside the plain one
 //   // run with: SETTINGS                     one more run
 //   // diagnosis: CAUSE CASE [SETTINGS]       that run must blame the next line of code
+//   // note: CAUSE CASE [SETTINGS]            the same, by a note, and it must end well
 //   // BUG                                    and a run of this case must mention this line too
 //
 // The cases of a correct program run together, and then each alone.
 
+#include <cstdlib>
 #include <map>
 
 #include "simulator/tests/workbench.hpp"
@@ -19,6 +21,7 @@ namespace {
 
 struct expected_diagnosis {
     words settings;  // the cause, then the rest
+    bool is_note = false;
     int line = 0;
 };
 
@@ -46,8 +49,8 @@ program read_program(const std::filesystem::path& path) {
         if (has("__shared__") || has("__device__") || has("__constant__") || has("__managed__")) {
             found.declaration_lines.push_back(number);
         }
-        if (has("// diagnosis:")) {
-            found.diagnoses.push_back({split(rest)});
+        if (has("// diagnosis:") || has("// note:")) {
+            found.diagnoses.push_back({split(rest), has("// note:")});
             continue;
         }
         for (expected_diagnosis& each : found.diagnoses) {
@@ -58,11 +61,13 @@ program read_program(const std::filesystem::path& path) {
 }
 
 std::vector<program> programs_in(const std::string& folder) {
+    const char* only = std::getenv("PROGRAM");
     std::vector<program> all;
     for (const auto& file : std::filesystem::directory_iterator(test_file(folder))) {
-        all.push_back(read_program(file));
+        if (only == nullptr || file.path().stem().string().find(only) != std::string::npos)
+            all.push_back(read_program(file));
     }
-    REQUIRE_FALSE(all.empty());
+    REQUIRE((only != nullptr || !all.empty()));
     return all;
 }
 
@@ -76,7 +81,7 @@ void check_is_silent(const workbench& bench, const std::string& settings,
     const os::process_result ended = bench.run(split(settings + " " + name));
     CAPTURE(settings, name, ended.output, ended.errors);
     CHECK(ended.status == 0);
-    CHECK_THAT(ended.errors, !ContainsSubstring("had not set"));
+    CHECK_THAT(ended.errors, !ContainsSubstring("Try: "));
 }
 
 void check_diagnosis(const workbench& bench, const program& each,
@@ -90,9 +95,12 @@ void check_diagnosis(const workbench& bench, const program& each,
     std::ranges::replace(cause, '_', ' ');
 
     CAPTURE(expected.settings, ended.errors);
-    CHECK(ended.status == 70);
-    const std::string headline = ended.errors.substr(0, ended.errors.find('\n') + 1);
-    CHECK_THAT(headline, StartsWith("simulator: " + cause + " at ") &&
+    CHECK(ended.status == (expected.is_note ? 0 : 70));
+    const std::string speaker = expected.is_note ? "note: " : "simulator: ";
+    const std::size_t start = std::min(ended.errors.find(speaker), ended.errors.size());
+    const std::string headline =
+        ended.errors.substr(start, ended.errors.find('\n', start) + 1 - start);
+    CHECK_THAT(headline, StartsWith(speaker + cause + " at ") &&
                              ContainsSubstring(place(expected.line) + "\n"));
     CHECK_THAT(ended.errors, ContainsSubstring("\n  Try: ") && !ContainsSubstring("unknown line"));
     CHECK_THAT(ended.errors, !ContainsSubstring(place(expected.line) + " failed with"));
@@ -108,7 +116,8 @@ void check_diagnosis(const workbench& bench, const program& each,
 
 }  // namespace
 
-TEST_CASE("correct programs run, and are never flagged") {
+// PROGRAM=races in the environment keeps these two to the files with that in their names.
+TEST_CASE("correct programs run, and are never flagged", "[programs]") {
     const workbench bench;
     for (const program& each : programs_in("correct")) {
         for (const words& flags : each.builds) {
@@ -122,7 +131,7 @@ TEST_CASE("correct programs run, and are never flagged") {
     }
 }
 
-TEST_CASE("each mistake is diagnosed with its cause and its line") {
+TEST_CASE("each mistake is diagnosed with its cause and its line", "[programs]") {
     const workbench bench;
     for (const program& each : programs_in("mistakes")) {
         for (const words& flags : each.builds) {

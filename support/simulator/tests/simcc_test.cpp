@@ -145,17 +145,17 @@ TEST_CASE("a read of shared memory that the block has not set is noted") {
         })");
     bench.simcc({"mine.cu"});
     const auto read_at = [](const std::string& line) {
-        return "kernel count at mine.cu:" + line +
-               " read offset 8 of `bins`, shared memory that its block had not set.\n";
+        return ContainsSubstring("note: unset read at mine.cu:" + line + "\n");
     };
     CHECK(bench.run({}).errors.empty());
-    CHECK(bench.run({"a"}).errors == "note: " + read_at("4"));
+    CHECK_THAT(bench.run({"a"}).errors, read_at("4"));
 
     const os::process_result beside_a_write = bench.run({"a", "b"});
     CHECK(beside_a_write.status == 0);
-    CHECK(beside_a_write.errors == "note: " + read_at("7"));
+    CHECK_THAT(beside_a_write.errors,
+               read_at("7") && ContainsSubstring("at offset 8 of `bins`, shared memory that its"));
     CHECK_THAT(bench.run({"a", "b", "c"}).errors,
-               ContainsSubstring("out of bounds") && ContainsSubstring("Earlier, " + read_at("7")));
+               ContainsSubstring("out of bounds") && read_at("7"));
 }
 
 TEST_CASE("what an unwatched function writes to shared memory stays there") {

@@ -45,7 +45,10 @@ __attribute__((noinline)) void watch_on_host(const page& place, std::uintptr_t a
 template <std::uint64_t size_bytes, access_kind kind>
 __attribute__((noinline)) void watch_uncached(std::uintptr_t address, const void* code) {
     if (current_mode == mode::device) {
-        if (stacks::contains(address)) return;
+        if (stacks::contains(address)) {
+            --accesses_in_turn;
+            return;
+        }
         if (!is_write(kind) && the_page_cache<size_bytes>.try_read_beside_writes(address)) return;
         watch_in_kernel<size_bytes, kind>(address, code);
     } else if (current_mode == mode::host) {
@@ -74,11 +77,14 @@ void watch_volatile(const access& made) {
 
 #define CUDASIM_HOOKS(size)                                                                \
     void __tsan_read##size(void* at) {                                                     \
+        ++accesses_in_turn;                                                                \
         if (the_page_cache<size>.try_read(address_of(at))) [[likely]]                      \
             return;                                                                        \
         watch_uncached<size, access_kind::read>(address_of(at), CUDASIM_CALLER);           \
     }                                                                                      \
     void __tsan_write##size(void* at) {                                                    \
+        ++accesses_in_turn;                                                                \
+        latest_write = CUDASIM_CALLER;                                                     \
         if (the_page_cache<size>.try_write(address_of(at))) [[likely]]                     \
             return;                                                                        \
         watch_uncached<size, access_kind::write>(address_of(at), CUDASIM_CALLER);          \

@@ -1,6 +1,7 @@
 // Every load and store of a simulated program comes through here, before it happens.
 #pragma once
 
+#include "simulator/executor/effort.hpp"
 #include "simulator/executor/races.hpp"
 #include "simulator/executor/stacks.hpp"
 #include "simulator/machine/address_space.hpp"
@@ -34,6 +35,7 @@ inline void watch(const access& made) {
     if (current_mode == mode::host) {
         check_host_access(made);
     } else if (current_mode == mode::device && !stacks::contains(made.address)) {
+        accesses_in_turn += (made.size_bytes + 15) / 16;  // a GPU moves 16 bytes at most at once
         check_device_access(made);
     }
 }

@@ -53,12 +53,12 @@ std::string diagnosis_in(const std::string& errors) {
     return at == errors.npos ? "" : replaced(errors.substr(at + start.size()), "\n  ", "\n");
 }
 
-// The simulator's note of a read of unset shared memory, if any. It may explain a wrong value.
-std::string unset_read_in(const std::string& errors) {
-    for (const std::string& line : lines_of(errors)) {
-        if (line.starts_with("note: kernel ")) return line;
-    }
-    return "";
+// The simulator's first note, if any. It may explain a wrong value.
+std::string note_in(const std::string& errors) {
+    const std::size_t advice = errors.find("\n  Try: ");
+    const std::size_t start = errors.rfind("note: ", advice);
+    if (advice == errors.npos || start == errors.npos) return "";
+    return replaced(errors.substr(start, errors.find('\n', advice + 1) - start), "\n  ", "\n");
 }
 
 std::string explain_stop(const os::process_result& result) {
@@ -183,7 +183,7 @@ outcome run_program(const fs::path& program, const machine& settings) {
     if (diagnosis_in(result.errors).empty() || result.status == 0) {
         if (report.starts_with(driver::report_wrong)) {
             outcome wrong = reported(ending::wrong);
-            if (const std::string note = unset_read_in(result.errors); !note.empty())
+            if (const std::string note = note_in(result.errors); !note.empty())
                 wrong.explanation += (wrong.explanation.ends_with('\n') ? "" : "\n") + note;
             return wrong;
         }
