@@ -87,14 +87,13 @@ int blocks_per_multiprocessor(int block_size, std::size_t shared_bytes) {
     return std::min({max_blocks_per_multiprocessor, by_threads, by_memory});
 }
 
-// Kept only to be read back: stacks are always as large as CUDA allows, and printf has no buffer.
-std::uint64_t stack_limit_bytes = 1024;
+// Kept only to be read back: printf has no buffer here.
 std::uint64_t printf_limit_bytes = 1 << 20;
 unsigned device_flags = cudaDeviceMapHost;
 cudaFuncCache cache_preference = cudaFuncCachePreferNone;
 
 std::uint64_t& limit_for(cudaLimit limit) {
-    if (limit == cudaLimitStackSize) return stack_limit_bytes;
+    if (limit == cudaLimitStackSize) return the_machine().stack_limit_bytes;
     if (limit == cudaLimitPrintfFifoSize) return printf_limit_bytes;
     require(limit == cudaLimitMallocHeapSize, cudaErrorUnsupportedLimit);
     return the_machine().kernel_heap_bytes;

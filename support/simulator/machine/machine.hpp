@@ -30,6 +30,7 @@ struct machine {
     std::uint64_t shared_limit_bytes = usual_shared_bytes;
     bool has_set_shared_limit = false;
     std::uint64_t kernel_heap_bytes = 8 << 20;
+    std::uint64_t stack_limit_bytes = 1024;  // cudaLimitStackSize
     site_id last_reset = 0;
 
     // A kernel that fails spoils everything after it, though the host learns so only by waiting.
