@@ -115,10 +115,6 @@ void __tsan_write_range(void* at, std::size_t size_bytes) {
     watch({address_of(at), size_bytes, access_kind::write, CUDASIM_CALLER});
 }
 
-void __tsan_vptr_update(void** at, void* /*table*/) {
-    watch({address_of(at), sizeof *at, access_kind::write, CUDASIM_CALLER});
-}
-
 }  // extern "C"
 
 }  // namespace sim
