@@ -16,14 +16,14 @@ ld --relocatable --force-group-allocation "$@" -o "$object"
 
 # Without debug information, gdb steps over the runtime and diagnoses never point into it.
 visible=('cuda*' '_Z[0-9]*cuda*' '_ZN7cudasim*' '_Z[0-9]*nvtx*' '__tsan_*' '__wrap_*' free realloc
-    threadIdx blockIdx blockDim gridDim)
+    'pthread_*' 'sem_*' threadIdx blockIdx blockDim gridDim)
 # The static variables of inline functions cannot be made local, so they get names of their own.
 mapfile -t renamed < <(nm "$object" | sed -n 's/.* u \(.*\)/--redefine-sym=\1=\1.cudasim/p')
 objcopy --strip-debug --wildcard "${visible[@]/#/--keep-global-symbol=}" "${renamed[@]}" "$object"
 
 {
     nm --defined-only --extern-only "$object" | sed -n 's/.* __wrap_/-Wl,--wrap=/p'
-    echo "$link_flags -lboost_context -lrt"
+    echo "$link_flags -lboost_context -lrt -ldl"
 } >"$scratch/flags"
 
 ar rcs "$scratch/archive" "$object"

@@ -2,6 +2,8 @@
 
 #include <cudasim/label.h>
 
+#include "simulator/machine/host_threads.hpp"
+
 namespace sim {
 namespace {
 
@@ -96,9 +98,15 @@ allocation& allocation_to_free(const void* pointer, std::initializer_list<alloca
              "release memory from malloc with free, and memory from new with delete."});
     }
     if (memory->is_freed) {
-        // Destructors often run after cudaDeviceReset, and no harm comes of it.
-        require(memory->freed_at != the_machine().last_reset);
-        throw refusal(double_free(*memory, call_site()));
+        if (!the_machine().resets.contains(memory->freed_at)) {
+            throw refusal(double_free(*memory, call_site()));
+        }
+        // Destructors often run after cudaDeviceReset, and the error seldom does any harm.
+        refuse_with_note(
+            cudaErrorInvalidValue,
+            use_after_reset(text(current_function(), " is given ", name_of(*memory),
+                                 ", which was allocated at ", where(memory->site), "."),
+                            memory->freed_at, call_site()));
     }
     if (std::ranges::find(makers, memory->made_by) == makers.end()) {
         throw refusal(wrong_deallocator(current_function(), *memory, call_site()));
@@ -182,7 +190,7 @@ cudaError_t cudaFree(void* pointer) {
             {allocator::cuda_malloc, allocator::cuda_malloc_managed, allocator::cuda_malloc_async});
         if (memory.made_by != allocator::cuda_malloc_async) return wait_and_release(memory);
 
-        release_without_waiting(memory, the_machine().timeline.host, true);  // as from any pool
+        release_without_waiting(memory, host_threads::clock(), true);  // as from any pool
     });
 }
 

@@ -4,7 +4,10 @@
 
 #include <string_view>
 
+#include "simulator/api/process.hpp"
 #include "simulator/executor/kernel.hpp"
+#include "simulator/machine/host_threads.hpp"
+#include "simulator/watch/early_reads.hpp"
 #include "simulator/watch/watch.hpp"
 
 namespace sim {
@@ -28,6 +31,8 @@ void inject_failures(std::string_view function) {
 
 void check_machine(std::string_view function) {
     const machine& computer = the_machine();
+    early_reads::judge();
+    require_runtime();
     require(computer.settings.device_count > 0, cudaErrorNoDevice);
     require(!this_thread.is_in_host_function, cudaErrorNotPermitted);
     require(!computer.is_kernel_error_known || function == "cudaDeviceReset",
@@ -54,6 +59,7 @@ void note_failure(const char* function, api_error error) {
     computer.recorder.write(
         trace::failure{computer.recorder.begin_call(site), function, cudaGetErrorName(error.code)});
 
+    if (error.is_noted) return;
     if (function == std::string_view("launch")) {
         error.explanation = unread_launch_error(error, site);
     } else if (error.explanation) {
@@ -80,6 +86,13 @@ cudaError_t read_last_error(const char* function) {
 }
 
 }  // namespace
+
+void refuse_with_note(cudaError_t error, mistake found) {
+    found.facts.push_back(
+        text("The call did nothing, and returned ", cudaGetErrorName(error), "."));
+    note(found);
+    throw api_error{.code = error, .is_noted = true};
+}
 
 void refuse_in_kernel(const char* function) {
     if (current_mode != mode::device) return;
@@ -135,7 +148,7 @@ void host_wait(const vector_clock& awaited, trace::order_kind kind, std::uint32_
     until.join(awaited);
     computer.let_finish(until);
     trace::call call = computer.recorder.begin_call(call_site(), stream);
-    computer.timeline.host.join(until);
+    host_threads::learn(until);
     call.end_ns = computer.timeline.host.time_ns;
     computer.recorder.write(trace::order{call, kind, event});
     ++host_epoch;

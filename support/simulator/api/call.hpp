@@ -22,7 +22,11 @@ struct api_error {
     std::optional<mistake> explanation = {};
 
     bool is_injected = false;
+    bool is_noted = false;
 };
+
+// For a mistake that a program often survives. The call returns `error`.
+[[noreturn]] void refuse_with_note(cudaError_t error, mistake found);
 
 inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue) {
     if (!condition) throw api_error{otherwise};

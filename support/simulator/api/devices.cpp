@@ -256,11 +256,13 @@ cudaError_t cudaDeviceReset() {
         machine& computer = the_machine();
         computer.kernel_error = cudaSuccess;
         wait_for_device(this_thread.device);
-        computer.last_reset = call_site();
+        const site_id site = call_site();
+        computer.resets.insert(site);
+        computer.heap_refusal.reset();
         computer.peers.at(this_thread.device) = 0;
         for (allocation* each : computer.heap.live()) {
             if (each->made_by != allocator::declaration && each->device == this_thread.device) {
-                computer.heap.release(*each, computer.last_reset);
+                computer.heap.release(*each, site);
             }
         }
         for (auto& [id, each] : computer.timeline.streams) {

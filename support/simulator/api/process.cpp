@@ -1,5 +1,6 @@
-// The start of a simulated program, and its end: by exit, or by a crash.
+#include "simulator/api/process.hpp"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -7,11 +8,44 @@
 #include <cstdlib>
 #include <ios>
 
+#include "simulator/api/call.hpp"
 #include "simulator/executor/kernel.hpp"
 #include "simulator/executor/watchdog.hpp"
+#include "simulator/machine/host_threads.hpp"
+#include "simulator/watch/early_reads.hpp"
 
 namespace sim {
 namespace {
+
+// Guarded by the machine's lock.
+site_id first_call = 0;
+bool is_forked_from_user = false;  // of CUDA
+bool is_unloaded = false;
+
+// The child has only the thread that forked, so no other may be holding the machine's lock.
+void watch_for_forks() {
+    static constinit thread_local bool has_locked = false;
+    pthread_atfork(
+        [] {
+            has_locked = current_mode == mode::host;
+            const mode_scope unwatched(mode::simulator);
+            if (has_locked) the_machine().lock.lock();
+        },
+        [] {
+            const mode_scope unwatched(mode::simulator);
+            if (has_locked) the_machine().lock.unlock();
+        },
+        [] {
+            const mode_scope unwatched(mode::simulator);
+            machine& computer = the_machine();
+            if (host_threads::are_told_apart) host_threads::stop_telling_apart();
+            is_forked_from_user = first_call != 0;
+            // These are the parent's to answer for.
+            computer.failed_calls.clear();
+            computer.last_printer = nullptr;
+            if (has_locked) computer.lock.unlock();
+        });
+}
 
 void diagnose_failed_calls(int status) {
     for (const failed_call& failed : the_machine().failed_calls) {
@@ -46,10 +80,11 @@ void diagnose_lost_output() {
 
 void at_exit(int status, void* /*unused*/) {
     // A kernel that calls exit() has the lock already.
-    std::unique_lock held(the_machine().lock, std::defer_lock);
-    if (current_mode == mode::host) held.lock();
+    std::optional<machine_access> locked;
+    if (current_mode == mode::host) locked.emplace();
     const mode_scope unwatched(mode::simulator);
 
+    early_reads::judge_all();
     diagnose_failed_calls(status);
     if (status == 0) diagnose_lost_output();
     note_failed_calls();
@@ -94,8 +129,43 @@ __attribute__((constructor(101))) void start() {
 
     watch_program(the_machine().settings.program_limit_s);
     watch_for_crashes();
+    watch_for_forks();
     on_exit(at_exit, nullptr);
 }
 
 }  // namespace
+
+void start_runtime() {
+    if (first_call != 0) return;
+    first_call = call_site();
+    // Static objects are destroyed in reverse, so those that are complete by now come after this.
+    std::atexit([] {
+        std::optional<machine_access> locked;
+        if (current_mode == mode::host) locked.emplace();
+        is_unloaded = true;
+    });
+}
+
+void require_runtime() {
+    start_runtime();
+    if (is_forked_from_user) {
+        refuse_with_note(cudaErrorInitializationError,
+                         {"cuda_after_fork",
+                          call_site(),
+                          {text("This process was forked from one that had started CUDA, at ",
+                                where(first_call), ".")},
+                          "fork before the first CUDA call, or let the child exec a new program."});
+    }
+    if (is_unloaded) {
+        refuse_with_note(
+            cudaErrorCudartUnloading,
+            {"cuda_after_exit",
+             call_site(),
+             {"The program is ending, and CUDA has shut down already.",
+              text("It does so before the destructor of any static object that was made before ",
+                   "the first CUDA call, at ", where(first_call), ".")},
+             "release it before main returns, or make its owner a local variable of main."});
+    }
+}
+
 }  // namespace sim

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "simulator/api/call.hpp"
+#include "simulator/machine/host_threads.hpp"
 
 namespace sim {
 namespace {
@@ -72,7 +73,7 @@ const event& uncaptured_event(cudaEvent_t handle) {
 void require_awaited(const event& marker) {
     machine& computer = the_machine();
     require(computer.has_finished(marker.clock), cudaErrorNotReady);
-    if (computer.timeline.host.has_seen(marker.clock)) return;
+    if (host_threads::clock().has_seen(marker.clock)) return;
     poll(marker.clock, 0, marker.id);
     throw api_error{cudaErrorNotReady,
                     mistake{"missing_wait",
@@ -88,19 +89,24 @@ void run_host_function(stream& target, site_id site, const std::function<void()>
     machine& computer = the_machine();
     computer.timeline.prepare(target);
     computer.let_finish(target.clock);
-    // The function may wake any host thread, so all of them learn what has come before it.
     vector_clock before = target.clock;
     before.time_ns = 0;
-    computer.timeline.host.join(before);
 
     operation work(target, site, "host function");
     computer.recorder.write(trace::order{work.finish(engine::none, 0), order_kind::host_function});
     auto& running = computer.running_host_functions;
     running.push_back(work.identity());
-    std::thread([function, identity = work.identity()] {
+    std::thread([function, before, identity = work.identity()] {
         this_thread.is_in_host_function = true;
+        {
+            const machine_access locked;
+            host_threads::learn(before);
+        }
         function();
         const machine_access locked;
+        // Whoever waits for the stream from now on waits for what the function did, too.
+        host_threads::tell_all(host_threads::clock().beyond(before));
+        host_threads::note_end();
         std::erase(the_machine().running_host_functions, identity);
         the_machine().host_function_ended.notify_all();
     }).detach();

@@ -68,6 +68,23 @@ std::string account_of(const mistake& found) {
     return message + callers_of(found.site, message);
 }
 
+// Most null pointers in a kernel that has just run out of heap are malloc's.
+mistake with_full_heap(mistake found) {
+    const machine& computer = the_machine();
+    const auto& refusal = computer.heap_refusal;
+    if (!refusal || found.cause != std::string_view("null_pointer")) return found;
+    found.cause = "kernel_heap_full";
+    found.facts.insert(
+        found.facts.begin() + 1,
+        text("A kernel's malloc or new at ", where(refusal->site), " returned null. It asked for ",
+             bytes_text(refusal->size_bytes), ", with ", refusal->used_bytes, " of the heap's ",
+             computer.kernel_heap_bytes, " in use."));
+    found.advice =
+        "check for null, and raise the limit before the first launch, with "
+        "cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes). Or allocate on the host.";
+    return found;
+}
+
 }  // namespace
 
 void note(const mistake& found) {
@@ -85,10 +102,11 @@ void note(const mistake& found) {
     std::fprintf(stderr, "note: %s", notes.back().message.c_str());
 }
 
-void diagnose(const mistake& found) {
+void diagnose(const mistake& reported) {
     current_mode = mode::simulator;
     machine& computer = the_machine();
 
+    const mistake found = with_full_heap(reported);
     std::string message = account_of(found);
     for (const failed_call& failed : computer.failed_calls) {
         if (failed.is_noticed || where(failed.site) == where(found.site)) continue;
@@ -163,6 +181,9 @@ const char* deallocator_of(const allocation& memory) {
 mistake stray_access(const std::string& who, const access& made, const allocation& memory,
                      site_id site) {
     const std::vector facts = {text(who, " ", describe(made, memory), "."), describe(memory)};
+    if (memory.is_freed && the_machine().resets.contains(memory.freed_at)) {
+        return use_after_reset(facts[0], memory.freed_at, site);
+    }
     if (memory.is_freed) {
         return {"use_after_free", site, facts, "free it only after its last use."};
     }
@@ -171,6 +192,29 @@ mistake stray_access(const std::string& who, const access& made, const allocatio
         made.address < memory.address
             ? "check the index, which is negative here."
             : "check the index against the length, and that the size is in bytes, not elements."};
+}
+
+mistake use_after_reset(const std::string& fact, site_id reset, site_id site) {
+    return {"use_after_reset",
+            site,
+            {fact, text("cudaDeviceReset at ", where(reset),
+                        " has destroyed all of the device's memory, streams and events.")},
+            "reset the device only after every owner has been destroyed, or not at all."};
+}
+
+std::string no_concurrent_access_fact() {
+    return text(
+        "On ", the_machine().settings.platform.name,
+        ", concurrentManagedAccess is 0, so that crashes even if the kernel never uses it.");
+}
+
+void explain_why_unfinished(const work& awaited, mistake& found) {
+    if (the_machine().timeline.host.has_seen(awaited)) {
+        found.facts.emplace_back(
+            "Another host thread has waited for it, but has not synchronised with this one since.");
+    } else if (awaited.caveat != nullptr) {
+        found.facts.emplace_back(awaited.caveat);
+    }
 }
 
 mistake wrong_deallocator(const char* used, const allocation& memory, site_id site) {

@@ -62,6 +62,15 @@ const char* deallocator_of(const allocation& memory);
 mistake stray_access(const std::string& who, const access& made, const allocation& memory,
                      site_id site);
 
+// For memory or a handle that cudaDeviceReset has destroyed.
+mistake use_after_reset(const std::string& fact, site_id reset, site_id site);
+
+// Why, on this platform, the host must keep off managed memory while any kernel runs.
+std::string no_concurrent_access_fact();
+
+// Adds a fact if the program has some excuse for thinking that `awaited` was over.
+void explain_why_unfinished(const work& awaited, mistake& found);
+
 mistake wrong_deallocator(const char* used, const allocation& memory, site_id site);
 mistake double_free(const allocation& memory, site_id site);
 

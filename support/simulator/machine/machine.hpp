@@ -2,7 +2,10 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
 #include <mutex>
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "simulator/machine/diagnosis.hpp"
@@ -14,6 +17,14 @@
 #include "simulator/machine/timeline.hpp"
 
 namespace sim {
+
+// An access by a host thread, which work that another thread submits must come after.
+struct host_use {
+    work step;
+    access made;
+    std::uint64_t allocation_serial;
+    bool shuts_out_kernels;  // it is to globally attached memory, with no concurrent access
+};
 
 struct machine {
     machine();
@@ -31,7 +42,18 @@ struct machine {
     bool has_set_shared_limit = false;
     std::uint64_t kernel_heap_bytes = 8 << 20;
     std::uint64_t stack_limit_bytes = 1024;  // cudaLimitStackSize
-    site_id last_reset = 0;
+    std::set<site_id> resets;
+
+    // The latest time that a kernel's malloc or new gave null for want of room.
+    struct refused_allocation {
+        site_id site;
+        std::uint64_t size_bytes;
+        std::uint64_t used_bytes;
+    };
+    std::optional<refused_allocation> heap_refusal;
+
+    // A sample of the latest, kept only while there are several host threads.
+    std::deque<host_use> host_uses;
 
     // A kernel that fails spoils everything after it, though the host learns so only by waiting.
     cudaError_t kernel_error = cudaSuccess;

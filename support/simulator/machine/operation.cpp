@@ -4,19 +4,21 @@
 
 #include "simulator/machine/costs.hpp"
 #include "simulator/machine/diagnosis.hpp"
+#include "simulator/machine/host_threads.hpp"
 
 namespace sim {
 
-operation::operation(stream& target, site_id site, std::string description)
+operation::operation(stream& target, site_id site, std::string description, const char* caveat)
     : machine_(the_machine()), target_(target) {
     machine_.timeline.host.time_ns += costs::submission_ns;
     do {
         machine_.timeline.prepare(target);
         machine_.let_finish(target.clock);
-    } while (!target.clock.has_seen(machine_.timeline.host));  // it may have moved on meanwhile
+    } while (!target.clock.has_seen(host_threads::clock()));  // it may have moved on meanwhile
 
     call_ = machine_.recorder.begin_call(site, target.id);
-    work_ = std::make_shared<work>(work{call_.id, target.slot, site, std::move(description)});
+    work_ =
+        std::make_shared<work>(work{call_.id, target.slot, site, std::move(description), caveat});
     bill_ = {call_.id, site, target.clock.time_ns};
     target.clock.see(*work_);
     ++host_epoch;
@@ -55,6 +57,7 @@ operation::traffic operation::settle_accesses(bool is_kernel) {
         const allocation& memory = *used->where->owner;
         return std::tuple(memory.model_address, memory.serial, used->where->begin);
     });
+    check_other_threads(is_kernel);
     traffic total;
     for (std::unique_ptr<footprint>& used : footprints_) {
         page& place = *used->where;
@@ -93,6 +96,36 @@ void operation::check_order(const footprint& used) const {
     }
 }
 
+// The order in which two host threads happened to run must not decide whether a race is found.
+void operation::check_other_threads(bool is_kernel) const {
+    if (!host_threads::are_told_apart) return;
+    for (const host_use& earlier : machine_.host_uses) {
+        const page* place = address_space::find(earlier.made.address);
+        if (target_.clock.has_seen(earlier.step) || place == nullptr) continue;
+        const allocation& memory = *place->owner;
+        if (memory.serial != earlier.allocation_serial) continue;
+
+        const bool is_shut_out =
+            is_kernel && earlier.shuts_out_kernels && memory.attachment == cudaMemAttachGlobal;
+        const std::optional<clash> found =
+            place->current != nullptr ? find_clash(*place->current, earlier.made) : std::nullopt;
+        // A read beside the kernel's atomics may be the start of a compare-and-swap loop.
+        const bool clashes = found && (is_write(earlier.made.kind) ||
+                                       place->current->written.contains(found->offset_in_page));
+        if (!clashes && !is_shut_out) continue;
+        diagnose({clashes ? "missing_wait" : "no_concurrent_access",
+                  earlier.step.site,
+                  {text("Host code ", describe(earlier.made, memory), "."),
+                   text("Another host thread submits the ", work_->description, " from ",
+                        where(work_->site), ", and nothing orders the two."),
+                   clashes ? text("That ", found->earlier_writes ? "writes" : "reads",
+                                  " the same bytes.")
+                           : no_concurrent_access_fact(),
+                   describe(memory)},
+                  "make one thread wait for the other, with a mutex, a future or join."});
+    }
+}
+
 void operation::serve_fault(const footprint& used) {
     const page& place = *used.where;
     const bool is_write = used.written_by != nullptr;
@@ -102,10 +135,10 @@ void operation::serve_fault(const footprint& used) {
 }
 
 void operation::leave_pending(std::unique_ptr<footprint> used) const {
+    drop_awaited(*used->where);
     auto& pending = used->where->pending;
     std::erase_if(pending, [&](const std::unique_ptr<footprint>& earlier) {
-        return machine_.timeline.host.has_seen(*earlier->owner) ||
-               (target_.clock.has_seen(*earlier->owner) && earlier->hand_over_to(*used));
+        return target_.clock.has_seen(*earlier->owner) && earlier->hand_over_to(*used);
     });
     used->writers = nullptr;
     pending.push_back(std::move(used));
@@ -117,27 +150,51 @@ trace::call operation::finish(engine needed, std::uint64_t duration_ns) {
     return call_;
 }
 
-void diagnose_clash(const footprint& earlier, const clash& found, const std::string& who,
-                    site_id site, bool is_host) {
+void drop_awaited(page& used) {
+    // A thread that never waits would have every footprint kept for it.
+    constexpr std::size_t max_kept_count = 16;
+    if (used.pending.empty()) return;
+    const bool is_crowded = used.pending.size() > max_kept_count;
+    if (!is_crowded && !host_threads::is_alone()) return;
+    const vector_clock seen = is_crowded ? the_machine().timeline.host : host_threads::clock();
+    vector_clock dropped;
+    std::erase_if(used.pending, [&](const std::unique_ptr<footprint>& earlier) {
+        if (is_crowded && seen.has_seen(*earlier->owner)) dropped.see(*earlier->owner);
+        return seen.has_seen(*earlier->owner);
+    });
+    if (is_crowded) host_threads::tell_all(dropped);
+}
+
+mistake missing_wait(const footprint& earlier, const clash& found, const std::string& who,
+                     site_id site, bool is_host) {
     const allocation& memory = *earlier.where->owner;
     const std::uintptr_t page_start = earlier.where->begin / page_bytes * page_bytes;
     const work& other = *earlier.owner;
     const void* code = found.earlier_writes ? earlier.written_by : earlier.read_by;
     const site_id other_site = the_machine().sites.at(code, other.site);
-    diagnose(
-        {"missing_wait",
-         site,
-         {text(who, found.later_writes ? " writes byte " : " reads byte ",
-               page_start + found.offset_in_page - memory.address, " of ", name_of(memory), "."),
-          text("The ", other.description, " from ", where(other.site),
-               found.earlier_writes ? " writes it" : " reads it",
-               other_site != other.site ? " at " + where(other_site) : "",
-               is_host ? ", and nothing has waited for that."
-                       : ", in another stream, and nothing orders the two."),
-          describe(memory)},
-         is_host ? "wait first, with cudaStreamSynchronize or cudaDeviceSynchronize."
-                 : "put both in one stream, or join the streams with cudaEventRecord and "
-                   "cudaStreamWaitEvent."});
+    mistake explained = {
+        "missing_wait",
+        site,
+        {text(who, found.later_writes ? " writes byte " : " reads byte ",
+              page_start + found.offset_in_page - memory.address, " of ", name_of(memory), "."),
+         text("The ", other.description, " from ", where(other.site),
+              found.earlier_writes ? " writes it" : " reads it",
+              other_site != other.site ? " at " + where(other_site) : "",
+              !is_host ? ", in another stream, and nothing orders the two."
+              : the_machine().timeline.host.has_seen(other)
+                  ? ", and this host thread has not waited for that."
+                  : ", and nothing has waited for that."),
+         describe(memory)},
+        is_host ? "wait first, with cudaStreamSynchronize or cudaDeviceSynchronize."
+                : "put both in one stream, or join the streams with cudaEventRecord and "
+                  "cudaStreamWaitEvent."};
+    explain_why_unfinished(other, explained);
+    return explained;
+}
+
+void diagnose_clash(const footprint& earlier, const clash& found, const std::string& who,
+                    site_id site, bool is_host) {
+    diagnose(missing_wait(earlier, found, who, site, is_host));
 }
 
 }  // namespace sim

@@ -12,7 +12,7 @@ namespace sim {
 class operation {
 public:
     // Takes its place in `target`, after all that it must wait for.
-    operation(stream& target, site_id site, std::string description);
+    operation(stream& target, site_id site, std::string description, const char* caveat = nullptr);
 
     stream& target() const { return target_; }
     const std::shared_ptr<const work>& identity() const { return work_; }
@@ -43,6 +43,7 @@ public:
 
 private:
     void check_order(const footprint& used) const;
+    void check_other_threads(bool is_kernel) const;
     void serve_fault(const footprint& used);
     void leave_pending(std::unique_ptr<footprint> used) const;
 
@@ -54,7 +55,12 @@ private:
     std::vector<std::unique_ptr<footprint>> footprints_;
 };
 
-// Diagnoses a clash between `earlier` and whatever `who` does at `site`.
+// Forgets the work in this page that no host thread can clash with any more.
+void drop_awaited(page& used);
+
+// Explains a clash between `earlier` and whatever `who` does at `site`, or diagnoses it.
+mistake missing_wait(const footprint& earlier, const clash& found, const std::string& who,
+                     site_id site, bool is_host);
 [[noreturn]] void diagnose_clash(const footprint& earlier, const clash& found,
                                  const std::string& who, site_id site, bool is_host);
 

@@ -97,6 +97,14 @@ std::string relative_to_here(const std::string& file) {
 
 }  // namespace
 
+std::string program_file() {
+    return "/proc/" + std::to_string(getpid()) + "/exe";
+}
+
+std::uintptr_t program_base() {
+    return loaded().program_base;
+}
+
 bool is_in_program(std::uintptr_t address) {
     return any_contains(loaded().program, address);
 }
@@ -127,8 +135,7 @@ site_id site_table::intern(stack frames, site_id outer) {
 }
 
 void site_table::look_up(const stack& addresses) {
-    const std::string program = "/proc/" + std::to_string(getpid()) + "/exe";
-    std::vector<std::string> command = {"addr2line", "-a", "-f", "-i", "-C", "-e", program};
+    std::vector<std::string> command = {"addr2line", "-a", "-f", "-i", "-C", "-e", program_file()};
     const std::size_t option_count = command.size();
     for (const std::uintptr_t address : addresses) {
         if (!lines_.try_emplace(address).second) continue;
@@ -179,6 +186,15 @@ std::vector<std::string> site_table::lines_of(site_id site) {
         lines.push_back(each.file + ":" + std::to_string(each.line));
     }
     return lines;
+}
+
+std::uintptr_t site_table::code_of(site_id site) {
+    const stack& addresses = *stacks_.at(site - 1);
+    look_up(addresses);
+    for (const std::uintptr_t address : addresses) {
+        if (!lines_[address].empty()) return address + 1;
+    }
+    return 0;
 }
 
 std::vector<trace::site> site_table::resolve_all() {

@@ -24,6 +24,9 @@ public:
     // "file:line" for each frame that is the program's own, innermost first.
     std::vector<std::string> lines_of(site_id site);
 
+    // Where the innermost of those frames will go on. 0 if there is none.
+    std::uintptr_t code_of(site_id site);
+
     std::vector<trace::site> resolve_all();
 
 private:
@@ -37,6 +40,10 @@ private:
     std::vector<const stack*> stacks_;                           // by id, less one
     std::map<std::uintptr_t, std::vector<trace::frame>> lines_;  // more than one where inlined
 };
+
+// A name for the program's own file, and what to take from an address to get its offset there.
+std::string program_file();
+std::uintptr_t program_base();
 
 // True in the program's own file, as against a shared library.
 bool is_in_program(std::uintptr_t address);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simulator/machine/host_threads.hpp"
+
 namespace sim {
 
 bool vector_clock::has_seen(const work& earlier) const {
@@ -28,6 +30,15 @@ void vector_clock::join(const vector_clock& other) {
     time_ns = std::max(time_ns, other.time_ns);
 }
 
+vector_clock vector_clock::beyond(const vector_clock& other) const {
+    vector_clock ahead;
+    ahead.latest_ = latest_;
+    for (std::size_t slot = 0; slot < std::min(latest_.size(), other.latest_.size()); ++slot) {
+        if (latest_[slot] <= other.latest_[slot]) ahead.latest_[slot] = 0;
+    }
+    return ahead;
+}
+
 stream& timeline::create_stream(stream wanted) {
     wanted.id = ++stream_count_;
     wanted.slot = free_slot();
@@ -39,11 +50,12 @@ std::size_t timeline::free_slot() {
     for (const auto& [id, old] : streams) {
         if (old.is_destroyed && host.has_seen(old.clock)) {
             const std::size_t slot = old.slot;
+            host_threads::tell_all(old.clock);
             streams.erase(streams.find(id));
             return slot;
         }
     }
-    return slot_count_++;
+    return new_slot();
 }
 
 event& timeline::create_event(bool has_timing) {
@@ -52,7 +64,7 @@ event& timeline::create_event(bool has_timing) {
 }
 
 void timeline::prepare(stream& target) {
-    target.clock.join(host);
+    target.clock.join(host_threads::clock());
     if (target.is_non_blocking) return;
     for (const auto& [id, other] : streams) {
         const bool blocks = other.device == target.device && !other.is_non_blocking;

@@ -1,9 +1,8 @@
 // Streams, events, and which work is known to come before which.
 //
 // Work runs the moment it is submitted, so a missing wait never shows in the values. Instead each
-// stream, each event and the host has a vector clock, and two uses of the same bytes are in order
-// only if the later one's clock has seen the earlier. All host threads share one clock, because
-// their own locks are invisible here.
+// stream, each event and each host thread has a vector clock, and two uses of the same bytes are in
+// order only if the later one's clock has seen the earlier.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -24,7 +23,8 @@ struct work {
     std::uint64_t id;
     std::size_t slot;  // its stream's place in every clock
     site_id site;
-    std::string description;  // such as "kernel scale"
+    std::string description;       // such as "kernel scale"
+    const char* caveat = nullptr;  // if its call seems to wait for it, and does not
 };
 
 class vector_clock {
@@ -35,6 +35,9 @@ public:
     bool has_seen(const vector_clock& other) const;
     void see(const work& done);
     void join(const vector_clock& other);
+
+    // Only the slots in which this is ahead of `other`, and no time.
+    vector_clock beyond(const vector_clock& other) const;
 
 private:
     std::vector<std::uint64_t> latest_;  // by slot
@@ -75,15 +78,16 @@ enum class engine { none, compute, upload, download };
 
 class timeline {
 public:
-    vector_clock host;
+    vector_clock host;  // all that any host thread has seen; host_threads.hpp has each one's own
     std::map<std::uint32_t, stream> streams;  // a destroyed one stays until its work is seen
     std::map<std::uint32_t, event> events;
 
     stream& create_stream(stream wanted);  // gives it an id and a slot
     event& create_event(bool has_timing);
+    std::size_t new_slot() { return slot_count_++; }
 
-    // Brings `target` up to all that new work in it would wait for: whatever the host has seen,
-    // and the legacy stream's implicit waits.
+    // Brings `target` up to all that new work in it would wait for: whatever the calling thread
+    // has seen, and the legacy stream's implicit waits.
     void prepare(stream& target);
 
     // Everything that has been submitted to `device`.

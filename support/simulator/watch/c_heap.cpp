@@ -23,8 +23,11 @@ namespace {
 void* allocate_in_kernel(std::size_t size_bytes) {
     const mode_scope unwatched(mode::simulator);
     machine& computer = the_machine();
-    if (size_bytes == 0 || size_bytes > computer.kernel_heap_bytes ||
-        computer.heap.kernel_malloc_bytes() + size_bytes > computer.kernel_heap_bytes) {
+    if (size_bytes == 0) return nullptr;
+    const std::uint64_t used_bytes = computer.heap.kernel_malloc_bytes();
+    if (size_bytes > computer.kernel_heap_bytes ||
+        used_bytes + size_bytes > computer.kernel_heap_bytes) {
+        computer.heap_refusal = {current_device_site(), size_bytes, used_bytes};
         return nullptr;
     }
     const allocation* made = computer.heap.allocate({.made_by = allocator::kernel_malloc,

@@ -1,0 +1,146 @@
+#include "simulator/machine/host_threads.hpp"
+
+#include <optional>
+
+#include "simulator/machine/machine.hpp"
+#include "simulator/machine/program.hpp"
+
+namespace sim::host_threads {
+namespace {
+
+constinit std::atomic<bool> has_stopped = false;
+
+struct host_thread {
+    vector_clock clock;
+    std::uintptr_t acquiring = 0;
+    bool is_running = true;
+    std::optional<std::size_t> slot;
+};
+
+// It has a lock of its own, so that a thread can use a mutex while another's kernel runs.
+// Objects may share a clock, and a thread may inherit an ended one's. That can only hide a race.
+struct registry {
+    std::mutex lock;
+    std::map<pthread_t, host_thread> threads;
+    std::array<vector_clock, 4093> objects;
+    std::uint64_t step_count = 0;
+
+    vector_clock& clock_of(std::uintptr_t object) { return objects[object / 8 % objects.size()]; }
+
+    host_thread& up_to_date(pthread_t id) {
+        if (!threads.contains(id)) stop_telling_apart();  // the C library made it for itself
+        host_thread& found = threads[id];
+        if (found.acquiring != 0) found.clock.join(clock_of(std::exchange(found.acquiring, 0)));
+        return found;
+    }
+};
+
+// Calls act(registry, the calling thread), if threads are told apart.
+template <typename Act>
+void with_own_thread(Act act) {
+    if (!are_told_apart) return;
+    const mode_scope unwatched(mode::simulator);
+    auto& all = the_only<registry>();
+    const std::lock_guard held(all.lock);
+    act(all, all.up_to_date(pthread_self()));
+}
+
+// The caller is still the only thread, so the machine's lock is not needed.
+void before_first_thread() {
+    if (has_stopped || may_synchronise_unseen()) return;
+    the_only<registry>().threads[pthread_self()].clock = the_machine().timeline.host;
+    are_told_apart = true;
+}
+
+}  // namespace
+
+vector_clock clock() {
+    vector_clock known = the_machine().timeline.host;
+    with_own_thread([&](registry&, const host_thread& self) {
+        if (!are_told_apart) return;
+        const std::uint64_t time_ns = known.time_ns;
+        known = self.clock;
+        known.time_ns = time_ns;
+    });
+    return known;
+}
+
+void learn(const vector_clock& awaited) {
+    the_machine().timeline.host.join(awaited);
+    with_own_thread([&](registry&, host_thread& self) { self.clock.join(awaited); });
+}
+
+bool is_alone() {
+    bool has_company = false;
+    with_own_thread([&](registry& all, const host_thread& self) {
+        for (const auto& [id, each] : all.threads) has_company |= each.is_running && &each != &self;
+    });
+    return !has_company;
+}
+
+void tell_all(const vector_clock& awaited) {
+    with_own_thread([&](registry& all, host_thread&) {
+        for (auto& [id, each] : all.threads) each.clock.join(awaited);
+    });
+}
+
+work new_step(site_id site) {
+    timeline& order = the_machine().timeline;
+    work step = {0, 0, site, "host thread"};
+    with_own_thread([&](registry& all, host_thread& self) {
+        if (!self.slot) self.slot = order.new_slot();
+        step.id = ++all.step_count;
+        step.slot = *self.slot;
+        self.clock.see(step);
+    });
+    order.host.see(step);
+    return step;
+}
+
+int start(const pthread_t* made, const std::function<int()>& create) {
+    const mode_scope unwatched(mode::simulator);
+    [[maybe_unused]] static const bool is_decided = (before_first_thread(), true);
+    std::optional<int> error;
+    // The lock keeps the new thread from looking for its clock too soon.
+    with_own_thread([&](registry& all, const host_thread& self) {
+        ++host_epoch;  // pages that were checked for one thread must be checked for each
+        error = create();
+        if (error != 0) return;
+        all.threads[*made].clock.join(self.clock);
+        all.threads[*made].is_running = true;
+    });
+    return error ? *error : create();
+}
+
+void note_joined(pthread_t ended) {
+    with_own_thread([&](registry& all, host_thread& self) {
+        host_thread& other = all.up_to_date(ended);
+        other.is_running = false;
+        self.clock.join(other.clock);
+    });
+}
+
+void note_end() {
+    with_own_thread([](registry&, host_thread& self) { self.is_running = false; });
+}
+
+void release(std::uintptr_t object) {
+    with_own_thread(
+        [&](registry& all, const host_thread& self) { all.clock_of(object).join(self.clock); });
+}
+
+void acquire(std::uintptr_t object) {
+    with_own_thread(
+        [&](registry& all, host_thread& self) { self.clock.join(all.clock_of(object)); });
+}
+
+void acquire_soon(std::uintptr_t object) {
+    with_own_thread([&](registry&, host_thread& self) { self.acquiring = object; });
+}
+
+void stop_telling_apart() {
+    has_stopped = true;
+    are_told_apart = false;
+}
+
+}  // namespace sim::host_threads
