@@ -1,136 +1,110 @@
 #include "simulator/executor/block.hpp"
 
-#include <sys/mman.h>
-
-#include <boost/context/fiber.hpp>
-
-#include "simulator/executor/races.hpp"
-#include "simulator/executor/stacks.hpp"
+#include "simulator/executor/checks.hpp"
+#include "simulator/executor/replay.hpp"
 
 namespace sim {
-namespace {
 
-namespace context = boost::context;
+// --- For the grid ---
 
-// Never destroyed: destroying a fiber unwinds its stack, which a kernel has no way to expect.
-context::fiber* fibers = nullptr;
-context::fiber* scheduler = nullptr;
-
-struct borrowed_stack {
-    void deallocate(context::stack_context& /*stack*/) noexcept {}
-};
-
-void reserve_stacks() {
-    void* memory = mmap(nullptr, stacks::total_bytes, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (memory == MAP_FAILED) {
-        give_up(text("no room to reserve ", stacks::total_bytes >> 20,
-                     " MiB of addresses for stacks. Raise the limit that `ulimit -v` shows."));
-    }
-    madvise(memory, stacks::total_bytes, MADV_NOHUGEPAGE);  // only the tip of each is used
-    stacks::base = static_cast<std::byte*>(memory);
-    fibers = new context::fiber[max_block_size];
-    scheduler = new context::fiber;
+block::block(const kernel_launch& launch, bool is_reversed)
+    : launch_(launch),
+      checks_(*running.checks),
+      is_reversed_(is_reversed),
+      threads_(count_of(launch.block)),
+      warps_(warps_for(threads_.size())) {
+    for (unsigned i = 0; i < threads_.size(); ++i) threads_[i].index = index_in(launch.block, i);
+    idle_fibers_.reserve(threads_.size());  // a fiber must not allocate
 }
 
-context::preallocated stack_for(unsigned fiber) {
-    std::byte* slot = stacks::base + fiber * stacks::slot_bytes;
-    static unsigned guarded_count = 0;
-    if (fiber == guarded_count) {
-        mprotect(slot, stacks::guard_bytes, PROT_NONE);
-        ++guarded_count;
-    }
-    // Staggered, or the tips of all the stacks would compete for the same few cache lines.
-    const std::size_t stagger_bytes = fiber * 768 % (32 << 10);
-    context::stack_context stack;
-    stack.size = stacks::stack_bytes - stagger_bytes;
-    stack.sp = slot + stacks::guard_bytes + stack.size;
-    return {stack.sp, stack.size, stack};
+void block::enter() {
+    running_block = this;
+    blockIdx = index_in(launch_.grid, number_);
 }
 
-unsigned first_lane(unsigned lanes) {
-    return std::countr_zero(lanes);
+void block::start(std::uint64_t number) {
+    number_ = number;
+    enter();
+    checks_.order.begin_block(order_, number, threads_.size());
+    for (unsigned i = 0; i < warps_.size(); ++i) {
+        const unsigned lane_count = std::min<unsigned>(warp_size, threads_.size() - i * warp_size);
+        warps_[i].live = warps_[i].unstarted = ~0U >> (warp_size - lane_count);
+    }
+    barrier_lines_.clear();
+    ended_count_ = 0;
+    short_barrier_.reset();
 }
 
-}  // namespace
-
-// --- The scheduler ---
-
-void block_runner::begin_launch(const kernel_launch& launch) {
-    if (stacks::base == nullptr) reserve_stacks();
-
-    launch_ = &launch;
-    const dim3 size = launch.block;
-    thread_count_ = size.x * size.y * size.z;
-    warp_count_ = (thread_count_ + warp_size - 1) / warp_size;
-    for (unsigned i = 0; i < thread_count_; ++i) {
-        threads_[i].index = {i % size.x, i / size.x % size.y, i / size.x / size.y};
-    }
-    // Fibers are forgotten where they stand and their stacks used afresh. Resuming one on another
-    // host thread would leave it with the addresses of the last thread's thread-local data.
-    std::uninitialized_default_construct_n(fibers, fiber_count_);
-    fiber_count_ = idle_count_ = 0;
-    if (std::exchange(is_abandoned_, false)) {
-        warps_ = {};
-        effort_ = {};
-        barrier_needs_all_ = false;
-        barrier_votes_ = 0;
-    }
+void block::step_aside() {
+    saved_fibers_ = fibers::save(fiber_count_);
+    saved_memory_ = shared_memory::save();
 }
 
-bool block_runner::run() {
-    the_races.begin_block();
-    for (unsigned number = 0; number < warp_count_; ++number) {
-        const unsigned lane_count = std::min(warp_size, thread_count_ - number * warp_size);
-        warps_[number].live = warps_[number].unstarted = ~0U >> (warp_size - lane_count);
-    }
-    while (true) {
+void block::come_back() {
+    enter();
+    checks_.order.resume_block(order_);
+    fibers::restore(saved_fibers_);
+    shared_memory::restore(saved_memory_);
+}
+
+block::pause_reason block::run(std::uint64_t patience) {
+    pause_reason if_idle = pause_reason::stuck;
+    for (std::uint64_t idle_rounds = 0;;) {
         unsigned live = 0;
         unsigned ready = 0;
-        for (unsigned number = 0; number < warp_count_; ++number) {
-            run_warp(number);
-            if (is_abandoned_) return false;
-            live |= warps_[number].live;
-            ready |= warps_[number].ready;
+        for (unsigned turn = 0; turn < warps_.size(); ++turn) run_warp(turn);
+        if (is_abandoned_) return pause_reason::abandoned;
+        for (const warp& each : warps_) {
+            live |= each.live;
+            ready |= each.ready;
         }
         if (live == 0) break;
         if (ready == 0) release_barrier();
+
+        if (std::exchange(has_changed_, false)) {
+            if_idle = pause_reason::waiting;
+            has_waited_ = false;
+            idle_rounds = 0;
+        }
+        if (std::exchange(has_waited_, false) && ++idle_rounds >= patience) return if_idle;
     }
-    effort_.end_block(thread_count_, running.effort);
-    return true;
+    if (short_barrier_) check_short_barrier();
+    effort_.end_block(threads_.size(), running.effort);
+    shared_memory::end_block();
+    return pause_reason::ended;
 }
 
-void block_runner::run_warp(unsigned number) {
-    current_warp_ = number;
-    warp& lanes = warps_[number];
-    while (lanes.unstarted != 0 && !is_abandoned_) resume(idle_fiber());
+// --- The scheduler ---
+
+void block::run_warp(unsigned turn) {
+    warp_turn_ = turn;
+    const unsigned number = warp_at(turn);
+    while (warps_[number].unstarted != 0 && !is_abandoned_) fibers::resume(idle_fiber());
     do {
-        for_each_lane(std::exchange(lanes.ready, 0), [&](unsigned lane) {
-            if (is_abandoned_) return;
+        for (unsigned ready = std::exchange(warps_[number].ready, 0);
+             ready != 0 && !is_abandoned_;) {
+            const unsigned lane = next_lane(ready);
+            ready &= ~(1U << lane);
+            warp_turn_ = turn;
             switch_to(number * warp_size + lane);
-            resume(threads_[current_].fiber);
-        });
+            fibers::resume(threads_[current_].fiber);
+        }
     } while (!is_abandoned_ && (complete_meetings(number) || complete_convergence(number)));
 }
 
-void block_runner::resume(unsigned fiber) {
-    current_fiber_ = fiber;
-    fibers[fiber] = std::move(fibers[fiber]).resume();
-}
-
-unsigned block_runner::idle_fiber() {
-    if (idle_count_ != 0) return idle_[--idle_count_];
-    const unsigned fiber = fiber_count_++;
-    fibers[fiber] = context::fiber(std::allocator_arg, stack_for(fiber), borrowed_stack(),
-                                   [this, fiber](context::fiber&& caller) -> context::fiber {
-                                       *scheduler = std::move(caller);
-                                       work(fiber);
-                                   });
+unsigned block::idle_fiber() {
+    if (idle_fibers_.empty()) {
+        fibers::create(
+            fiber_count_, [](void* owner) { static_cast<block*>(owner)->work(); }, this);
+        return fiber_count_++;
+    }
+    const unsigned fiber = idle_fibers_.back();
+    idle_fibers_.pop_back();
     return fiber;
 }
 
 // A meeting is complete when every live lane in its mask has come, with that same mask.
-bool block_runner::complete_meetings(unsigned number) {
+bool block::complete_meetings(unsigned number) {
     warp& lanes = warps_[number];
     thread* const members = &threads_[number * warp_size];
     bool has_completed = false;
@@ -146,7 +120,7 @@ bool block_runner::complete_meetings(unsigned number) {
             lanes.agreed[lane] = lanes.offered[lane];
             members[lane].mask = present;
         });
-        the_races.pass_warp_barrier(number * warp_size, present);
+        checks_.order.pass_warp_barrier(number, present, present == lanes.live);
         lanes.meeting &= ~present;
         lanes.ready |= present;
         has_completed = true;
@@ -155,7 +129,7 @@ bool block_runner::complete_meetings(unsigned number) {
 }
 
 // Once no lane can get any further, those that stand on one line count as converged.
-bool block_runner::complete_convergence(unsigned number) {
+bool block::complete_convergence(unsigned number) {
     warp& lanes = warps_[number];
     thread* const members = &threads_[number * warp_size];
     const unsigned converging = std::exchange(lanes.converging, 0);
@@ -169,92 +143,77 @@ bool block_runner::complete_convergence(unsigned number) {
     return converging != 0;
 }
 
-void block_runner::release_barrier() {
-    unsigned leader = max_block_size;
-    for (unsigned number = 0; number < warp_count_; ++number) {
-        if (warps_[number].meeting != 0) diagnose_stuck_warp(number);
-        if (leader == max_block_size && warps_[number].at_barrier != 0) {
-            leader = number * warp_size + first_lane(warps_[number].at_barrier);
-        }
-    }
-    for (unsigned i = 0; i < thread_count_; ++i) {
-        const bool is_live = (warps_[i / warp_size].live >> i % warp_size & 1) != 0;
-        if (is_live ? threads_[i].line != threads_[leader].line : barrier_needs_all_) {
-            diagnose_barrier(leader, i);
-        }
-    }
-    for (unsigned number = 0; number < warp_count_; ++number) {
-        warps_[number].ready = std::exchange(warps_[number].at_barrier, 0);
-    }
+void block::release_barrier() {
+    check_barrier();
+    for (warp& each : warps_) each.ready = std::exchange(each.at_barrier, 0);
     barrier_result_ = std::exchange(barrier_votes_, 0);
     barrier_needs_all_ = false;
-    the_races.pass_block_barrier();
-    effort_.end_stretch(thread_count_, running.effort);
+    checks_.has_barriers = true;
+    checks_.order.pass_block_barrier();
+    effort_.end_stretch(threads_.size(), running.effort);
 }
 
 // --- On a fiber ---
 
-void block_runner::work(unsigned fiber) {
+void block::work() {
     while (true) {
         // A thread that pauses is resumed in its own warp's turn, so these two stay right.
-        warp& lanes = warps_[current_warp_];
-        const unsigned first_thread = current_warp_ * warp_size;
+        warp& lanes = current_warp();
+        const unsigned first_thread = warp_at(warp_turn_) * warp_size;
         while (lanes.unstarted != 0) {
-            const unsigned lane = first_lane(lanes.unstarted);
-            lanes.unstarted &= lanes.unstarted - 1;
+            const unsigned lane = next_lane(lanes.unstarted);
+            lanes.unstarted &= ~(1U << lane);
             switch_to(first_thread + lane);
-            launch_->run_thread();
-            the_races.end_turn();
-            effort_.end_turn(current_);
+            threads_[current_].poll_weight = 0;
+            launch_.run_thread();
+            end_turn();
             lanes.live &= ~(1U << lane);
+            if (ended_count_++ == 0 || latest_write != nullptr) last_ended_ = current_;
         }
         // With nothing left to do for this warp, the scheduler would only start the next.
-        if (lanes.live == 0 && current_warp_ + 1 < warp_count_ &&
-            warps_[current_warp_ + 1].unstarted != 0) {
-            ++current_warp_;
+        if (lanes.live == 0 && warp_turn_ + 1 < warps_.size() &&
+            warps_[warp_at(warp_turn_ + 1)].unstarted != 0) {
+            ++warp_turn_;
             continue;
         }
-        idle_[idle_count_++] = fiber;
-        *scheduler = std::move(*scheduler).resume();
+        idle_fibers_.push_back(fibers::current());
+        fibers::yield();
     }
 }
 
-void block_runner::switch_to(unsigned next) {
+void block::switch_to(unsigned next) {
     current_ = next;
     threadIdx = threads_[next].index;
-    the_races.begin_turn(next);
+    checks_.order.begin_turn(next);
     block_effort::begin_turn();
 }
 
-void block_runner::pause() {
-    threads_[current_].fiber = current_fiber_;
-    the_races.end_turn();
+void block::end_turn() {
+    threads_[current_].last_write = latest_write;
+    checks_.races.end_turn();
     effort_.end_turn(current_);
-    *scheduler = std::move(*scheduler).resume();
 }
 
-int block_runner::wait_at_barrier(int line, bool needs_all, bool vote, const void* code) {
+void block::pause() {
+    threads_[current_].fiber = fibers::current();
+    end_turn();
+    fibers::yield();
+}
+
+int block::wait_at_barrier(int line, bool needs_all, bool vote, const void* code) {
     threads_[current_].line = line;
     threads_[current_].code = code;
-    warps_[current_warp_].at_barrier |= 1U << lane();
+    current_warp().at_barrier |= 1U << lane();
     barrier_needs_all_ |= needs_all;
     barrier_votes_ += vote;
     pause();
     return barrier_result_;
 }
 
-warp_meeting block_runner::meet(unsigned mask, std::uint64_t value, const void* code) {
-    if ((mask >> lane() & 1) == 0) {
-        current_mode = mode::simulator;
-        diagnose_in_kernel({"wrong_warp_mask",
-                            current_device_site(),
-                            {text(current_thread_name(), " is lane ", lane(),
-                                  ", which the mask of this warp operation leaves out.")},
-                            "give a mask with a bit for each lane that gets here, or keep the "
-                            "other lanes away."});
-    }
+warp_meeting block::meet(unsigned mask, std::uint64_t value, const void* code) {
+    if ((mask >> lane() & 1) == 0) diagnose_wrong_mask();
     thread& self = threads_[current_];
-    warp& lanes = warps_[current_warp_];
+    warp& lanes = current_warp();
     self.mask = mask;
     self.code = code;
     lanes.offered[lane()] = value;
@@ -263,60 +222,44 @@ warp_meeting block_runner::meet(unsigned mask, std::uint64_t value, const void* 
     return {self.mask, lanes.agreed};
 }
 
-unsigned block_runner::meet_at_line(int line) {
+unsigned block::meet_at_line(int line) {
     threads_[current_].line = line;
-    warps_[current_warp_].converging |= 1U << lane();
+    current_warp().converging |= 1U << lane();
     pause();
     return threads_[current_].mask;
 }
 
-void block_runner::give_way() {
-    warps_[current_warp_].ready |= 1U << lane();
+void block::give_way() {
+    current_warp().ready |= 1U << lane();
     pause();
 }
 
-void block_runner::abandon() {
+void block::keep_step() {
+    if (!is_reversed_) give_way();
+}
+
+void block::poll(std::uintptr_t address, bool has_changed) {
+    // 16 looks at one place are a wait, and so are 1,024 at several.
+    constexpr unsigned wait_weight = 1024;
+    constexpr unsigned repeat_weight = wait_weight / 16;
+    thread& self = threads_[current_];
+    self.poll_weight +=
+        std::exchange(self.polled, address) == address && address != 0 ? repeat_weight : 1;
+    if (has_changed) {
+        has_changed_ = true;
+        self.poll_weight = 0;
+    }
+    if (self.poll_weight < wait_weight) return;
+    self.poll_weight = 0;
+    has_waited_ = checks_.has_waited = true;
+    if (checks_.replaying != nullptr) checks_.replaying->note_wait();
+    give_way();
+}
+
+void block::abandon() {
     is_abandoned_ = true;
-    *scheduler = std::move(*scheduler).resume();
+    fibers::yield();
     __builtin_unreachable();
-}
-
-// --- Diagnoses ---
-
-void block_runner::diagnose_stuck_warp(unsigned number) const {
-    current_mode = mode::simulator;
-    const thread& waiting = threads_[number * warp_size + first_lane(warps_[number].meeting)];
-    unsigned absent = waiting.mask & warps_[number].live;
-    for_each_lane(absent & warps_[number].meeting, [&](unsigned lane) {
-        if (threads_[number * warp_size + lane].mask == waiting.mask) absent &= ~(1U << lane);
-    });
-    const thread& other = threads_[number * warp_size + first_lane(absent)];
-    site_table& sites = the_machine().sites;
-    threadIdx = waiting.index;
-    diagnose_in_kernel(
-        {"divergent_warp_operation",
-         sites.at(waiting.code, launch_->site),
-         {text(current_thread_name(), " waits for lane ", first_lane(absent), " of its warp."),
-          text("That lane waits at ", where(sites.at(other.code, launch_->site)),
-               ", for something else.")},
-         "let every lane in the mask reach the operation, or take the mask from __ballot_sync "
-         "before the branch."});
-}
-
-void block_runner::diagnose_barrier(unsigned waiting, unsigned other) const {
-    current_mode = mode::simulator;
-    site_table& sites = the_machine().sites;
-    const bool is_live = (warps_[other / warp_size].live >> other % warp_size & 1) != 0;
-    const std::string elsewhere =
-        is_live ? "waits at another, at " + where(sites.at(threads_[other].code, launch_->site))
-                : "went past it to the end of the kernel";
-    threadIdx = threads_[waiting].index;
-    diagnose_in_kernel({"divergent_barrier",
-                        sites.at(threads_[waiting].code, launch_->site),
-                        {text(current_thread_name(), " waits at this barrier."),
-                         text("Thread ", other, " of the same block ", elsewhere, ".")},
-                        "move __syncthreads out of the branch or loop, so that every thread of "
-                        "the block reaches it equally often."});
 }
 
 }  // namespace sim

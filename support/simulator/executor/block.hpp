@@ -2,15 +2,21 @@
 //
 // A thread runs until it ends or has to wait. One that ends leaves its fiber to the next, so a
 // kernel with no barrier needs one fiber and hardly switches. A warp runs as far as it can before
-// the next has a turn, and lanes go in ascending order, so every run is the same.
+// the next has a turn, and lanes go in ascending order, so every run is the same. A replay has
+// warps and lanes in descending order.
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 #include "simulator/executor/effort.hpp"
+#include "simulator/executor/fibers.hpp"
 #include "simulator/executor/kernel.hpp"
+#include "simulator/executor/lanes.hpp"
+#include "simulator/executor/ordering.hpp"
+#include "simulator/executor/shared_memory.hpp"
 
 namespace sim {
 
@@ -20,12 +26,27 @@ struct warp_meeting {
     const std::array<std::uint64_t, warp_size>& values;
 };
 
-class block_runner {
+class block {
 public:
-    void begin_launch(const kernel_launch& launch);
+    block(const kernel_launch& launch, bool is_reversed);
 
-    // Runs the block that blockIdx names. Returns false if a thread abandoned the kernel.
-    bool run();
+    // --- Called by the grid ---
+
+    void start(std::uint64_t number);
+
+    enum class pause_reason {
+        ended,
+        abandoned,  // a thread has ended the whole kernel
+        waiting,    // for another block, perhaps, having changed something that others may wait for
+        stuck,      // the same, having changed nothing
+    };
+
+    // It goes on waiting for `patience` rounds of its threads.
+    pause_reason run(std::uint64_t patience);
+
+    // Frees the stacks and shared memory for another block, and takes them back.
+    void step_aside();
+    void come_back();
 
     // --- Called by the running thread. `code` is where it stands, for a diagnosis. ---
 
@@ -36,6 +57,14 @@ public:
 
     // Lets every other thread have a turn first.
     void give_way();
+
+    // Code that uses volatile expects other threads to act meanwhile. Taking turns at each such
+    // access keeps a warp in step, as reductions written for older GPUs assume.
+    void keep_step();
+
+    // For each atomic or volatile access. A thread that only ever finds the same is waiting for
+    // another, which needs a turn. Address 0 is for an access that programs seldom wait with.
+    void poll(std::uintptr_t address, bool has_changed);
 
     [[noreturn]] void abandon();
 
@@ -59,50 +88,78 @@ private:
         unsigned mask = 0;  // the lanes that it waits for, and then those that came
         int line = 0;
         const void* code = nullptr;
+        const void* last_write = nullptr;  // of its latest turn
+        std::uintptr_t polled = 0;
+        unsigned poll_weight = 0;
+    };
+
+    // A barrier that some threads never came to, though the kernel has no return statement.
+    struct short_barrier {
+        unsigned waiting;
+        const void* code;
+        const void* write_before;  // by the one that waited
+        unsigned absent;
     };
 
     // These run on fibers.
-    [[noreturn]] void work(unsigned fiber);
+    [[noreturn]] void work();
     void switch_to(unsigned next);
+    void end_turn();
     void pause();
 
     // These run between turns.
-    void run_warp(unsigned number);
-    void resume(unsigned fiber);
+    void enter();
+    void run_warp(unsigned turn);
     unsigned idle_fiber();
     bool complete_meetings(unsigned number);
     bool complete_convergence(unsigned number);
     void release_barrier();
+
+    // These are in divergence.cpp.
+    void check_barrier();
+    void check_short_barrier() const;
+    [[noreturn]] void diagnose_wrong_mask() const;
     [[noreturn]] void diagnose_stuck_warp(unsigned number) const;
-    [[noreturn]] void diagnose_barrier(unsigned waiting, unsigned other) const;
+    [[noreturn]] void diagnose_barrier(unsigned waiting, const void* code, unsigned other,
+                                       const std::string& deed) const;
 
-    const kernel_launch* launch_ = nullptr;
-    unsigned thread_count_ = 0;
-    unsigned warp_count_ = 0;
-    unsigned current_ = 0;
-    unsigned current_warp_ = 0;
-    unsigned current_fiber_ = 0;
-    bool is_abandoned_ = false;
+    unsigned next_lane(unsigned lanes) const {
+        return is_reversed_ ? std::bit_width(lanes) - 1 : first_lane(lanes);
+    }
+    unsigned warp_at(unsigned turn) const { return is_reversed_ ? warps_.size() - 1 - turn : turn; }
+    warp& current_warp() { return warps_[warp_at(warp_turn_)]; }
 
+    const kernel_launch& launch_;
+    launch_checks& checks_;
+    const bool is_reversed_;
+    std::uint64_t number_ = 0;
+    std::vector<thread> threads_;
+    std::vector<warp> warps_;
+    block_order order_;
     block_effort effort_;
+
+    unsigned current_ = 0;
+    unsigned warp_turn_ = 0;
+    bool is_abandoned_ = false;
+    bool has_waited_ = false;   // in this round
+    bool has_changed_ = false;  // in this round
 
     bool barrier_needs_all_ = false;
     int barrier_votes_ = 0;
     int barrier_result_ = 0;
+    std::vector<int> barrier_lines_;  // of those that the block has passed
+    unsigned ended_count_ = 0;        // since the last barrier
+    unsigned last_ended_ = 0;         // one that wrote in its last turn, if any did
+    std::optional<short_barrier> short_barrier_;
 
     unsigned fiber_count_ = 0;
-    unsigned idle_count_ = 0;
-    std::array<unsigned, max_block_size> idle_ = {};
-    std::array<thread, max_block_size> threads_ = {};
-    std::array<warp, max_block_size / warp_size> warps_ = {};
+    std::vector<unsigned> idle_fibers_;
+
+    // While it has stepped aside.
+    fibers::snapshot saved_fibers_;
+    shared_memory::snapshot saved_memory_;
 };
 
-inline constinit block_runner the_block;
-
-// Calls visit(lane) for each lane in `lanes`, in ascending order.
-template <typename Visit>
-void for_each_lane(unsigned lanes, Visit visit) {
-    for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(std::countr_zero(lanes)));
-}
+inline constinit block* running_block = nullptr;
 
 }  // namespace sim

@@ -4,7 +4,7 @@
 
 #include "simulator/executor/arithmetic.hpp"
 #include "simulator/executor/block.hpp"
-#include "simulator/executor/races.hpp"
+#include "simulator/executor/checks.hpp"
 
 namespace cudasim {
 namespace {
@@ -12,9 +12,9 @@ namespace {
 using sim::for_each_lane;
 using sim::warp_size;
 
-sim::block_runner& running_block() {
+sim::block& running_block() {
     sim::require_device_code();
-    return sim::the_block;
+    return *sim::running_block;
 }
 
 // Whom `self` reads from. A lane with nobody there reads from itself.
@@ -44,9 +44,10 @@ int barrier(int line, bool needs_all, bool vote) noexcept {
     return running_block().wait_at_barrier(line, needs_all, vote, __builtin_return_address(0));
 }
 
-void fence() noexcept {
+void fence(bool reaches_other_blocks) noexcept {
     running_block();
-    sim::the_races.pass_fence();
+    sim::running.checks->has_fences = true;
+    sim::running.checks->order.fence(reaches_other_blocks);
 }
 
 void give_way() noexcept {
@@ -62,6 +63,7 @@ void trap() noexcept {
 long long cycle_count() noexcept {
     static long long count = 0;
     running_block();
+    sim::running.checks->has_tickets = true;
     return count += 1000;
 }
 
@@ -79,7 +81,7 @@ unsigned ballot(unsigned mask, bool vote) noexcept {
 unsigned long long shuffle(shuffle_kind kind, unsigned mask, unsigned long long bits, unsigned lane,
                            int width) noexcept {
     const sim::warp_meeting met = running_block().meet(mask, bits, __builtin_return_address(0));
-    const unsigned source = source_lane(kind, sim::the_block.lane(), lane, width) % warp_size;
+    const unsigned source = source_lane(kind, sim::running_block->lane(), lane, width) % warp_size;
     // CUDA leaves the value from an absent lane undefined.
     return (met.lanes >> source & 1) != 0 ? met.values[source] : 0;
 }
@@ -93,7 +95,7 @@ matching_lanes match(unsigned mask, unsigned long long bits) noexcept {
 
 long long reduce(atomic_operation operation, unsigned mask, long long value) noexcept {
     const sim::warp_meeting met = running_block().meet(mask, value, __builtin_return_address(0));
-    for_each_lane(met.lanes & ~(1U << sim::the_block.lane()), [&](unsigned lane) {
+    for_each_lane(met.lanes & ~(1U << sim::running_block->lane()), [&](unsigned lane) {
         value = sim::combine(operation, value, static_cast<long long>(met.values[lane]));
     });
     return value;

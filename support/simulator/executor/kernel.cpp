@@ -1,9 +1,13 @@
 #include "simulator/executor/kernel.hpp"
 
+#include <ctime>
+
 #include "simulator/executor/block.hpp"
-#include "simulator/executor/page_cache.hpp"
-#include "simulator/executor/races.hpp"
+#include "simulator/executor/checks.hpp"
+#include "simulator/executor/grid.hpp"
+#include "simulator/executor/replay.hpp"
 #include "simulator/executor/shared_memory.hpp"
+#include "simulator/executor/verdicts.hpp"
 #include "simulator/executor/watchdog.hpp"
 #include "simulator/executor/writers.hpp"
 #include "simulator/machine/costs.hpp"
@@ -17,25 +21,19 @@ alignas(64) std::byte cudasim_arguments[cudasim::max_argument_bytes];
 namespace sim {
 namespace {
 
-void run_blocks(const kernel_launch& launch) {
-    const block_watchdog watchdog;
-    the_block.begin_launch(launch);
-    const mode_scope watched(mode::device);
-    for (unsigned z = 0; z < launch.grid.z; ++z) {
-        for (unsigned y = 0; y < launch.grid.y; ++y) {
-            for (unsigned x = 0; x < launch.grid.x; ++x) {
-                blockIdx = {x, y, z};
-                blocks_started.store(blocks_started + 1, std::memory_order_relaxed);
-                const bool has_ended = the_block.run();
-                shared_memory::end_block();
-                if (!has_ended) return;
-            }
-        }
-    }
+void note_unset_read() {
+    if (const auto held = std::exchange(running.checks->unset_read, {})) note(*held);
 }
 
-double count_of(dim3 size) {
-    return 1.0 * size.x * size.y * size.z;
+void run_and_judge(const kernel_launch& launch) {
+    const std::clock_t start = std::clock();
+    bool has_ended = false;
+    {
+        const block_watchdog watchdog;
+        has_ended = run_grid(launch);
+    }
+    if (has_ended) judge_races(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    note_unset_read();
 }
 
 std::string index_text(uint3 index, dim3 size) {
@@ -55,21 +53,22 @@ void run_kernel(const kernel_launch& launch, stream& target) {
     // That happens before the kernel starts, so no profiler counts it as the kernel's time.
     const std::uint64_t upload_ns = work.bill().cost_ns;
 
-    running = {&launch, &work};
+    static const std::span<std::byte> stamp_memory = shadow_store::new_memory();
+    launch_checks checks(stamp_memory);
+    running = {&launch, &work, &checks};
     std::ranges::copy(launch.arguments, cudasim_arguments);
     gridDim = launch.grid;
     blockDim = launch.block;
     shared_memory::begin_launch(launch);
-    the_races.begin_launch();
-    run_blocks(launch);
-    clear_page_caches();
-    shared_memory::note_unset_read();
+    run_and_judge(launch);
+    shared_memory::end_block();  // if it was abandoned
+    const std::uint32_t writers = sample_writers(checks);
+    record_block_writers(checks, work);
+    checks.shadows.detach();
     const launch_effort effort = std::exchange(running, {}).effort;
 
-    const std::uint32_t writers = sample_writers(work);
-    record_block_writers(work);
     const operation::traffic used = work.settle_accesses(true);
-    const double thread_count = count_of(launch.grid) * count_of(launch.block);
+    const double thread_count = 1.0 * count_of(launch.grid) * count_of(launch.block);
     trace::call call =
         work.finish(engine::compute,
                     costs::kernel_ns(computer.settings.platform, thread_count, used.local_bytes) +
@@ -82,7 +81,7 @@ void run_kernel(const kernel_launch& launch, stream& target) {
         {launch.grid.x, launch.grid.y, launch.grid.z},
         {launch.block.x, launch.block.y, launch.block.z},
         writers,
-        the_races.shared_writer_count(),
+        shared_memory::writer_count(),
         {effort.accesses, effort.steps, effort.block_steps, effort.lone_accesses,
          effort.lone_accesses != 0 ? computer.sites.at(effort.lone_code, launch.site) : 0}});
 }
@@ -100,21 +99,34 @@ std::string current_thread_name() {
                 index_text(blockIdx, gridDim), " of kernel ", running.launch->name);
 }
 
+std::string thread_name(unsigned thread) {
+    return "Thread " + index_text(index_in(blockDim, thread), blockDim);
+}
+
+std::string thread_name(unsigned thread, std::uint64_t block) {
+    return text(thread_name(thread), " of block ", index_text(index_in(gridDim, block), gridDim));
+}
+
+std::string launch_fact() {
+    return text("The kernel was launched at ", where(running.launch->site), ".");
+}
+
 site_id current_device_site() {
     return the_machine().sites.here(running.launch->site);
 }
 
 void diagnose_in_kernel(mistake found) {
     current_mode = mode::simulator;
+    if (replay* const again = running.checks->replaying) again->fail(found);
     // Where a barrier is missing, an early read is that same mistake.
-    if (found.cause != std::string_view("missing_barrier")) shared_memory::note_unset_read();
-    found.facts.push_back(text("The kernel was launched at ", where(running.launch->site), "."));
+    if (found.cause != std::string_view("missing_barrier")) note_unset_read();
+    found.facts.push_back(launch_fact());
     diagnose(found);
 }
 
 void abort_kernel(cudaError_t error) {
     the_machine().kernel_error = error;
-    the_block.abandon();
+    running_block->abandon();
 }
 
 }  // namespace sim

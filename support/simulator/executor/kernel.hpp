@@ -1,4 +1,4 @@
-// Runs a launch. Its blocks run one after another, on the host thread that submitted it.
+// Runs a launch, on the host thread that submitted it, and judges what its threads did.
 #pragma once
 
 #include <cudasim/launch.h>
@@ -32,20 +32,33 @@ struct kernel_launch {
     site_id site;
 };
 
+inline std::uint64_t count_of(dim3 size) {
+    return std::uint64_t{size.x} * size.y * size.z;
+}
+
+// Of the block or thread with this number, counting along x first.
+inline uint3 index_in(dim3 size, std::uint64_t number) {
+    return {static_cast<unsigned>(number % size.x), static_cast<unsigned>(number / size.x % size.y),
+            static_cast<unsigned>(number / size.x / size.y)};
+}
+
 // Needs the machine's lock.
 void run_kernel(const kernel_launch& launch, stream& target);
 
 // --- For code that is called from a thread of the running kernel ---
 
+struct launch_checks;
+
 struct running_kernel {
     const kernel_launch* launch = nullptr;
     operation* work = nullptr;
+    launch_checks* checks = nullptr;
     launch_effort effort = {};
 };
 inline constinit running_kernel running;
 
 // Counts blocks over the whole run. The watchdog looks at it for signs of life.
-inline constinit std::atomic<std::uint64_t> blocks_started = 0;
+inline constinit std::atomic<std::uint64_t> blocks_ended = 0;
 
 // nvcc refuses host code that calls a device function. The host compiler cannot tell.
 [[noreturn]] void diagnose_device_function_on_host();
@@ -55,6 +68,13 @@ inline void require_device_code() {
 
 // "Thread 5 of block (1, 2) of kernel fill"
 std::string current_thread_name();
+
+// "Thread 5" and "Thread 5 of block (1, 2)", from their numbers.
+std::string thread_name(unsigned thread);
+std::string thread_name(unsigned thread, std::uint64_t block);
+
+// "The kernel was launched at fill.cu:20."
+std::string launch_fact();
 
 // The line that the running thread has reached.
 site_id current_device_site();

@@ -1,149 +1,133 @@
-// The pages that the running kernel has used lately, like a processor's TLB.
+// The pages that the running kernel has used lately, like a processor's TLB. The speed of
+// everything depends on how little a hit costs.
 //
-// It is empty outside a launch and on other host threads, so a hit answers every question at once:
-// this is a kernel, the bytes are in bounds and aligned, and all that is left is to mark them.
-// A hit takes about a dozen instructions, and the speed of everything depends on that. Most of what
-// is left is the call itself: a read hook that marks nothing saves only a seventh of a stencil's
-// time (measured).
+// The caches are empty outside a launch, so a hit says that the bytes are in bounds and aligned.
+// Each function returns false if it could not do all that the access needs.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
-#include "simulator/executor/races.hpp"
-#include "simulator/machine/footprint.hpp"
+#include "simulator/executor/ordering.hpp"
+#include "simulator/executor/shadow.hpp"
 
 namespace sim {
 
-// Where the stamps go for a page that is not checked for races.
-inline std::array<stamp, page_bytes> unread_stamps;
+inline constexpr std::size_t cache_slot_count = 256;
 
-// There is one for each size of access.
+constexpr std::size_t cache_slot_of(std::uintptr_t address) {
+    return address / page_bytes % cache_slot_count;
+}
+
+// An aligned access's part of a word of a byte_set.
 template <std::uint64_t size_bytes>
-class page_cache {
+constexpr std::uint64_t bits_for(std::uintptr_t address) {
+    return ((1ULL << size_bytes) - 1) << address % 64;
+}
+
+// For whole pages whose reads need no stamp, so that all there is to do is to mark them. A hit
+// takes about a dozen instructions. Other host threads have their own, which stay empty, so the
+// hook need not even ask whether it is in a kernel.
+template <std::uint64_t size_bytes>
+class read_cache {
 public:
-    // Each returns false if it could not do all that the access needs.
-
-    // For a page that the launch has not written, where no read can race.
     bool try_read(std::uintptr_t address) {
-        const std::size_t slot = slot_of(address);
-        if (unwritten_keys_[slot] != key_for(address)) [[unlikely]]
+        const std::size_t slot = cache_slot_of(address);
+        if (keys_[slot] != key_for(address)) [[unlikely]]
             return false;
-        element<std::uint64_t>(read_bits_[slot], address / 64) |= bits_for(address);
+        reinterpret_cast<std::uint64_t*>(origins_[slot])[address / 64] |=
+            bits_for<size_bytes>(address);
         return true;
     }
 
-    bool try_read_beside_writes(std::uintptr_t address) {
-        const std::size_t slot = slot_of(address);
-        if (read_keys_[slot] != key_for(address)) return false;
-        return try_mark_read(*footprints_[slot], address);
+    void insert(const page_shadow& whole) {
+        const std::size_t slot = cache_slot_of(whole.begin);
+        keys_[slot] = key_for(whole.begin);
+        origins_[slot] = address_of(whole.used->read.words.data()) - whole.begin / 8;
     }
 
-    bool try_write(std::uintptr_t address) {
-        const std::size_t slot = slot_of(address);
-        if (write_keys_[slot] != key_for(address) || the_races.has_suspects()) [[unlikely]]
-            return false;
-        element<stamp>(stamps_[slot], address / size_bytes) = the_races.own_stamp();
-        element<std::uint64_t>(written_bits_[slot], address / 64) |= bits_for(address);
-        return true;
-    }
-
-    // The same two for a page that is in use but not in the cache. If the page belongs wholly to
-    // one allocation, they put it there.
-
-    bool try_read(const page& place, std::uintptr_t address) {
-        footprint& used = *place.current;
-        if (used.read_by == nullptr) return false;
-        if (place.end - place.begin == page_bytes) {
-            const std::size_t slot = slot_of(address);
-            read_keys_[slot] = key_for(address);
-            unwritten_keys_[slot] = used.written_by == nullptr ? read_keys_[slot] : 0;
-            footprints_[slot] = &used;
-            read_bits_[slot] = origin_of(used.read.words.data(), place.begin / 64);
-        }
-        return try_mark_read(used, address);
-    }
-
-    bool try_write(const page& place, std::uintptr_t address) {
-        footprint& used = *place.current;
-        if (used.written_by == nullptr) return false;
-        if (used.writers != nullptr && used.writers->element_bytes() != size_bytes) return false;
-        const std::size_t slot = slot_of(address);
-        const std::uintptr_t start = address / page_bytes * page_bytes;
-        write_keys_[slot] = key_for(address);
-        written_bits_[slot] = origin_of(used.written.words.data(), start / 64);
-        stamps_[slot] =
-            origin_of(used.writers != nullptr ? &used.writers->at(0) : unread_stamps.data(),
-                      start / size_bytes);
-        const bool is_done = try_write(address);
-        if (place.end - place.begin != page_bytes) write_keys_[slot] = 0;
-        return is_done;
-    }
-
-    // For a write that took the long way, and may have been the first or have split the stamps.
-    void forget(std::uintptr_t address) {
-        unwritten_keys_[slot_of(address)] = write_keys_[slot_of(address)] = 0;
-    }
-
-    void clear() { unwritten_keys_ = read_keys_ = write_keys_ = {}; }
+    void clear() { keys_ = {}; }
 
 private:
-    static constexpr std::size_t slot_count = 256;
-
-    static std::size_t slot_of(std::uintptr_t address) { return address / page_bytes % slot_count; }
-
     // The same for all aligned addresses in a page, different for a misaligned one, and never 0.
     static std::uintptr_t key_for(std::uintptr_t address) {
         return address | (page_bytes - size_bytes);
     }
 
-    static std::uint64_t bits_for(std::uintptr_t address) {
-        return ((1ULL << size_bytes) - 1) << address % 64;
-    }
-
-    static bool try_mark_read(footprint& used, std::uintptr_t address) {
-        const std::size_t word = address % page_bytes / 64;
-        if (used.has_changed(word, bits_for(address))) return false;
-        used.read.words[word] |= bits_for(address);
-        return true;
-    }
-
-    // Where element 0 would be, given where element `index` is. With that, an address can serve
-    // as an index as it stands.
-    template <typename T>
-    static std::uintptr_t origin_of(T* known, std::uintptr_t index) {
-        return address_of(known) - index * sizeof(T);
-    }
-
-    template <typename T>
-    static T& element(std::uintptr_t origin, std::uintptr_t index) {
-        return *reinterpret_cast<T*>(origin + index * sizeof(T));
-    }
-
-    using column = std::array<std::uintptr_t, slot_count>;
-    column unwritten_keys_ = {};
-    column read_keys_ = {};
-    column write_keys_ = {};
-    column read_bits_ = {};
-    column written_bits_ = {};
-    column stamps_ = {};
-    std::array<footprint*, slot_count> footprints_ = {};
+    std::array<std::uintptr_t, cache_slot_count> keys_ = {};
+    // Where the marks for address 0 would be, so that an address can serve as an index as it
+    // stands.
+    std::array<std::uintptr_t, cache_slot_count> origins_ = {};
 };
 
 template <std::uint64_t size_bytes>
-inline constinit thread_local page_cache<size_bytes> the_page_cache;
+inline constinit thread_local read_cache<size_bytes> the_read_cache;
 
-template <typename Visit>
-void for_each_page_cache(Visit visit) {
-    visit(the_page_cache<1>);
-    visit(the_page_cache<2>);
-    visit(the_page_cache<4>);
-    visit(the_page_cache<8>);
-    visit(the_page_cache<16>);
+// For all other pages, shared memory's too.
+inline constinit page_shadow no_shadow;
+inline constinit std::array<const page_shadow*, cache_slot_count> shadow_cache = [] {
+    std::array<const page_shadow*, cache_slot_count> empty = {};
+    empty.fill(&no_shadow);
+    return empty;
+}();
+
+template <std::uint64_t size_bytes>
+bool covers(const page_shadow& shadow, std::uintptr_t address, std::uintptr_t end) {
+    return address >= shadow.begin && address < end && address + size_bytes <= end &&
+           address % size_bytes == 0 && (size_bytes >> shadow.shift) != 0;
+}
+
+template <std::uint64_t size_bytes>
+__attribute__((always_inline)) inline bool try_read(const page_shadow& shadow,
+                                                    std::uintptr_t address, const void* code) {
+    if (!covers<size_bytes>(shadow, address, shadow.read_end)) return false;
+    const std::size_t word = address % page_bytes / 64;
+    const std::uint64_t bits = bits_for<size_bytes>(address);
+    if (shadow.has_reads()) {
+        std::size_t index = shadow.index_of(address);
+        const std::size_t end = index + (size_bytes >> shadow.shift);
+        do {
+            const stamp write = shadow.writes[index];
+            if (write ? !this_turn.plainly_follows(write)
+                      : shadow.set_words != nullptr && (shadow.set_words[word] & bits) == 0) {
+                return false;
+            }
+            stamp& read = shadow.reads[index];
+            if (this_turn.plainly_follows(read)) read = this_turn.own.with(code);
+        } while (++index != end);
+    } else if (shadow.end - shadow.begin == page_bytes) {
+        the_read_cache<size_bytes>.insert(shadow);
+    }
+    shadow.used->read.words[word] |= bits;
+    return true;
+}
+
+template <std::uint64_t size_bytes>
+__attribute__((always_inline)) inline bool try_write(const page_shadow& shadow,
+                                                     std::uintptr_t address, const void* code) {
+    if (!covers<size_bytes>(shadow, address, shadow.write_end)) return false;
+    if (shadow.has_writes()) {
+        std::size_t index = shadow.index_of(address);
+        const std::size_t end = index + (size_bytes >> shadow.shift);
+        do {
+            if (!this_turn.plainly_follows(shadow.writes[index]) ||
+                !this_turn.plainly_follows(shadow.reads[index])) {
+                return false;
+            }
+            shadow.writes[index] = this_turn.own.with(code);
+        } while (++index != end);
+    }
+    shadow.used->written.words[address % page_bytes / 64] |= bits_for<size_bytes>(address);
+    return true;
 }
 
 inline void clear_page_caches() {
-    for_each_page_cache([](auto& cache) { cache.clear(); });
+    the_read_cache<1>.clear();
+    the_read_cache<2>.clear();
+    the_read_cache<4>.clear();
+    the_read_cache<8>.clear();
+    the_read_cache<16>.clear();
+    shadow_cache.fill(&no_shadow);
 }
 
 }  // namespace sim

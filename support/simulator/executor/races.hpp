@@ -1,196 +1,114 @@
-// Races among the threads of one launch.
+// Finds pairs of accesses, by two threads of one launch, that nothing orders.
 //
-// Each write leaves a stamp: which thread made it, and when. Time advances at each block, barrier
-// and warp operation, so a stamp tells whether anything has come between that write and now.
-//
-// In global memory only one thing is a mistake: reading what another thread wrote, with nothing
-// between, and then writing it back. That is a forgotten atomic. Flags that many threads set, and
-// lock-free code that reads beside atomics, are left alone. Shared memory is held to more: any
-// plain read needs a barrier between it and another thread's plain write, before or after.
+// Some pairs are mistakes whatever the program means by them, and are diagnosed at once:
+//   - reading what another thread wrote and then writing it back, which is a forgotten atomic;
+//   - a plain write beside another thread's atomicAdd;
+//   - in shared memory, a plain write beside any other thread's read or atomic.
+// The rest may be lock-free code that is right. They are collected, and verdicts.hpp judges them
+// when the launch has ended.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <bitset>
-#include <cstdint>
+#include <optional>
+#include <unordered_set>
 #include <vector>
 
-#include "simulator/machine/address_space.hpp"
-#include "simulator/machine/settings.hpp"
+#include "simulator/executor/ordering.hpp"
+#include "simulator/executor/shadow.hpp"
 
 namespace sim {
 
-// A cell for each element of a page. Elements start as wide as the first access, and are split
-// when a narrower one comes.
-template <typename Cell>
-class shadow_page {
-public:
-    std::uint64_t element_bytes() const { return 1U << shift_; }
-    std::uint64_t size_bytes() const { return cells_.capacity() * sizeof(Cell); }
-    Cell& at(std::uintptr_t address) { return cells_[address % page_bytes >> shift_]; }
+// More than this in one launch would only say the same again.
+inline constexpr std::size_t max_races = 64;
 
-    // The cells keep whatever they held.
-    void restart(const access& first) {
-        shift_ = shift_for(first);
-        cells_.resize(page_bytes >> shift_);
-    }
-
-    // Makes `made` cover whole elements.
-    void fit(const access& made) {
-        if (cells_.empty()) return restart(made);
-        const int shift = shift_for(made);
-        if (shift >= shift_) return;
-        std::vector<Cell> finer(page_bytes >> shift);
-        for (std::size_t i = 0; i < finer.size(); ++i) finer[i] = cells_[i >> (shift_ - shift)];
-        cells_ = std::move(finer);
-        shift_ = shift;
-    }
-
-    // Calls visit(address, cell) for each element that `made` touches.
-    template <typename Visit>
-    void for_each(const access& made, Visit visit) {
-        const std::uintptr_t end = made.address + made.size_bytes;
-        for (auto next = made.address >> shift_ << shift_; next < end; next += element_bytes()) {
-            visit(next, at(next));
-        }
-    }
-
-private:
-    static int shift_for(const access& made) {
-        return std::countr_zero(made.address | made.size_bytes | 16);
-    }
-
-    int shift_ = 0;
-    std::vector<Cell> cells_;
+enum class race_kind : std::uint8_t {
+    read_and_write,
+    read_and_atomic,
+    write_and_atomic,
+    two_writes,   // of different values
+    lost_update,  // through a volatile pointer, or in memory that has swaps
 };
 
-// Time, then the thread's number in its block, then whether the access was atomic.
-using stamp = std::uint64_t;
+// All the unordered pairs of two pieces of code, in one allocation.
+struct race {
+    race_kind kind;
+    const allocation* memory;
 
-constexpr unsigned thread_of(stamp made) {
-    return (made >> 1) % max_block_size;
-}
+    // The first pair to be seen. `one` is the read, if there is one, and otherwise the plain write.
+    stamp one;
+    stamp other;
+    std::uint64_t one_block;
+    std::uint64_t other_block;
+    std::uintptr_t address;
 
-// Threads, by their numbers in a block.
-using thread_set = std::bitset<max_block_size>;
+    bool is_unfenced;      // every pair was handed over, but with no fence
+    bool is_in_one_warp;   // every pair
+    bool is_in_one_block;  // some pair
+    bool has_many_elements = false;
 
-inline std::uint32_t count_of(const thread_set& threads) {
-    return std::min<std::uint32_t>(threads.count(), trace::max_counted_writers);
-}
-
-// A cell means something only where the footprint has the byte as written or updated.
-class writer_table : public shadow_page<stamp> {};
-
-struct shared_cell {
-    stamp write = 0;
-    stamp read = 0;
-};
-
-struct shared_shadow {
-    shadow_page<shared_cell> cells;
-    std::uint64_t block_time = 0;  // of the last block to use the page
+    bool is_volatile() const {
+        return one.how() == manner::as_volatile || other.how() == manner::as_volatile;
+    }
+    bool is_at(std::uintptr_t byte) const { return byte - address < sizeof(std::uint64_t); }
+    bool is_like(const race& rival) const {
+        return memory == rival.memory && kind == rival.kind &&
+               one.code_key() == rival.one.code_key() && other.code_key() == rival.other.code_key();
+    }
 };
 
 class race_checker {
 public:
-    // --- From the executor ---
+    explicit race_checker(launch_order& order) : order_(order) {}
 
-    void begin_launch();
-    void begin_block();
-    void pass_block_barrier() { barrier_time_ = ++time_; }
-    void pass_warp_barrier(unsigned first_thread, unsigned lanes);
+    // For a plain or volatile access within one page, before it happens.
+    void check(const page_shadow& shadow, const access& made);
 
-    // Code that hands data over by itself does it with a fence, then an atomic write. From then on
-    // every earlier write counts as ordered, which can hide a race but never invents one.
-    void pass_fence() { has_fenced_ = true; }
-    void publish();
-
-    void begin_turn(unsigned thread) {
-        thread_ = thread;
-        own_stamp_ = time_ << time_shift | thread << 1;
-    }
+    // For an atomic, after it has happened. One that has changed nothing is only a read.
+    void check_atomic(const access& made, manner how, bool has_changed);
 
     void end_turn() {
-        if (suspect_count_ != 0) drop_suspects();
+        if (doubtful_write_ || early_read_) settle();
     }
 
-    std::uint32_t shared_writer_count() const { return count_of(shared_writers_); }
+    const std::vector<race>& races() const { return races_; }
 
-    // --- From the hooks, for an access within one page, before `used` is marked ---
+    // True if the launch has built something in this memory with compare-and-swap or exchange.
+    bool has_swaps(const allocation& memory) const { return swapped_.contains(&memory); }
+    bool has_swaps() const { return !swapped_.empty(); }
 
-    void check_global(footprint& used, const access& made);
-    void check_shared(page& used, const access& made);
-
-    // The common case of check_shared for a plain read. Returns false if it was not that case.
-    bool try_shared_read(shared_shadow& shadow, std::uintptr_t address,
-                         std::uint64_t size_bytes) const {
-        if (shadow.block_time != block_time_ || shadow.cells.element_bytes() != size_bytes)
-            return false;
-        shared_cell& cell = shadow.cells.at(address);
-        if (!is_from_this_block(cell.write) || !is_ordered_in_block(cell.write)) return false;
-        note_read(cell);
-        return true;
-    }
-
-    // While this is false, all that check_global does for a plain write is to leave own_stamp().
-    bool has_suspects() const { return suspect_count_ != 0; }
-    stamp own_stamp() const { return own_stamp_; }
+    // True if a plain write has replaced a swap, as when a union-find shortens a
+    // path.
+    bool is_relinked(const allocation& memory) const { return relinked_.contains(&memory); }
 
 private:
-    static constexpr int time_shift = 11;
-
-    // A plain read of another thread's write, with nothing between them.
-    struct suspect {
-        access read;
-        stamp write;
-        bool is_shared;
+    struct element {
+        const page_shadow& shadow;
+        const access& made;
+        std::uintptr_t address;
+        stamp& read;
+        stamp& write;
     };
 
-    bool is_from_this_block(stamp earlier) const { return earlier >> time_shift >= block_time_; }
+    void check_read(const element& at, stamp own);
+    void check_write(const element& at, stamp own);
+    void check_overwrite(const element& at, stamp own, order overwritten);
+    race pair(race_kind kind, const element& at, stamp one, stamp other, order found) const;
+    void add(const race& found);
+    void add_if_value_changes(const race& found, const access& made);
+    void settle_write();
+    void settle();
 
-    bool is_ordered_in_block(stamp earlier) const {
-        const std::uint64_t time = earlier >> time_shift;
-        const unsigned other = thread_of(earlier);
-        if (time < barrier_time_ || time < published_time_ || other == thread_) return true;
-        // Both lanes having met somebody since is taken for their having met each other.
-        return other / warp_size == thread_ / warp_size && time < warp_barrier_times_[other] &&
-               time < warp_barrier_times_[thread_];
-    }
+    launch_order& order_;
+    std::vector<race> races_;
+    std::unordered_set<const allocation*> swapped_;
+    std::unordered_set<const allocation*> relinked_;
 
-    // Another thread's read matters more: this one's own cannot race with its write.
-    void note_read(shared_cell& cell) const {
-        if (is_ordered_in_block(cell.read)) cell.read = own_stamp_;
-    }
+    // A hook runs before its write, so only later does it show whether that changed anything.
+    std::optional<access> doubtful_write_;
+    std::vector<std::byte> old_bytes_;
+    std::vector<race> doubtful_races_;
 
-    bool is_ordered(stamp earlier) const;
-    void note_write(const access& made);
-    void add_suspect(const suspect& added);
-    void drop_suspects();
-    writer_table* table_for(const access& first);
-    shared_shadow& shadow_of(page& used, const access& made);
-    std::string other_thread(stamp earlier) const;
-    [[noreturn]] void diagnose_missing_barrier(const access& made, stamp earlier,
-                                               const char* other_use) const;
-
-    std::uint64_t time_ = 0;
-    std::uint64_t block_time_ = 0;
-    std::uint64_t barrier_time_ = 0;
-    std::uint64_t published_time_ = 0;
-    bool has_fenced_ = false;
-    unsigned thread_ = 0;
-    stamp own_stamp_ = 0;
-    std::array<std::uint64_t, max_block_size> warp_barrier_times_ = {};
-    thread_set shared_writers_;
-
-    // The running thread's latest, in a ring.
-    std::array<suspect, 16> suspects_ = {};
-    std::size_t suspect_count_ = 0;
-
-    // Kept from launch to launch, and never destroyed: static destructors may launch too.
-    struct storage;
-    storage* storage_ = nullptr;
+    // Of shared memory. Whether it lacks a barrier or an atomic depends on what comes next.
+    std::optional<race> early_read_;
 };
-
-inline constinit race_checker the_races;
 
 }  // namespace sim

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <span>
 
+#include "simulator/executor/writers.hpp"
+
 namespace sim::shared_memory {
 namespace {
 
@@ -24,8 +26,8 @@ allocation& dynamic_array() {
 
 struct in_use {
     std::vector<const allocation*> variables;  // by the launch
-    std::vector<const page*> pages;            // by the block
-    std::optional<mistake> unset_read;
+    thread_set writers;
+    std::vector<page_shadow*> pages;  // by the block
 };
 
 // nvcc knows every variable that a kernel can reach. Here they are met one by one, as it runs.
@@ -53,6 +55,7 @@ void check_limit(const access& made) {
 
 void begin_launch(const kernel_launch& launch) {
     the_only<in_use>().variables.clear();
+    the_only<in_use>().writers.reset();
     allocation& memory = dynamic_array();
     memory.size_bytes = launch.shared_bytes;
     memory.site = launch.site;
@@ -61,38 +64,69 @@ void begin_launch(const kernel_launch& launch) {
 }
 
 void end_block() {
-    const mode_scope unwatched(mode::simulator);
-    for (const page* each : the_only<in_use>().pages) fill_with_garbage(each->begin, each->end);
-    the_only<in_use>().pages.clear();
+    in_use& used = the_only<in_use>();
+    for (page_shadow* each : used.pages) {
+        if (each->has_reads()) std::fill_n(each->reads, each->element_count(), stamp());
+        if (each->has_writes()) {
+            add_writers(*each, used.writers);
+            std::fill_n(each->writes, each->element_count(), stamp());
+        }
+        fill_with_garbage(each->begin, each->end);
+        each->is_claimed = false;
+        each->read_end = each->write_end = 0;
+    }
+    used.pages.clear();
 }
 
 void fill_with_garbage(std::uintptr_t begin, std::uintptr_t end) {
     std::memset(reinterpret_cast<void*>(begin), garbage_byte, end - begin);
 }
 
-void claim(const page& used, const access& made) {
-    auto& [variables, pages, unset_read] = the_only<in_use>();
+bool is_garbage(const access& read) {
+    const std::span bytes(reinterpret_cast<const unsigned char*>(read.address), read.size_bytes);
+    return std::ranges::count(bytes, garbage_byte) == std::ssize(bytes);
+}
+
+void claim(page_shadow& used, const access& made) {
+    auto& [variables, writers, pages] = the_only<in_use>();
+    used.is_claimed = true;
     pages.push_back(&used);
-    if (used.owner == &dynamic_array() || std::ranges::count(variables, used.owner) != 0) return;
-    variables.push_back(used.owner);
+    const allocation* const memory = used.where->owner;
+    if (memory == &dynamic_array() || std::ranges::count(variables, memory) != 0) return;
+    variables.push_back(memory);
     check_limit(made);
 }
 
-void note_if_unset(const page& used, const access& made) {
-    std::optional<mistake>& first = the_only<in_use>().unset_read;
-    if (first) return;
-    // Code that simcc did not compile writes unseen.
-    const std::span bytes(reinterpret_cast<const unsigned char*>(made.address), made.size_bytes);
-    if (std::ranges::count(bytes, garbage_byte) != std::ssize(bytes)) return;
-    first = {"unset_read",
-             the_machine().sites.at(made.code, running.launch->site),
-             {text(current_thread_name(), " ", describe(made, *used.owner),
-                   ", shared memory that its block had not set.")},
-             "set it first. Each block finds whatever an earlier one left."};
+std::uint32_t writer_count() {
+    return count_of(the_only<in_use>().writers);
 }
 
-void note_unset_read() {
-    if (const auto first = std::exchange(the_only<in_use>().unset_read, {})) note(*first);
+snapshot save() {
+    snapshot saved;
+    for (page_shadow* each : the_only<in_use>().pages) {
+        saved.push_back({each,
+                         each->shift,
+                         {each->bytes().begin(), each->bytes().end()},
+                         {each->reads, each->reads + each->element_count()},
+                         {each->writes, each->writes + each->element_count()}});
+    }
+    end_block();
+    return saved;
+}
+
+void restore(const snapshot& saved) {
+    for (const saved_page& each : saved) {
+        page_shadow& shadow = *each.shadow;
+        shadow.is_claimed = true;
+        the_only<in_use>().pages.push_back(&shadow);
+        std::ranges::copy(each.bytes, shadow.bytes().begin());
+        // Another block may have split the elements.
+        for (std::size_t i = 0; i < shadow.element_count(); ++i) {
+            const std::size_t old = i >> (each.shift - shadow.shift);
+            if (shadow.has_reads()) shadow.reads[i] = each.reads[old];
+            if (shadow.has_writes()) shadow.writes[i] = each.writes[old];
+        }
+    }
 }
 
 }  // namespace sim::shared_memory

@@ -1,7 +1,10 @@
 // What a block finds in shared memory, and how much of it there is. Races are in races.hpp.
 #pragma once
 
+#include <vector>
+
 #include "simulator/executor/kernel.hpp"
+#include "simulator/executor/shadow.hpp"
 
 namespace sim::shared_memory {
 
@@ -13,11 +16,25 @@ void end_block();
 // For a variable that no block has used yet.
 void fill_with_garbage(std::uintptr_t begin, std::uintptr_t end);
 
-// When the running block first uses a page. Counts its variable against the limit.
-void claim(const page& used, const access& made);
+bool is_garbage(const access& read);
 
-// For a read of bytes that the running block has not been seen to write.
-void note_if_unset(const page& used, const access& made);
-void note_unset_read();
+// When the running block first uses a page. Counts its variable against the limit.
+void claim(page_shadow& used, const access& made);
+
+// For trace::kernel::shared_writers.
+std::uint32_t writer_count();
+
+// A __shared__ variable is one static, so a block that steps aside takes its values along, and
+// their stamps.
+struct saved_page {
+    page_shadow* shadow;
+    int shift;
+    std::vector<std::byte> bytes;
+    std::vector<stamp> reads;
+    std::vector<stamp> writes;
+};
+using snapshot = std::vector<saved_page>;
+snapshot save();
+void restore(const snapshot& saved);
 
 }  // namespace sim::shared_memory

@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-#include "simulator/executor/kernel.hpp"
+#include "simulator/executor/grid.hpp"
 #include "simulator/executor/stacks.hpp"
 
 namespace sim {
@@ -51,20 +51,27 @@ bool has_interrupted_program() {
 [[noreturn]] void diagnose_kernel_loop(const char* what_ran, std::uint64_t limit_s,
                                        const char* variable) {
     current_mode = mode::simulator;
+    const std::uint64_t limit = resident_block_limit(*running.launch);
+    const std::string cannot_wait_for =
+        count_of(gridDim) > limit
+            ? text("Only ", limit,
+                   " of these blocks fit on the GPU at once, so they cannot all wait for each "
+                   "other.")
+            : "A thread cannot wait here for the host thread that launched it.";
     diagnose_in_kernel(
         {"endless_loop",
          current_device_site(),
          {text(what_ran, " has run for ", limit_s, " s."), current_thread_name() + " is here."},
-         text("check that the loop advances. A thread cannot wait here for a later block or for ",
-              "the host. If it is only slow, raise ", variable, ".")});
+         text("check that the loop advances. ", cannot_wait_for, " If it is only slow, raise ",
+              variable, ".")});
 }
 
 void on_tick(int /*signal*/, siginfo_t* cause, void* /*context*/) {
     if (current_mode == mode::simulator) return;
     const settings& limits = the_machine().settings;
     if (cause->si_value.sival_int == block_timer) {
-        if (block_seen != blocks_started) {
-            block_seen = blocks_started;
+        if (block_seen != blocks_ended) {
+            block_seen = blocks_ended;
             block_seen_at_s = thread_time_s();
         }
         if (thread_time_s() - block_seen_at_s > limits.block_limit_s &&
@@ -113,7 +120,7 @@ std::optional<timer_t> start_timer(timer_kind kind, std::uint64_t delay_s) {
 
 block_watchdog::block_watchdog()
     : timer_(start_timer(block_timer, the_machine().settings.block_limit_s)) {
-    block_seen = blocks_started + 1;
+    block_seen = blocks_ended;
     block_seen_at_s = thread_time_s();
 }
 

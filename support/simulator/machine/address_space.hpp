@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
 #include <string>
 #include <vector>
@@ -34,7 +35,7 @@ enum class allocator {
 };
 
 struct allocation;
-struct shared_shadow;
+struct page_shadow;
 
 // One allocation's part of one 4 KiB page. Variables can share a page, so these form a chain.
 struct page {
@@ -50,7 +51,10 @@ struct page {
 
     allocation* owner = nullptr;
     std::atomic<page*> next = nullptr;
-    shared_shadow* shadow = nullptr;  // for shared memory, once a kernel has used it
+    page_shadow* shadow = nullptr;  // of the launch that is running now
+
+    // A bit for each byte that has been set. Null once all are, and where nobody keeps track.
+    std::atomic<std::uint64_t*> set_words = nullptr;
 
     // When the host's use of this page was last counted in the trace.
     std::uint64_t counted_read_epoch = 0;
@@ -81,6 +85,11 @@ struct allocation {
     std::uint64_t gap_bytes = 0;      // on each side, where no other data can be
     std::uint64_t model_address = 0;  // in the paging model; 0 if it is not there
     std::vector<page> pages = {};     // the gaps' too
+
+    // For set_bytes.hpp.
+    std::unique_ptr<std::uint64_t, void (*)(void*)> set_bits = {nullptr, std::free};
+    std::byte fill = {};
+    bool has_padding = false;
 
     bool is_freed = false;
     site_id freed_at = 0;

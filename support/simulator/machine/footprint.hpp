@@ -36,14 +36,12 @@ struct byte_set {
     }
 };
 
-class writer_table;
 struct page;
 
 struct footprint {
     // The first code to read here, and to write. Null if none did.
     const void* read_by = nullptr;
     const void* written_by = nullptr;
-    writer_table* writers = nullptr;  // only while a kernel runs
 
     byte_set read = {};
     byte_set written = {};
@@ -56,10 +54,6 @@ struct footprint {
     // Each launch drops as many of these as it makes, so a few are kept. Needs the machine's lock.
     static void* operator new(std::size_t size_bytes);
     static void operator delete(void* memory);
-
-    bool has_changed(std::size_t word, std::uint64_t bytes) const {
-        return ((written.words[word] | updated.words[word]) & bytes) != 0;
-    }
 
     // An atomic read marks no byte: it is allowed to meet any write.
     void mark(const access& made);

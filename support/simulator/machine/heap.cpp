@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "simulator/machine/set_bytes.hpp"
+
 namespace sim {
 namespace {
 
@@ -57,7 +59,10 @@ allocation* heap::allocate(allocation wanted) {
     if (settings_.dirties_new_memory) {
         std::memset(reinterpret_cast<void*>(wanted.address), dirt_byte, wanted.size_bytes);
     }
-    return &adopt(std::move(wanted));
+    allocation& made = adopt(std::move(wanted));
+    if (made.kind != memory_kind::pinned)
+        begin_unset(made, std::byte(settings_.dirties_new_memory ? dirt_byte : 0));
+    return &made;
 }
 
 page& heap::adopt_pageable(std::uintptr_t address) {
@@ -91,6 +96,7 @@ void heap::release(allocation& freed, site_id site) {
     freed.freed_at = site;
     address_space::update_bounds(freed);
     for (page& each : freed.pages) each.pending.clear();
+    count_as_set(freed);
     if (freed.has_own_mapping()) {
         madvise(mapping_of(freed), freed.pages.size() * page_bytes, MADV_DONTNEED);
     } else {

@@ -47,6 +47,7 @@ struct access {
     std::uint64_t size_bytes;
     access_kind kind;
     const void* code = nullptr;  // the return address into the code that made it
+    bool is_volatile = false;
 };
 
 }  // namespace sim

@@ -5,6 +5,7 @@
 #include "simulator/machine/costs.hpp"
 #include "simulator/machine/diagnosis.hpp"
 #include "simulator/machine/host_threads.hpp"
+#include "simulator/machine/set_bytes.hpp"
 
 namespace sim {
 
@@ -44,12 +45,28 @@ footprint& operation::start_using(page& used, int processor) {
 
 void operation::use(access made, int processor, bool is_awaited) {
     made.code = this;  // no line of the program, but not null either
+    if (!is_write(made.kind)) note_if_unset(made);
     address_space::for_each_part(made, [&](const access& part) {
         page& used = *address_space::find(part.address);
+        if (is_write(part.kind)) mark_set(used, part);
         const bool is_plain = used.owner->model_address == 0 && !used.owner->made_in;
         if (is_awaited && is_plain && used.pending.empty()) return;
         (used.current != nullptr ? *used.current : start_using(used, processor)).mark(part);
     });
+}
+
+// A copy may well take unset bytes along, but not from an allocation that has nothing else.
+void operation::note_if_unset(const access& read) const {
+    allocation& memory = *address_space::find(read.address)->owner;
+    if (has_set_byte(read) || has_set_byte({memory.address, memory.size_bytes, read.kind}) ||
+        !is_first_unset_read(memory))
+        return;
+    note({"unset_read",
+          work_->site,
+          {text("This ", work_->description, " reads ", name_of(memory),
+                ", in which nothing has been set."),
+           describe(memory)},
+          "check that this is the right array, and that the kernel which is to fill it has run."});
 }
 
 operation::traffic operation::settle_accesses(bool is_kernel) {
@@ -62,6 +79,7 @@ operation::traffic operation::settle_accesses(bool is_kernel) {
     for (std::unique_ptr<footprint>& used : footprints_) {
         page& place = *used->where;
         const allocation& memory = *place.owner;
+        mark_set(*used);
         place.current = nullptr;
         if (memory.is_freed) continue;
         check_order(*used);
@@ -140,7 +158,6 @@ void operation::leave_pending(std::unique_ptr<footprint> used) const {
     std::erase_if(pending, [&](const std::unique_ptr<footprint>& earlier) {
         return target_.clock.has_seen(*earlier->owner) && earlier->hand_over_to(*used);
     });
-    used->writers = nullptr;
     pending.push_back(std::move(used));
 }
 

@@ -42,6 +42,7 @@ public:
     trace::call finish(engine needed, std::uint64_t duration_ns);
 
 private:
+    void note_if_unset(const access& read) const;
     void check_order(const footprint& used) const;
     void check_other_threads(bool is_kernel) const;
     void serve_fault(const footprint& used);

@@ -107,7 +107,7 @@ TEST_CASE("a crash and an unchecked error are noted with their lines, and keep t
     os::write_file(bench / "mine.cu", R"(__global__ void divide(int* v) { *v = 5 / *v; }
         int main(int count, char**) {
             int* v;
-            cudaMalloc(&v, 4);
+            cudaMalloc(&v, 4), cudaMemset(v, 0, 4);
             if (count == 1) cudaMemPrefetchAsync(v, 4, 0);
             if (count == 2) divide<<<1, 1>>>(v);
             if (count == 3) cudaMemcpy((void*)4096, v, 4, cudaMemcpyDeviceToHost);
@@ -169,6 +169,7 @@ TEST_CASE("what an unwatched function writes to shared memory stays there") {
         int main() {
             int* out;
             cudaMallocManaged(&out, 4);
+            *out = 0;
             for (int i = 0; i < 2; ++i) parse<<<1, 1>>>(out);
             cudaDeviceSynchronize();
             return *out;

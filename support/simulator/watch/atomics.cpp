@@ -7,6 +7,7 @@
 
 #include "simulator/executor/arithmetic.hpp"
 #include "simulator/executor/block.hpp"
+#include "simulator/executor/checks.hpp"
 #include "simulator/watch/watch.hpp"
 
 namespace {
@@ -14,41 +15,70 @@ namespace {
 using cudasim::atomic_operation;
 using sim::access_kind;
 
-// A thread whose atomics keep finding the same thing in the same place is waiting for another
-// thread, which needs a turn.
-void give_way_if_spinning(const volatile void* address, bool has_changed) {
-    constexpr int patience = 16;
-    static const volatile void* last_address = nullptr;
-    static int repeat_count = 0;
-    if (sim::current_mode != sim::mode::device) return;
-    repeat_count = has_changed || address != last_address ? 0 : repeat_count + 1;
-    last_address = address;
-    if (repeat_count == patience) {
-        repeat_count = 0;
-        sim::the_block.give_way();
+using sim::manner;
+
+bool is_in_kernel() {
+    return sim::current_mode == sim::mode::device;
+}
+
+void after_kernel_atomic(const sim::access& made, manner how, bool has_changed, bool may_be_wait) {
+    if (sim::stacks::contains(made.address)) return;
+    {
+        const sim::mode_scope unwatched(sim::mode::simulator);
+        sim::running.checks->has_tickets |= has_changed;
+        sim::running.checks->races.check_atomic(made, how, has_changed);
     }
+    sim::running_block->poll(may_be_wait ? made.address : 0, has_changed);
 }
 
 template <typename T>
 T load(const T* address, const void* code) {
-    sim::watch({sim::address_of(address), sizeof(T), access_kind::atomic_read, code});
+    const sim::access made = {sim::address_of(address), sizeof(T), access_kind::atomic_read, code};
+    // Every thread reads the guard of each static variable, and so of each __shared__ one.
+    const bool is_guard = sizeof(T) == 1 && is_in_kernel() && sim::is_in_program(made.address) &&
+                          sim::address_space::find(made.address) == nullptr;
+    if (!is_guard) sim::watch(made);
     const T value = __atomic_load_n(address, __ATOMIC_SEQ_CST);
-    // A single byte is most likely the guard of a static variable, which every thread reads.
-    if (sizeof(T) > 1 || value == 0) give_way_if_spinning(address, false);
+    if (!is_guard && is_in_kernel()) after_kernel_atomic(made, manner::swap, false, true);
     return value;
 }
 
-// Stores change(old) and returns old. A write that `releases` hands earlier ones over with it.
+struct update_request {
+    access_kind kind;
+    manner how;
+    const void* code;
+    bool releases = false;  // it is a fence too
+    bool may_be_wait = true;
+};
+
+// Stores change(old) and returns old.
 template <typename T, typename Change>
-T update(T* address, access_kind kind, bool releases, const void* code, Change change) {
-    sim::watch({sim::address_of(address), sizeof(T), kind, code});
-    if (releases && sim::current_mode == sim::mode::device) sim::the_races.publish();
+T update(T* address, const update_request& asked, Change change) {
+    const sim::access made = {sim::address_of(address), sizeof(T), asked.kind, asked.code};
+    if (asked.releases && is_in_kernel()) cudasim::fence(true);
+    sim::watch(made);
     const std::atomic_ref<T> shared(*address);
     T old = shared.load();
     T next = change(old);
     while (!shared.compare_exchange_weak(old, next)) next = change(old);
-    give_way_if_spinning(address, next != old);
+    if (is_in_kernel()) after_kernel_atomic(made, asked.how, next != old, asked.may_be_wait);
     return old;
+}
+
+template <typename T>
+manner manner_of(atomic_operation operation) {
+    switch (operation) {
+        case atomic_operation::add:
+        case atomic_operation::subtract:
+        case atomic_operation::increment:
+        case atomic_operation::decrement:
+            return std::is_floating_point_v<T> ? manner::float_sum : manner::integer_sum;
+        case atomic_operation::exchange:
+        case atomic_operation::compare_and_swap:
+            return manner::swap;
+        default:
+            return manner::merge;
+    }
 }
 
 bool is_release(int order) {
@@ -58,7 +88,7 @@ bool is_release(int order) {
 template <typename T>
 bool compare_exchange(T* address, T* expected, T value, int order, const void* code) {
     const T wanted = *expected;
-    *expected = update(address, access_kind::atomic_update, is_release(order), code,
+    *expected = update(address, {access_kind::atomic_update, manner::swap, code, is_release(order)},
                        [&](T old) { return old == wanted ? value : old; });
     return *expected == wanted;
 }
@@ -67,9 +97,14 @@ bool compare_exchange(T* address, T* expected, T value, int order, const void* c
 
 template <typename T>
 T cudasim::atomic(atomic_operation operation, T* address, T value, T expected) noexcept {
-    // Textbook locks are released by atomicExch, often with no fence.
-    return update(address, access_kind::atomic_update, operation == atomic_operation::exchange,
-                  CUDASIM_CALLER,
+    // An exchange is how a kernel stores atomically, so it may meet memory that is not set yet.
+    const bool is_store = operation == atomic_operation::exchange;
+    const bool is_bound = operation == atomic_operation::min || operation == atomic_operation::max;
+    // Adding zero to a sum of floats is no wait either.
+    const bool may_be_wait = !is_bound && !std::is_floating_point_v<T>;
+    return update(address,
+                  {is_store ? access_kind::atomic_write : access_kind::atomic_update,
+                   manner_of<T>(operation), CUDASIM_CALLER, false, may_be_wait},
                   [&](T old) { return sim::combine(operation, old, value, expected); });
 }
 
@@ -84,10 +119,11 @@ CUDASIM_ATOMIC(unsigned long long)
 CUDASIM_ATOMIC(float)
 CUDASIM_ATOMIC(double)
 
-#define CUDASIM_UPDATE_HOOK(bits, T, name, result)                                            \
-    T __tsan_atomic##bits##_##name(T* address, T value, int order) {                          \
-        return update(address, access_kind::atomic_update, is_release(order), CUDASIM_CALLER, \
-                      [&]([[maybe_unused]] T old) { return T(result); });                     \
+#define CUDASIM_UPDATE_HOOK(bits, T, name, how, result)                                            \
+    T __tsan_atomic##bits##_##name(T* address, T value, int order) {                               \
+        return update(                                                                             \
+            address, {access_kind::atomic_update, manner::how, CUDASIM_CALLER, is_release(order)}, \
+            [&]([[maybe_unused]] T old) { return T(result); });                                    \
     }
 
 #define CUDASIM_COMPARE_HOOK(bits, T, name)                                               \
@@ -95,22 +131,23 @@ CUDASIM_ATOMIC(double)
         return compare_exchange(address, expected, value, order, CUDASIM_CALLER);         \
     }
 
-#define CUDASIM_ATOMIC_HOOKS(bits, T)                                                 \
-    T __tsan_atomic##bits##_load(const T* address, int) {                             \
-        return load(address, CUDASIM_CALLER);                                         \
-    }                                                                                 \
-    void __tsan_atomic##bits##_store(T* address, T value, int order) {                \
-        update(address, access_kind::atomic_write, is_release(order), CUDASIM_CALLER, \
-               [&](T) { return value; });                                             \
-    }                                                                                 \
-    CUDASIM_UPDATE_HOOK(bits, T, exchange, value)                                     \
-    CUDASIM_UPDATE_HOOK(bits, T, fetch_add, old + value)                              \
-    CUDASIM_UPDATE_HOOK(bits, T, fetch_sub, old - value)                              \
-    CUDASIM_UPDATE_HOOK(bits, T, fetch_and, (old & value))                            \
-    CUDASIM_UPDATE_HOOK(bits, T, fetch_or, old | value)                               \
-    CUDASIM_UPDATE_HOOK(bits, T, fetch_xor, old ^ value)                              \
-    CUDASIM_UPDATE_HOOK(bits, T, fetch_nand, ~(old & value))                          \
-    CUDASIM_COMPARE_HOOK(bits, T, compare_exchange_strong)                            \
+#define CUDASIM_ATOMIC_HOOKS(bits, T)                                                        \
+    T __tsan_atomic##bits##_load(const T* address, int) {                                    \
+        return load(address, CUDASIM_CALLER);                                                \
+    }                                                                                        \
+    void __tsan_atomic##bits##_store(T* address, T value, int order) {                       \
+        update(address,                                                                      \
+               {access_kind::atomic_write, manner::swap, CUDASIM_CALLER, is_release(order)}, \
+               [&](T) { return value; });                                                    \
+    }                                                                                        \
+    CUDASIM_UPDATE_HOOK(bits, T, exchange, swap, value)                                      \
+    CUDASIM_UPDATE_HOOK(bits, T, fetch_add, integer_sum, old + value)                        \
+    CUDASIM_UPDATE_HOOK(bits, T, fetch_sub, integer_sum, old - value)                        \
+    CUDASIM_UPDATE_HOOK(bits, T, fetch_and, merge, (old & value))                            \
+    CUDASIM_UPDATE_HOOK(bits, T, fetch_or, merge, old | value)                               \
+    CUDASIM_UPDATE_HOOK(bits, T, fetch_xor, merge, old ^ value)                              \
+    CUDASIM_UPDATE_HOOK(bits, T, fetch_nand, merge, ~(old & value))                          \
+    CUDASIM_COMPARE_HOOK(bits, T, compare_exchange_strong)                                   \
     CUDASIM_COMPARE_HOOK(bits, T, compare_exchange_weak)
 
 extern "C" {
@@ -124,7 +161,7 @@ CUDASIM_ATOMIC_HOOKS(64, std::uint64_t)
 
 void __tsan_atomic_thread_fence(int /*order*/) {
     std::atomic_thread_fence(std::memory_order_seq_cst);
-    if (sim::current_mode == sim::mode::device) sim::the_races.pass_fence();
+    if (is_in_kernel()) cudasim::fence(true);
 }
 
 void __tsan_atomic_signal_fence(int /*order*/) {}

@@ -3,8 +3,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "simulator/executor/checks.hpp"
 #include "simulator/executor/kernel.hpp"
 #include "simulator/executor/page_cache.hpp"
+#include "simulator/executor/replay.hpp"
+#include "simulator/executor/shared_memory.hpp"
 #include "simulator/watch/watch.hpp"
 
 extern "C" long __real_sysconf(int name);  // see page_size.cpp
@@ -118,18 +121,27 @@ void check_in_page(const access& made) {
         diagnose_in_kernel(
             stray_access(current_thread_name(), made, memory, current_device_site()));
     }
-    if (memory.kind == memory_kind::shared) return the_races.check_shared(*place, made);
     if (memory.kind == memory_kind::constant && is_write(made.kind)) {
         refuse("kernel_writes_constant", made, memory,
                "set it from the host with cudaMemcpyToSymbol, or make it a __device__ variable.");
     }
-    if (place->current == nullptr) {
+    const bool is_shared = memory.kind == memory_kind::shared;
+    if (!is_shared && place->current == nullptr) {
         check_first_use(memory, made);
         running.work->start_using(*place, running.work->target().device);
     }
-    if (is_write(made.kind)) for_each_page_cache([&](auto& cache) { cache.forget(made.address); });
-    the_races.check_global(*place->current, made);
-    place->current->mark(made);
+    launch_checks& checks = *running.checks;
+    page_shadow& shadow = checks.shadows.prepare(*place, made);
+    if (is_shared && !shadow.is_claimed) shared_memory::claim(shadow, made);
+    if (!is_atomic(made.kind) || made.is_volatile) checks.races.check(shadow, made);
+    // An update reads first, and so is marked only once that has been checked.
+    if (!is_shared && made.kind != access_kind::atomic_update) place->current->mark(made);
+
+    // The next access of this kind can take the short way.
+    const bool is_wanted = (checks.replaying != nullptr && checks.replaying->watch(made, memory)) ||
+                           (is_write(made.kind) && checks.races.has_swaps(memory));
+    if (!is_wanted) (is_write(made.kind) ? shadow.write_end : shadow.read_end) = shadow.end;
+    shadow_cache[cache_slot_of(made.address)] = &shadow;
 }
 
 }  // namespace
@@ -137,6 +149,10 @@ void check_in_page(const access& made) {
 void check_device_access(const access& made) {
     const mode_scope unwatched(mode::simulator);
     address_space::for_each_part(made, check_in_page);
+    if (!is_write(made.kind) || made.kind == access_kind::atomic_update) check_kernel_read(made);
+    if (made.kind != access_kind::atomic_update) return;
+    const page* const place = address_space::find(made.address);
+    if (place != nullptr && place->current != nullptr) place->current->mark(made);
 }
 
 void diagnose_misaligned(const access& made) {

@@ -4,12 +4,20 @@
 
 #include "simulator/executor/block.hpp"
 #include "simulator/executor/page_cache.hpp"
+#include "simulator/machine/set_bytes.hpp"
 #include "simulator/watch/watch.hpp"
 
 namespace sim {
 namespace {
 
-// --- Plain loads and stores of 1 to 16 bytes that the page cache has missed ---
+// --- Plain loads and stores of 1 to 16 bytes ---
+
+template <std::uint64_t size_bytes, access_kind kind>
+__attribute__((always_inline)) inline bool try_access(const page_shadow& shadow,
+                                                      std::uintptr_t address, const void* code) {
+    return is_write(kind) ? try_write<size_bytes>(shadow, address, code)
+                          : try_read<size_bytes>(shadow, address, code);
+}
 
 template <std::uint64_t size_bytes, access_kind kind>
 __attribute__((noinline)) void watch_in_kernel(std::uintptr_t address, const void* code) {
@@ -18,45 +26,44 @@ __attribute__((noinline)) void watch_in_kernel(std::uintptr_t address, const voi
     if (place != nullptr && place->holds(address, size_bytes)) {
         // The compiler reports 16 bytes this way even for a type that asks for only 8.
         if (address % std::min<std::uint64_t>(size_bytes, 8) != 0) diagnose_misaligned(made);
-        if (!is_write(kind) && place->shadow != nullptr && address % size_bytes == 0 &&
-            the_races.try_shared_read(*place->shadow, address, size_bytes)) {
-            return;
-        }
-        if (place->current != nullptr && address % size_bytes == 0 &&
-            (is_write(kind) ? the_page_cache<size_bytes>.try_write(*place, address)
-                            : the_page_cache<size_bytes>.try_read(*place, address))) {
-            return;
+        if (place->shadow != nullptr) {
+            shadow_cache[cache_slot_of(address)] = place->shadow;
+            if (try_access<size_bytes, kind>(*place->shadow, address, code)) return;
         }
     }
     check_device_access(made);
 }
 
 template <std::uint64_t size_bytes, access_kind kind>
-__attribute__((noinline)) void watch_on_host(const page& place, std::uintptr_t address,
-                                             const void* code, bool is_checked) {
+__attribute__((noinline)) void watch_on_host(page& place, std::uintptr_t address, const void* code,
+                                             bool is_checked) {
     if (!is_checked) check_host_access({address, size_bytes, kind});
+    if (place.set_words != nullptr) {
+        const access made = {address, size_bytes, kind};
+        is_write(kind) && place.holds(address, size_bytes) ? mark_set(place, made)
+                                                           : track_host_access(made);
+    }
     if (last_fault_epoch == host_epoch && place.holds(address, size_bytes) &&
         place.owner->kind == memory_kind::managed) {
         note_host_touch(*place.owner, code, is_write(kind));
     }
 }
 
-// Every way out is a return or a jump, so this needs no stack frame.
 template <std::uint64_t size_bytes, access_kind kind>
 __attribute__((noinline)) void watch_uncached(std::uintptr_t address, const void* code) {
     if (current_mode == mode::device) {
-        if (stacks::contains(address)) {
-            --accesses_in_turn;
+        if (stacks::contains(address)) return;
+        ++accesses_in_turn;
+        if (is_write(kind)) latest_write = code;
+        if (try_access<size_bytes, kind>(*shadow_cache[cache_slot_of(address)], address, code))
             return;
-        }
-        if (!is_write(kind) && the_page_cache<size_bytes>.try_read_beside_writes(address)) return;
         watch_in_kernel<size_bytes, kind>(address, code);
     } else if (current_mode == mode::host) {
-        const page* place = address_space::first_at(address);
+        page* place = address_space::first_at(address);
         if (place == nullptr) return;
         const auto& epoch = is_write(kind) ? place->host_write_epoch : place->host_read_epoch;
         const bool is_checked = place->holds(address, size_bytes) && epoch == host_epoch;
-        if (!is_checked || last_fault_epoch == host_epoch) {
+        if (!is_checked || last_fault_epoch == host_epoch || place->set_words != nullptr) {
             watch_on_host<size_bytes, kind>(*place, address, code, is_checked);
         }
     }
@@ -64,11 +71,11 @@ __attribute__((noinline)) void watch_uncached(std::uintptr_t address, const void
 
 // --- Volatile ---
 
-// Code that uses volatile expects other threads to act meanwhile. Taking turns at each such access
-// ends a spin, and keeps a warp in step, as reductions written for older GPUs assume.
-void watch_volatile(const access& made) {
+void watch_volatile(access made) {
+    made.is_volatile = true;
     if (current_mode == mode::device && !stacks::contains(made.address)) {
-        the_block.give_way();
+        running_block->poll(made.address, is_write(made.kind));
+        running_block->keep_step();
     }
     watch(made);
 }
@@ -77,16 +84,13 @@ void watch_volatile(const access& made) {
 
 #define CUDASIM_HOOKS(size)                                                                \
     void __tsan_read##size(void* at) {                                                     \
-        ++accesses_in_turn;                                                                \
-        if (the_page_cache<size>.try_read(address_of(at))) [[likely]]                      \
+        if (the_read_cache<size>.try_read(address_of(at))) [[likely]] {                    \
+            ++accesses_in_turn;                                                            \
             return;                                                                        \
+        }                                                                                  \
         watch_uncached<size, access_kind::read>(address_of(at), CUDASIM_CALLER);           \
     }                                                                                      \
     void __tsan_write##size(void* at) {                                                    \
-        ++accesses_in_turn;                                                                \
-        latest_write = CUDASIM_CALLER;                                                     \
-        if (the_page_cache<size>.try_write(address_of(at))) [[likely]]                     \
-            return;                                                                        \
         watch_uncached<size, access_kind::write>(address_of(at), CUDASIM_CALLER);          \
     }                                                                                      \
     void __tsan_volatile_read##size(void* at) {                                            \

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "simulator/executor/kernel.hpp"
+#include "simulator/executor/verdicts.hpp"
 
 extern "C" {
 
@@ -24,8 +25,10 @@ int __wrap_printf(const char* format, ...) {
 
 void __wrap___assert_fail(const char* condition, const char* file, unsigned line,
                           const char* function) {
-    if (sim::current_mode != sim::mode::device)
+    if (sim::current_mode != sim::mode::device) {
+        sim::conclude_races();  // one of which may be the cause
         __real___assert_fail(condition, file, line, function);
+    }
     std::fprintf(stderr,
                  "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file,
                  line, sim::running.launch->name.c_str(), blockIdx.x, blockIdx.y, blockIdx.z,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "simulator/executor/effort.hpp"
-#include "simulator/executor/races.hpp"
 #include "simulator/executor/stacks.hpp"
 #include "simulator/machine/address_space.hpp"
 
@@ -14,6 +13,11 @@ namespace sim {
 // The full checks, for any size. Each returns only if the access is allowed.
 void check_host_access(const access& made);
 void check_device_access(const access& made);
+
+// For a kernel's read that is allowed, and for any access of the host's. Both note a read of unset
+// memory, and the second marks what is written as set.
+void check_kernel_read(const access& read);
+void track_host_access(const access& made);
 
 // For a kernel's access to CUDA's memory.
 [[noreturn]] void diagnose_misaligned(const access& made);
@@ -34,8 +38,10 @@ inline constinit std::atomic<std::uint64_t> last_fault_epoch = 0;
 inline void watch(const access& made) {
     if (current_mode == mode::host) {
         check_host_access(made);
+        track_host_access(made);
     } else if (current_mode == mode::device && !stacks::contains(made.address)) {
         accesses_in_turn += (made.size_bytes + 15) / 16;  // a GPU moves 16 bytes at most at once
+        if (is_write(made.kind)) latest_write = made.code;
         check_device_access(made);
     }
 }

@@ -10,10 +10,10 @@ namespace cudasim {
 bool on_device() noexcept;
 
 // Waits for the block's other threads, and returns how many voted true. Threads that have ended
-// are not waited for, which is a mistake if the barrier `needs_all`.
+// are not waited for. If the barrier `needs_all`, they must not have gone past it to other work.
 int barrier(int line, bool needs_all, bool vote) noexcept;
 
-void fence() noexcept;
+void fence(bool reaches_other_blocks) noexcept;
 void give_way() noexcept;
 [[noreturn]] void trap() noexcept;
 long long cycle_count() noexcept;

@@ -31,13 +31,13 @@ CUDASIM_INLINE int __syncthreads_and(int predicate, int line = __builtin_LINE())
 }
 
 CUDASIM_INLINE void __threadfence_block() {
-    cudasim::fence();
+    cudasim::fence(false);
 }
 CUDASIM_INLINE void __threadfence() {
-    cudasim::fence();
+    cudasim::fence(true);
 }
 CUDASIM_INLINE void __threadfence_system() {
-    cudasim::fence();
+    cudasim::fence(true);
 }
 CUDASIM_INLINE void __nanosleep(unsigned /*nanoseconds*/) {
     cudasim::give_way();

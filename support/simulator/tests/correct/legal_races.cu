@@ -91,7 +91,6 @@ CASE(spinning_within_a_block) {
     wait_for_gpu();
 }
 
-// The first half relies on a warp's lanes keeping step, as reductions for older GPUs do.
 __global__ void reduce_in_a_warp(int* sums) {
     __shared__ int values[64];
     const int t = threadIdx.x;
@@ -99,8 +98,12 @@ __global__ void reduce_in_a_warp(int* sums) {
     __syncthreads();
     if (t >= 32) return;
     volatile int* in_step = values;
-    for (int distance = 32; distance > 0; distance /= 2)
-        in_step[t] = in_step[t] + in_step[t + distance];
+    for (int distance = 32; distance > 0; distance /= 2) {
+        const int sum = in_step[t] + in_step[t + distance];
+        __syncwarp();
+        in_step[t] = sum;
+        __syncwarp();
+    }
     if (t == 0) sums[0] = in_step[0];
     __syncthreads();  // which half of the block has left before
 
@@ -117,6 +120,31 @@ CASE(warp_reductions) {
     reduce_in_a_warp<<<1, 64>>>(sums);
     wait_for_gpu();
     REQUIRE(sums[0] == 2016 && sums[1] == 496);
+}
+
+// The spare threads do nothing after the bounds check, so they might as well have returned.
+__global__ void reverse_twice(int* values, int* spare, int size) {
+    __shared__ int staged[64];
+    const int i = threadIdx.x;
+    staged[i] = i < size ? values[i] : 0;
+    if (i < size) {
+        for (int turn = 0; turn < 2; ++turn) {
+            __syncthreads();
+            values[i] = staged[size - 1 - i];
+            __syncthreads();
+            staged[i] = values[i] + 1;
+        }
+    } else {
+        spare[i] = 1;
+    }
+}
+
+CASE(barriers_inside_a_bounds_check) {
+    int* values = managed<int>(40);
+    values[0] = 7;
+    reverse_twice<<<1, 64>>>(values, managed<int>(64), 40);
+    wait_for_gpu();
+    REQUIRE(values[0] == 8 && values[39] == 1);
 }
 
 __global__ void take_turns(int* total) {

@@ -82,6 +82,15 @@ CASE(barrier_in_a_branch) {
     some_wait<<<1, 64>>>(managed<int>(64));
 }
 
+__global__ void halve(int* values) {
+    // diagnosis: divergent_barrier barrier_in_an_uneven_loop
+    for (unsigned step = 32; threadIdx.x < step; step /= 2, __syncthreads()) ++values[threadIdx.x];
+}
+
+CASE(barrier_in_an_uneven_loop) {
+    halve<<<1, 32>>>(managed<int>(32));
+}
+
 __global__ void wait_apart(int* out) {
     if (threadIdx.x % 2 == 0) {
         // diagnosis: divergent_barrier two_barriers
@@ -111,13 +120,22 @@ CASE(mask_too_narrow) {
 }
 
 // clang-format off
-__global__ void wait_for_next_block(volatile int* flags) {
+__global__ void wait_for_third_block(volatile int* flags) {
     // diagnosis: endless_loop kernel_never_ends SIM_BLOCK_SECONDS=1
-    while (blockIdx.x == 0 && flags[1] == 0) {}
+    while (blockIdx.x == 0 && flags[2] == 0) {}
     flags[blockIdx.x] = 1;
 }
 
-CASE(kernel_never_ends) { wait_for_next_block<<<2, 1>>>(managed<int>(2)); }
+CASE(kernel_never_ends) { wait_for_third_block<<<2, 1>>>(managed<int>(3)); }
+
+__global__ void wait_for_all_blocks(unsigned* count) {
+    if (threadIdx.x != 0) return;
+    atomicAdd(count, 1);
+    // diagnosis: endless_loop more_blocks_than_fit SIM_BLOCK_SECONDS=1
+    while (atomicAdd(count, 0) < gridDim.x) {}
+}
+
+CASE(more_blocks_than_fit) { wait_for_all_blocks<<<1000, 1024>>>(managed<unsigned>()); }
 
 CASE(host_never_ends) {
     const volatile int* flag = managed<int>();

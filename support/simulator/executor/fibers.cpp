@@ -1,0 +1,106 @@
+#include "simulator/executor/fibers.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <boost/context/fiber.hpp>
+
+#include "simulator/executor/stacks.hpp"
+#include "simulator/machine/diagnosis.hpp"
+
+namespace sim::fibers {
+namespace {
+
+namespace context = boost::context;
+
+// Lies just above its fiber's stack, so that a copy of those bytes is all of the fiber. It is never
+// destroyed: that would unwind the stack, which a kernel has no way to expect.
+struct alignas(64) control {
+    context::fiber handle;
+    context::fiber scheduler;
+    std::byte* tip;  // nothing below this is in use
+};
+
+constinit unsigned running_number = 0;
+
+struct borrowed_stack {
+    void deallocate(context::stack_context& /*stack*/) noexcept {}
+};
+
+void reserve_stacks() {
+    void* memory = mmap(nullptr, stacks::total_bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (memory == MAP_FAILED) {
+        give_up(text("no room to reserve ", stacks::total_bytes >> 20,
+                     " MiB of addresses for stacks. Raise the limit that `ulimit -v` shows."));
+    }
+    madvise(memory, stacks::total_bytes, MADV_NOHUGEPAGE);  // only the tip of each is used
+    stacks::base = static_cast<std::byte*>(memory);
+}
+
+// Staggered, or the tips of all the stacks would compete for the same few cache lines.
+std::byte* end_of(unsigned number) {
+    return stacks::base + (number + 1) * stacks::slot_bytes - number * 768 % (32 << 10);
+}
+
+control& control_of(unsigned number) {
+    return reinterpret_cast<control*>(end_of(number))[-1];
+}
+
+}  // namespace
+
+void create(unsigned number, void (*work)(void* owner), void* owner) {
+    if (stacks::base == nullptr) reserve_stacks();
+    std::byte* const slot = stacks::base + number * stacks::slot_bytes;
+    static unsigned guarded_count = 0;
+    if (number == guarded_count) {
+        mprotect(slot, stacks::guard_bytes, PROT_NONE);
+        ++guarded_count;
+    }
+    control& own = *new (&control_of(number)) control;
+    context::stack_context stack;
+    stack.sp = &own;
+    stack.size = reinterpret_cast<std::byte*>(&own) - (slot + stacks::guard_bytes);
+    own.handle =
+        context::fiber(std::allocator_arg, context::preallocated(stack.sp, stack.size, stack),
+                       borrowed_stack(), [&own, work, owner](context::fiber&& caller) {
+                           own.scheduler = std::move(caller);
+                           work(owner);
+                           return std::move(own.scheduler);
+                       });
+}
+
+void resume(unsigned number) {
+    running_number = number;
+    context::fiber& handle = control_of(number).handle;
+    current_mode = mode::device;
+    handle = std::move(handle).resume();
+    current_mode = mode::simulator;
+}
+
+void yield() {
+    constexpr std::size_t switch_bytes = 512;  // for the registers that the switch pushes
+    control& own = control_of(running_number);
+    own.tip = static_cast<std::byte*>(__builtin_frame_address(0)) - switch_bytes;
+    own.scheduler = std::move(own.scheduler).resume();
+}
+
+unsigned current() {
+    return running_number;
+}
+
+snapshot save(unsigned count) {
+    snapshot saved;
+    saved.reserve(count);
+    for (unsigned number = 0; number < count; ++number)
+        saved.emplace_back(control_of(number).tip, end_of(number));
+    return saved;
+}
+
+void restore(const snapshot& saved) {
+    for (unsigned number = 0; number < saved.size(); ++number) {
+        std::ranges::copy_backward(saved[number], end_of(number));
+    }
+}
+
+}  // namespace sim::fibers

@@ -1,0 +1,74 @@
+#include "simulator/executor/grid.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <deque>
+#include <memory>
+
+#include "simulator/executor/block.hpp"
+#include "simulator/executor/checks.hpp"
+
+namespace sim {
+
+std::uint64_t resident_block_limit(const kernel_launch& launch) {
+    constexpr std::uint64_t blocks_per_multiprocessor = 32;
+    const std::uint64_t rounded_size = std::uint64_t{warps_for(count_of(launch.block))} * warp_size;
+    return multiprocessor_count *
+           std::min(blocks_per_multiprocessor, threads_per_multiprocessor / rounded_size);
+}
+
+bool run_grid(const kernel_launch& launch) {
+    const bool is_reversed = running.checks->replaying != nullptr;
+    const std::uint64_t block_count = count_of(launch.grid);
+    const std::uint64_t limit = resident_block_limit(launch);
+    std::deque<std::unique_ptr<block>> waiting;
+    std::unique_ptr<block> next;  // one that has ended is used again, with its fibers
+
+    // A block that looks at a flag now and then, while it works, seems to wait as well. So if a
+    // whole round changes nothing, one block gets ever longer turns, until it ends.
+    const block* favourite = nullptr;
+    std::uint64_t patience = 1;
+    std::size_t fruitless_count = 0;
+
+    for (std::uint64_t started_count = 0; started_count < block_count || !waiting.empty();) {
+        const bool can_start = started_count < block_count && waiting.size() < limit;
+        if (can_start) {
+            if (!next) next = std::make_unique<block>(launch, is_reversed);
+            next->start(is_reversed ? block_count - 1 - started_count : started_count);
+            ++started_count;
+        } else {
+            next = std::move(waiting.front());
+            waiting.pop_front();
+            next->come_back();
+        }
+        if (fruitless_count > waiting.size() && !can_start) {
+            // Blocks that wait for earlier ones would wait for ever in the opposite order.
+            if (is_reversed && started_count < block_count) _exit(0);
+            if (favourite == nullptr) favourite = next.get();
+        }
+        const bool is_favourite = next.get() == favourite;
+        const bool is_alone = waiting.empty() && started_count == block_count;
+        const block::pause_reason reason = next->run(is_alone       ? ~0ULL
+                                                     : is_favourite ? patience *= 2
+                                                                    : 1);
+        if (reason == block::pause_reason::abandoned) return false;
+
+        if (reason == block::pause_reason::stuck) {
+            ++fruitless_count;
+        } else {
+            favourite = nullptr;
+            patience = 1;
+            fruitless_count = 0;
+        }
+        if (reason == block::pause_reason::ended) {
+            blocks_ended.store(blocks_ended + 1, std::memory_order_relaxed);
+        } else {
+            next->step_aside();
+            waiting.push_back(std::move(next));
+        }
+    }
+    return true;
+}
+
+}  // namespace sim

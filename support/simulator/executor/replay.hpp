@@ -1,0 +1,94 @@
+// Runs a launch that has races a second time, with its threads in the opposite order, to see
+// whether they matter.
+//
+// That happens in a copy of the process, which undoes the launch's writes first. So nothing of it
+// reaches the program, its output or the trace, even if it crashes.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "simulator/executor/checks.hpp"
+#include "simulator/machine/diagnosis.hpp"
+
+namespace sim {
+
+// How the two runs differ in some memory. The later in this list, the more it proves.
+enum class difference_kind : std::uint8_t {
+    none,
+    other_writer,  // another thread had the last word, as when any winner will do
+    one_writer,    // only one of the runs wrote here
+    other_value,   // the same thread wrote another value
+};
+
+struct difference {
+    difference_kind kind = difference_kind::none;
+    const allocation* memory = nullptr;
+    std::uintptr_t address = 0;
+};
+
+// A read is a *test* if some thread goes on from it to change the same array, as in
+// `if (x < *least) atomicMin(least, x)`. Lock-free code races in its tests, and expects stale
+// values there. A race in any other read is of a result that may not be ready.
+struct test_read {
+    std::uint32_t code_key;
+    bool precedes_atomic;
+};
+
+// Plain data, since it crosses from one process to another.
+struct replay_result {
+    bool is_conclusive = false;
+    bool has_waited = false;
+    std::array<char, 512> failure = {};  // such as "out of bounds at mine.cu:8"
+
+    // For each race that was asked about.
+    struct finding {
+        difference in_own_memory = {};
+        bool is_unfenced = true;
+    };
+    std::array<finding, max_races> findings = {};
+    difference anywhere = {};
+    std::optional<race> lost_update = {};
+
+    std::array<test_read, 256> tests = {};
+    std::size_t test_count = 0;
+};
+
+// Call it when the running launch has ended, before its shadows are detached.
+replay_result run_again(std::span<const race> races, double first_run_s);
+
+// The second run, from within.
+class replay {
+public:
+    replay(std::span<const race> races, replay_result& result) : races_(races), result_(result) {}
+
+    [[noreturn]] void run();
+
+    // Returns true while it wants to see every access to this memory.
+    bool watch(const access& made, const allocation& memory);
+
+    void note_wait();
+    [[noreturn]] void fail(const mistake& found);
+
+private:
+    struct read {
+        stamp made;
+        const allocation* memory;
+    };
+
+    void note_change(const access& made, const allocation& memory);
+    bool is_known_test(const race& asked) const;
+    void compare(const page_shadow* first, const page_shadow* second,
+                 const launch_order& first_order);
+
+    std::span<const race> races_;
+    replay_result& result_;
+    bool is_looking_for_tests_ = true;
+    std::vector<std::vector<read>> reads_{max_block_size};  // by thread, the latest of each code
+    std::map<const allocation*, stamp> first_changes_;      // by the running block
+};
+
+}  // namespace sim
