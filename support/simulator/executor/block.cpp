@@ -181,14 +181,14 @@ void block::work() {
     }
 }
 
-void block::switch_to(unsigned next) {
+__attribute__((always_inline)) inline void block::switch_to(unsigned next) {
     current_ = next;
     threadIdx = threads_[next].index;
     checks_.order.begin_turn(next);
     block_effort::begin_turn();
 }
 
-void block::end_turn() {
+__attribute__((always_inline)) inline void block::end_turn() {
     threads_[current_].last_write = latest_write;
     checks_.races.end_turn();
     effort_.end_turn(current_);

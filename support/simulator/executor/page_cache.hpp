@@ -71,51 +71,52 @@ inline constinit std::array<const page_shadow*, cache_slot_count> shadow_cache =
     return empty;
 }();
 
+// These take the shadow's shift as a parameter. Where the caller knows it to be that of the
+// access, as it usually is, the compiler does away with the loops.
+
 template <std::uint64_t size_bytes>
-bool covers(const page_shadow& shadow, std::uintptr_t address, std::uintptr_t end) {
-    return address >= shadow.begin && address < end && address + size_bytes <= end &&
-           address % size_bytes == 0 && (size_bytes >> shadow.shift) != 0;
+bool covers(const page_shadow& shadow, std::uintptr_t end, int shift, std::uintptr_t address) {
+    return address >= shadow.begin && address < end / size_bytes * size_bytes &&
+           address % size_bytes == 0 && (size_bytes >> shift) != 0;
 }
 
 template <std::uint64_t size_bytes>
-__attribute__((always_inline)) inline bool try_read(const page_shadow& shadow,
+__attribute__((always_inline)) inline bool try_read(const page_shadow& shadow, int shift,
                                                     std::uintptr_t address, const void* code) {
-    if (!covers<size_bytes>(shadow, address, shadow.read_end)) return false;
-    const std::size_t word = address % page_bytes / 64;
-    const std::uint64_t bits = bits_for<size_bytes>(address);
+    if (!covers<size_bytes>(shadow, shadow.read_end, shift, address)) return false;
     if (shadow.has_reads()) {
-        std::size_t index = shadow.index_of(address);
-        const std::size_t end = index + (size_bytes >> shadow.shift);
-        do {
-            const stamp write = shadow.writes[index];
-            if (write ? !this_turn.plainly_follows(write)
-                      : shadow.set_words != nullptr && (shadow.set_words[word] & bits) == 0) {
+        const std::size_t first = shadow.offset_of(address) >> shift;
+        for (std::size_t i = 0; i < size_bytes >> shift; ++i) {
+            const stamp write = shadow.writes[first + i];
+            if (write
+                    ? !this_turn.plainly_follows(write)
+                    : shadow.set_words != nullptr && (shadow.set_words[address % page_bytes / 64] &
+                                                      bits_for<size_bytes>(address)) == 0) {
                 return false;
             }
-            stamp& read = shadow.reads[index];
+            stamp& read = shadow.reads[first + i];
             if (this_turn.plainly_follows(read)) read = this_turn.own.with(code);
-        } while (++index != end);
+        }
     } else if (shadow.end - shadow.begin == page_bytes) {
         the_read_cache<size_bytes>.insert(shadow);
     }
-    shadow.used->read.words[word] |= bits;
+    shadow.used->read.words[address % page_bytes / 64] |= bits_for<size_bytes>(address);
     return true;
 }
 
 template <std::uint64_t size_bytes>
-__attribute__((always_inline)) inline bool try_write(const page_shadow& shadow,
+__attribute__((always_inline)) inline bool try_write(const page_shadow& shadow, int shift,
                                                      std::uintptr_t address, const void* code) {
-    if (!covers<size_bytes>(shadow, address, shadow.write_end)) return false;
+    if (!covers<size_bytes>(shadow, shadow.write_end, shift, address)) return false;
     if (shadow.has_writes()) {
-        std::size_t index = shadow.index_of(address);
-        const std::size_t end = index + (size_bytes >> shadow.shift);
-        do {
-            if (!this_turn.plainly_follows(shadow.writes[index]) ||
-                !this_turn.plainly_follows(shadow.reads[index])) {
+        const std::size_t first = shadow.offset_of(address) >> shift;
+        for (std::size_t i = 0; i < size_bytes >> shift; ++i) {
+            if (!this_turn.plainly_follows(shadow.writes[first + i]) ||
+                !this_turn.plainly_follows(shadow.reads[first + i])) {
                 return false;
             }
-            shadow.writes[index] = this_turn.own.with(code);
-        } while (++index != end);
+            shadow.writes[first + i] = this_turn.own.with(code);
+        }
     }
     shadow.used->written.words[address % page_bytes / 64] |= bits_for<size_bytes>(address);
     return true;

@@ -40,9 +40,8 @@ struct page_shadow {
     bool has_reads() const { return reads != no_stamps.data(); }
     bool has_writes() const { return writes != no_stamps.data(); }
     std::uint64_t element_bytes() const { return 1U << shift; }
-    std::size_t index_of(std::uintptr_t address) const {
-        return (address - begin / 16 * 16) >> shift;
-    }
+    std::size_t offset_of(std::uintptr_t address) const { return address - begin / 16 * 16; }
+    std::size_t index_of(std::uintptr_t address) const { return offset_of(address) >> shift; }
     std::size_t element_count() const { return index_of(end - 1) + 1; }
     std::span<std::byte> bytes() const {
         return {reinterpret_cast<std::byte*>(begin), end - begin};

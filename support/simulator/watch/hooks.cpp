@@ -13,10 +13,10 @@ namespace {
 // --- Plain loads and stores of 1 to 16 bytes ---
 
 template <std::uint64_t size_bytes, access_kind kind>
-__attribute__((always_inline)) inline bool try_access(const page_shadow& shadow,
+__attribute__((always_inline)) inline bool try_access(const page_shadow& shadow, int shift,
                                                       std::uintptr_t address, const void* code) {
-    return is_write(kind) ? try_write<size_bytes>(shadow, address, code)
-                          : try_read<size_bytes>(shadow, address, code);
+    return is_write(kind) ? try_write<size_bytes>(shadow, shift, address, code)
+                          : try_read<size_bytes>(shadow, shift, address, code);
 }
 
 template <std::uint64_t size_bytes, access_kind kind>
@@ -28,7 +28,8 @@ __attribute__((noinline)) void watch_in_kernel(std::uintptr_t address, const voi
         if (address % std::min<std::uint64_t>(size_bytes, 8) != 0) diagnose_misaligned(made);
         if (place->shadow != nullptr) {
             shadow_cache[cache_slot_of(address)] = place->shadow;
-            if (try_access<size_bytes, kind>(*place->shadow, address, code)) return;
+            if (try_access<size_bytes, kind>(*place->shadow, place->shadow->shift, address, code))
+                return;
         }
     }
     check_device_access(made);
@@ -50,12 +51,15 @@ __attribute__((noinline)) void watch_on_host(page& place, std::uintptr_t address
 }
 
 template <std::uint64_t size_bytes, access_kind kind>
-__attribute__((noinline)) void watch_uncached(std::uintptr_t address, const void* code) {
+__attribute__((always_inline)) inline void watch_uncached(std::uintptr_t address,
+                                                          const void* code) {
     if (current_mode == mode::device) {
         if (stacks::contains(address)) return;
         ++accesses_in_turn;
         if (is_write(kind)) latest_write = code;
-        if (try_access<size_bytes, kind>(*shadow_cache[cache_slot_of(address)], address, code))
+        constexpr int shift = std::countr_zero(size_bytes);
+        const page_shadow& cached = *shadow_cache[cache_slot_of(address)];
+        if (cached.shift == shift && try_access<size_bytes, kind>(cached, shift, address, code))
             return;
         watch_in_kernel<size_bytes, kind>(address, code);
     } else if (current_mode == mode::host) {
