@@ -93,23 +93,43 @@ operands operands_for(const copy_request& box, const stream& target) {
     return {operand_for(box, true, target), operand_for(box, false, target)};
 }
 
-void run_copy(const copy_request& box, stream& target, site_id site, bool is_awaited) {
+// How much of a copy is over when its call returns.
+enum class completion { none, all_but_the_end, whole };
+
+// The host waits until it has put the last of a pageable source in a staging buffer of about this
+// size, and not for that to be emptied.
+constexpr std::uint64_t staging_bytes = 1 << 20;
+
+void run_copy(const copy_request& box, stream& target, site_id site, completion awaited) {
     machine& computer = the_machine();
-    operation work(target, site, "copy");
+    const bool is_staged = awaited == completion::all_but_the_end;
+    const bool is_awaited = awaited != completion::none;
+    operation work(target, site, "copy",
+                   is_staged
+                       ? "A copy from pageable memory can return before all of it has arrived."
+                       : nullptr);
+    const std::uint64_t size_bytes = size_bytes_of(box);
+    std::uint64_t finished_bytes =
+        !is_awaited ? 0 : size_bytes - (is_staged ? std::min(size_bytes, staging_bytes) : 0);
     const auto [to, from] = operands_for(box, target);
     for (std::uint64_t z = 0; z < box.depth; ++z) {
         for (std::uint64_t y = 0; y < box.height; ++y) {
             const access read = {row_of(box.from, y, z), box.width_bytes, access_kind::read};
             const access write = {row_of(box.to, y, z), box.width_bytes, access_kind::write};
             if (from.memory != nullptr) work.use(read, from.processor, is_awaited);
-            if (to.memory != nullptr) work.use(write, to.processor, is_awaited);
+            const std::uint64_t done = std::min(finished_bytes, box.width_bytes);
+            finished_bytes -= done;
+            if (to.memory != nullptr) {
+                work.use({write.address, done, write.kind}, to.processor, true);
+                work.use({write.address + done, box.width_bytes - done, write.kind}, to.processor,
+                         false);
+            }
             std::memmove(reinterpret_cast<void*>(write.address),
                          reinterpret_cast<const void*>(read.address), box.width_bytes);
         }
     }
     work.settle_accesses(false);
 
-    const std::uint64_t size_bytes = size_bytes_of(box);
     const platform& gpu = computer.settings.platform;
     const bool crosses_bus = from.processor != to.processor && gpu.moves != migration::never;
     const trace::call call =
@@ -133,8 +153,20 @@ void submit_copy(const copy_request& box, stream& target, bool is_blocking) {
     const bool is_within_device =
         to.memory && to.memory->is_on_device() && from.memory && from.memory->is_on_device();
     const bool is_awaited = is_blocking ? !is_within_device : !to.memory && !target.capturing.graph;
-    submit(target, [=, site = call_site()](stream& in) { run_copy(box, in, site, is_awaited); });
-    if (is_awaited) wait_for_stream(target);
+    const bool is_upload = !from.memory && to.memory && to.memory->is_on_device();
+    const completion awaited = !is_awaited ? completion::none
+                               : is_upload ? completion::all_but_the_end
+                                           : completion::whole;
+    vector_clock before;
+    if (awaited == completion::all_but_the_end) {
+        the_machine().timeline.prepare(target);
+        before = target.clock;
+    }
+    submit(target, [=, site = call_site()](stream& in) { run_copy(box, in, site, awaited); });
+    if (awaited == completion::whole) wait_for_stream(target);
+    if (awaited == completion::all_but_the_end) {
+        host_wait(before, trace::order_kind::host_waits_for_stream, target.id);
+    }
 }
 
 copy_request linear(const void* to, const void* from, std::size_t size_bytes, cudaMemcpyKind kind) {
@@ -177,9 +209,13 @@ copy_request with_symbol(copy_request box, bool is_destination, std::size_t offs
 void submit_fill(const copy_request& box, int value, stream& target, bool is_blocking) {
     if (is_empty(box)) return;
     const operand checked = operand_for(box, true, target);
-    const bool is_awaited = is_blocking && !(checked.memory && checked.memory->is_on_device());
+    const bool is_awaited =
+        is_blocking && (!checked.memory || checked.memory->kind == memory_kind::pinned);
     submit(target, [=, site = call_site()](stream& in) {
-        operation work(in, site, "memset");
+        operation work(in, site, "memset",
+                       is_blocking && !is_awaited
+                           ? "cudaMemset does not wait, unless the memory is pinned."
+                           : nullptr);
         const operand to = operand_for(box, true, in);
         for (std::uint64_t z = 0; z < box.depth; ++z) {
             for (std::uint64_t y = 0; y < box.height; ++y) {

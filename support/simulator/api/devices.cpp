@@ -3,12 +3,11 @@
 #include <cstdio>
 
 #include "simulator/api/call.hpp"
+#include "simulator/api/kernels.hpp"
 
 using namespace sim;
 
 namespace {
-
-constexpr int max_blocks_per_multiprocessor = 32;
 
 // The sizes and speeds are a P100's, whose published times the cost model follows.
 cudaDeviceProp properties_of(int device) {
@@ -75,16 +74,6 @@ int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
     if (attribute == cudaDevAttr##name) return properties.property;
     CUDASIM_DEVICE_ATTRIBUTES(CUDASIM_ANSWER)
     throw api_error{cudaErrorInvalidValue};
-}
-
-// Registers never limit it, since the simulator cannot know how many a kernel needs.
-int blocks_per_multiprocessor(int block_size, std::size_t shared_bytes) {
-    require(block_size > 0);
-    if (block_size > int{max_block_size} || shared_bytes > the_machine().shared_limit_bytes)
-        return 0;
-    const int by_threads = threads_per_multiprocessor / round_up(block_size, warp_size);
-    const int by_memory = max_shared_bytes / std::max<std::size_t>(shared_bytes, 1);
-    return std::min({max_blocks_per_multiprocessor, by_threads, by_memory});
 }
 
 // Kept only to be read back: printf has no buffer here.
@@ -190,44 +179,6 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
     });
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
-    return api_call(__func__, [&] {
-        require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
-        require(preference <= cudaFuncCachePreferEqual);
-    });
-}
-
-// A launch does not know its kernel's address, so a raised limit holds for every kernel.
-cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
-    return api_call(__func__, [&] {
-        require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
-        if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
-            return require(value >= -1 && value <= 100);
-        }
-        require(value >= 0 && value <= int{max_shared_bytes});
-        std::uint64_t& limit_bytes = the_machine().shared_limit_bytes;
-        limit_bytes = std::max<std::uint64_t>(limit_bytes, value);
-        the_machine().has_set_shared_limit = true;
-    });
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* block_count, const void* /*kernel*/,
-                                                          int block_size, size_t shared_bytes) {
-    return api_call(
-        __func__, [&] { give(block_count, blocks_per_multiprocessor(block_size, shared_bytes)); });
-}
-
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int* least_grid_size, int* block_size,
-                                               const void* /*kernel*/, size_t shared_bytes,
-                                               int block_size_limit) {
-    return api_call(__func__, [&] {
-        const int largest = max_block_size;
-        const int size = block_size_limit > 0 ? std::min(block_size_limit, largest) : largest;
-        give(block_size, size);
-        give(least_grid_size, multiprocessor_count * blocks_per_multiprocessor(size, shared_bytes));
-    });
-}
-
 cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
     return api_call(__func__, [&] {
         require_device(device);
@@ -259,6 +210,7 @@ cudaError_t cudaDeviceReset() {
         const site_id site = call_site();
         computer.resets.insert(site);
         computer.heap_refusal.reset();
+        forget_kernel_attributes();
         computer.peers.at(this_thread.device) = 0;
         for (allocation* each : computer.heap.live()) {
             if (each->made_by != allocator::declaration && each->device == this_thread.device) {

@@ -3,6 +3,7 @@
 #include <cudasim/launch.h>
 
 #include "simulator/api/call.hpp"
+#include "simulator/api/kernels.hpp"
 #include "simulator/executor/kernel.hpp"
 
 using namespace sim;
@@ -44,11 +45,12 @@ void check_shape(const cudasim::configuration& shape, const cudasim::kernel_call
                     " threads, but its __launch_bounds__ allow ", call.block_size_limit, "."),
                "make the two agree.");
     }
-    if (shape.shared_bytes > the_machine().shared_limit_bytes) {
+    const std::uint64_t limit_bytes = chosen_shared_limit(call).value_or(usual_shared_bytes);
+    if (shape.shared_bytes > limit_bytes) {
         refuse(cudaErrorInvalidValue,
                text(asks, bytes_text(shape.shared_bytes), " of shared memory, and the limit is ",
-                    the_machine().shared_limit_bytes, "."),
-               "ask for less, or raise the limit with cudaFuncSetAttribute.");
+                    limit_bytes, "."),
+               "ask for less, or raise this kernel's limit with cudaFuncSetAttribute.");
     }
 }
 
@@ -118,7 +120,10 @@ void cudasim::launch(const kernel_call& call) {
                                     shape->block,    shape->shared_bytes,
                                     call.run_thread, {arguments, arguments + call.argument_bytes},
                                     call_site()};
-        submit(target, [made](stream& in) { run_kernel(made, in); });
+        submit(target, [made, has_limit = chosen_shared_limit(call).has_value()](stream& in) {
+            the_machine().has_set_shared_limit = has_limit;
+            run_kernel(made, in);
+        });
     });
     if (!shape->returns_status) result_is_ignored(shape->status);
 }

@@ -38,8 +38,7 @@ struct machine {
     sim::heap heap;
 
     std::array<paging::processor_set, paging::max_devices> peers = {};  // whose memory each may use
-    std::uint64_t shared_limit_bytes = usual_shared_bytes;
-    bool has_set_shared_limit = false;
+    bool has_set_shared_limit = false;  // for the kernel that is running
     std::uint64_t kernel_heap_bytes = 8 << 20;
     std::uint64_t stack_limit_bytes = 1024;  // cudaLimitStackSize
     std::set<site_id> resets;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <map>
 #include <sstream>
 #include <string_view>
 #include <utility>
@@ -111,10 +112,12 @@ bool imports_other_channel() {
 
 }  // namespace
 
-std::string function_at(const void* start) {
+const std::string& function_at(const void* start) {
+    static auto& known = *new std::map<const void*, std::string>;
+    if (known.contains(start)) return known[start];
     const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(start) - program_base();
     const auto found = std::ranges::find(symbols(), offset, &symbol::offset);
-    return found != symbols().end() ? found->name : "";
+    return known[start] = found != symbols().end() ? found->name : "";
 }
 
 bool leads_to_compare_and_swap(std::uintptr_t code) {

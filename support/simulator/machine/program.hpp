@@ -8,7 +8,7 @@
 namespace sim {
 
 // With its parameters and template arguments. Empty if the program has been stripped.
-std::string function_at(const void* start);
+const std::string& function_at(const void* start);
 
 // Whether the function that holds `code` goes on to a compare-and-swap soon after it.
 bool leads_to_compare_and_swap(std::uintptr_t code);

@@ -59,6 +59,7 @@ inline constexpr unsigned max_grid_height = 65535;
 inline constexpr std::uint64_t usual_shared_bytes = 48 << 10;
 inline constexpr std::uint64_t max_shared_bytes = 96 << 10;
 inline constexpr int multiprocessor_count = 56;
+inline constexpr int max_blocks_per_multiprocessor = 32;
 inline constexpr int threads_per_multiprocessor = 2048;
 
 }  // namespace sim
