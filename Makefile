@@ -21,6 +21,7 @@ rooms := common/* libraries/* profiler/* course/* cluster/tasks *
 include $(sort $(wildcard 0*/build.mk 0*/*/build.mk))
 include $(foreach room,$(rooms),$(sort $(wildcard support/$(room)/build.mk)))
 
+include support/make/programs.mk
 include support/make/test.mk
 include support/make/lint.mk
 include support/make/slips.mk

@@ -4,9 +4,21 @@
 #   $(call sim_objects,SOURCES)    by simcc, which watches every memory access
 #   $(call gpu_objects,SOURCES)    by nvcc
 #
-# A program's recipe is $(link_host), $(link_sim) or $(link_gpu), and it lists $(LINK_HOST),
-# $(LINK_SIM) or $(LINK_GPU) among its prerequisites. LIBS, set for that program, names libraries.
 # `private EXTRA_FLAGS`, set for an object, adds to its compiler's flags.
+#
+# A program is a rule with no recipe, for host, sim or gpu. LIBS, set for it, names libraries.
+#
+#   $(call program,host,bin/tool): OBJECTS    links $(BUILD)/bin/tool
+#   $(call test,sim,NAME): OBJECTS            links $(BUILD)/tests/NAME, and `make test` runs it
+#   $(call full_test,sim,NAME): OBJECTS       the same, for `make test-full` only
+#   $(call gpu_test,NAME): OBJECTS            the same, for `make test-gpu`
+#
+# Each is short for a rule with the recipe $(link_sim) and the prerequisite $(LINK_SIM), or their kin.
+
+program = $(eval programs.$1 += $(BUILD)/$2)$(BUILD)/$2
+test = $(eval TESTS += $(BUILD)/tests/$2)$(call program,$1,tests/$2)
+full_test = $(eval FULL_TESTS += $(BUILD)/tests/$2)$(call program,$1,tests/$2)
+gpu_test = $(eval GPU_TESTS += $(BUILD)/tests/$1)$(call program,gpu,tests/$1)
 
 SIMCC := $(BUILD)/bin/simcc
 SIM_RUNTIME := $(BUILD)/lib/libcudasim.a
@@ -14,6 +26,13 @@ SIM_RUNTIME := $(BUILD)/lib/libcudasim.a
 host_objects = $(patsubst %,$(BUILD)/objects/host/%.o,$1)
 sim_objects = $(patsubst %,$(BUILD)/objects/sim/%.o,$1)
 gpu_objects = $(patsubst %,$(BUILD)/objects/gpu/%.o,$1)
+
+# $(call joined_object,FOLDER,NAMES) is one unoptimised host object, of all the folder's sources but
+# those named. A small source's time goes mostly on templates that its neighbours need too, so this
+# halves it. Their private names must then differ.
+joined_sources = $(filter-out $(2:%=$1/%.cpp),$(sort $(wildcard $1/*.cpp)))
+joined_object = $(eval $(call host_objects,$1.joined): \
+    private EXTRA_FLAGS += -O0 $(addprefix -include ,$(joined_sources)))$(call host_objects,$1.joined)
 
 # For fuzzing: host objects that stop at a memory error or undefined behaviour. Add SANITIZERS to LIBS.
 sanitized_objects = $(patsubst %,$(BUILD)/objects/sanitized/%.o,$1)
@@ -71,13 +90,14 @@ publish = mv -f $(partial) $@
 write_to = > $(partial).out && mv -f $(partial).out $1
 
 # An interrupted make would delete its targets, which another may have just published.
-.PRECIOUS: $(foreach kind,host sanitized sim gpu,$(call $(kind)_objects,%)) $(SIMCC) $(SIM_RUNTIME)
+.PRECIOUS: $(foreach kind,host sanitized sim gpu,$(call $(kind)_objects,%)) $(call host_objects,%.joined) \
+    $(SIMCC) $(SIM_RUNTIME)
 
 # $(call step,LABEL,WHAT) starts a recipe line: it makes the folder and says what is happening.
 step = @mkdir -p $(@D) && trap 'rm -rf $(partial)*' EXIT && \
     $(if $(V),set -x,printf '  %-6s %s\n' '$1' '$2') &&
 # The end of every compiler's command. It leaves a list of the headers and a note of the flags.
-compile = $(call stage_includes,$<) $(EXTRA_FLAGS) -MMD -MP -MF $(partial).d -MT $@ -c $< -o $(partial) && \
+compile = $(call stage_includes,$*) $(EXTRA_FLAGS) -MMD -MP -MF $(partial).d -MT $@ -c $< -o $(partial) && \
     mv -f $(partial).d $(@:.o=.d) && $(publish) && $(note_own_flags)
 # The whole recipe of a copy.
 copy_file = @mkdir -p $(@D) && cat $< $(call write_to,$@)
@@ -86,6 +106,9 @@ include support/make/precompile.mk
 
 $(BUILD)/objects/host/%.o: % $(BUILD)/settings/host $$(own_flags) | $(precompiled_headers)
 	$(call step,c++,$<) $(CCACHE) $(CXX) $(host_flags) $(precompiled_flags) $(compile)
+
+$(BUILD)/objects/host/%.joined.o: support/make/joined.cpp $(BUILD)/settings/host $$(own_flags) | $(precompiled_headers)
+	$(call step,c++,$*/) $(CCACHE) $(CXX) $(host_flags) $(precompiled_flags) $(compile)
 
 $(BUILD)/objects/sanitized/%.o: % $(BUILD)/settings/host $$(own_flags)
 	$(call step,asan,$<) $(CCACHE) $(CXX) $(host_flags) -O1 $(SANITIZERS) $(compile)
@@ -115,6 +138,3 @@ link_sim = $(call step,link,$@) $(SIMCC) $(watched_inputs) \
 
 link_gpu = $(call step,link,$@) support/libraries/guard/link.sh $(NVCC) -ccbin $(CXX) $(arch_flags) \
     $(link_inputs) $(link_flags) $(LIBS) -lfmt -o $(partial) && $(publish)
-
-.PHONY: gpu-programs
-gpu-programs: ## compile and link every GPU program; needs nvcc but no GPU

@@ -17,7 +17,8 @@ $(precompiled_headers): $(PRECOMPILED)/%.hpp.gch: support/make/common.hpp $(dir 
 
 # Tests wait for compilers more than for their own code.
 $(BUILD)/objects/host/%_test.cpp.o: private level := -O0
+$(call sim_objects,%_test.cpp) $(call gpu_objects,%_test.cpp): private EXTRA_FLAGS += -Xcompiler -O0
 
 # Only a source's first header can be a precompiled one, and some bring their own.
-precompiled_flags = $(level) $(if $(filter -include,$(EXTRA_FLAGS)),,-fpch-preprocess \
+precompiled_flags = $(level) $(if $(filter %.h %.hpp,$(EXTRA_FLAGS)),,-fpch-preprocess \
     -include $(PRECOMPILED)/$(if $(filter -O0,$(level) $(EXTRA_FLAGS)),O0,O2).hpp)

@@ -1,6 +1,5 @@
-# Each build.mk adds its Catch2 programs to TESTS. Those that only `make test-full` builds go in
-# FULL_TESTS, and a slow case in any program carries the tag [full]. GPU_TESTS need a real GPU;
-# their cases that use managed memory carry the tag [managed].
+# Runs the Catch2 programs in TESTS, FULL_TESTS and GPU_TESTS; compile.mk says how to add one. A slow
+# case carries the tag [full], and a GPU's case that uses managed memory the tag [managed].
 
 .PHONY: test test-full test-gpu
 
@@ -31,7 +30,5 @@ nvcc-builds: $(if $(HAVE_NVCC),gpu-programs)
 
 test-gpu: $(call selected,$(GPU_TESTS)) ## test the kernels on this machine's GPU
 	$(run_tests) '$(if $(filter off,$(MANAGED)),~[managed],*)' $^
-
-gpu-programs: $(GPU_TESTS)
 
 $(BUILD)/tests/%: private LIBS += -lCatch2Main -lCatch2
