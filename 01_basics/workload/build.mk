@@ -4,7 +4,5 @@ scale_vector.sources := 01_basics/workload/scale_vector.cu
 scale_vector.sim_arguments := --shrink auto --warmup 0 --trials 1
 scale_vector.gpu_arguments := --count 67108864 --shrink auto --trials 5
 
-TESTS += $(BUILD)/tests/01_workload
-$(BUILD)/tests/01_workload: $(call host_objects,01_basics/workload/scale_vector_test.cpp) \
-    $$(SIMULATE_OBJECTS) $(LINK_HOST) | $(BUILD)/sim/scale_vector
-	$(link_host)
+$(call test,host,01_workload): $(call host_objects,01_basics/workload/scale_vector_test.cpp) \
+    $$(SIMULATE_OBJECTS) | $(BUILD)/sim/scale_vector

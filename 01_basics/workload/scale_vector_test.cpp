@@ -1,11 +1,8 @@
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/generators/catch_generators.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <string>
 
+#include "testing/testing.hpp"
 #include "workload/tests/simulate.hpp"
 
-using Catch::Matchers::ContainsSubstring;
 using memory::variant;
 using testing::mebibyte;
 

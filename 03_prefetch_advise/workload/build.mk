@@ -10,7 +10,5 @@ sparse_lookup.sources := 03_prefetch_advise/workload/sparse_lookup.cu
 sparse_lookup.sim_arguments := --shrink auto --warmup 0 --trials 1
 sparse_lookup.gpu_arguments := --entries 67108864 --lookups 1024 --shrink auto --trials 5
 
-TESTS += $(BUILD)/tests/03_workload
-$(BUILD)/tests/03_workload: $(call host_objects,03_prefetch_advise/workload/workloads_test.cpp) \
-    $$(SIMULATE_OBJECTS) $(LINK_HOST) | $(BUILD)/sim/shared_table $(BUILD)/sim/sparse_lookup
-	$(link_host)
+$(call test,host,03_workload): $(call host_objects,03_prefetch_advise/workload/workloads_test.cpp) \
+    $$(SIMULATE_OBJECTS) | $(BUILD)/sim/shared_table $(BUILD)/sim/sparse_lookup

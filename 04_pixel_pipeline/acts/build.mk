@@ -31,16 +31,19 @@ $(BUILD)/sim/acts_chain $(BUILD)/gpu/acts_chain: $(ACTS_HOST_OBJECTS)
 acts_program = $(call $2_objects,$1 $(acts_device_sources) $(MEMORY_SOURCES)) $(ACTS_HOST_OBJECTS)
 acts_benchmark_sources := $(acts)/programs/benchmark.cpp support/libraries/workload/backend.cpp
 
-$(BUILD)/sim/acts_benchmark: $$(call acts_program,$(acts_benchmark_sources),sim) \
-    $$(harness_objects) $(LINK_SIM)
-	$(link_sim)
-$(BUILD)/gpu/acts_benchmark: $$(call acts_program,$(acts_benchmark_sources),gpu) \
-    $$(harness_objects) $(LINK_GPU)
-	$(link_gpu)
-gpu-programs: $(BUILD)/gpu/acts_benchmark
+$(call program,sim,sim/acts_benchmark): $$(call acts_program,$(acts_benchmark_sources),sim) $$(harness_objects)
+$(call program,gpu,gpu/acts_benchmark): $$(call acts_program,$(acts_benchmark_sources),gpu) $$(harness_objects)
 
 .PHONY: bench-acts
 bench-acts: $(BUILD)/gpu/acts_benchmark ## time ACTS's propagation and seeding on the GPU against one CPU core
 	@$(launch) $<
 
-include $(wildcard $(acts)/tests/build.mk)
+# --- The tests ---
+
+acts_quick_tests := $(acts)/tests/chain_test.cpp
+acts_slow_tests = $(acts)/tests/tracking_test.cpp $(acts)/tests/propagation_test.cu $(CONTAINER_SOURCES)
+acts_judges := $(call host_objects,$(acts)/tests/judges.cpp)
+
+$(call test,sim,04_acts_chain): $$(call acts_program,$(acts_quick_tests),sim)
+$(call full_test,sim,04_acts_physics): $$(call acts_program,$$(acts_slow_tests),sim) $(acts_judges)
+$(call gpu_test,04_acts_gpu): $$(call acts_program,$(acts_quick_tests) $$(acts_slow_tests),gpu) $(acts_judges)

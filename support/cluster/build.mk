@@ -59,4 +59,7 @@ prebuild: ## in a class's install, build once what every workspace shares
 	@$(MAKE) BUILD=build $(patsubst $(BUILD)/%,build/%,$(prebuilt))
 	@echo "Workspaces of this install now share its build ($(backend_reason))."
 
-include $(wildcard support/cluster/tests/build.mk)
+$(call full_test,host,cluster): $(call joined_object,support/cluster/tests) $$(sandbox_objects) \
+    $$(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) \
+    | $$(GRADE_TOOL) $$(PROFILE_TOOL) $$(STUDY_TOOL) $$(WORKBOOK) sim-parts-first_kernel \
+    $(BUILD)/sim/scale_vector $(BUILD)/sim/pixeltrack $$(BUILTIN_DATA)/raw.bin

@@ -1,4 +1,1 @@
-TESTS += $(BUILD)/tests/make
-$(BUILD)/tests/make: $(call host_objects,$(wildcard support/make/tests/*.cpp)) $$(SYSTEM_OBJECTS) \
-    $(LINK_HOST)
-	$(link_host)
+$(call test,host,make): $(call joined_object,support/make/tests) $$(SYSTEM_OBJECTS)

@@ -15,8 +15,4 @@ data: ## fetch CMS's 1000 events (about 250 MB) into DATA, by default data/offic
 	    $(call path_word,$(value DATA_CHECKSUMS)) $(call path_word,$(value DATA_URL)) \
 	    $(call path_word,$(call typed,ARCHIVE))
 
-TESTS += $(BUILD)/tests/04_official_data
-official_data_tests := $(call host_objects,$(wildcard $(official_data)/tests/*.cpp))
-$(official_data_tests): private EXTRA_FLAGS += -O0
-$(BUILD)/tests/04_official_data: $(official_data_tests) $$(SYSTEM_OBJECTS) $(LINK_HOST)
-	$(link_host)
+$(call test,host,04_official_data): $(call host_objects,$(official_data)/tests/fetch_test.cpp) $$(SYSTEM_OBJECTS)

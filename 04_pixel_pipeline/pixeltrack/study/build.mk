@@ -1,15 +1,11 @@
 # The tool behind `make study`, and the events that stand in for DATA. See docs/study.md.
 
-study_objects := $(call host_objects,$(wildcard 04_pixel_pipeline/pixeltrack/study/*.cpp))
-# The tool only waits for other programs, and compiles much faster unoptimised.
-$(study_objects): private EXTRA_FLAGS += -O0
+study_folder := 04_pixel_pipeline/pixeltrack/study
 
-STUDY_TOOL := $(BUILD)/bin/study
-$(STUDY_TOOL): $(study_objects) $$(call template_objects,04_pixel_pipeline/pixeltrack/study) \
-    $(call host_objects,support/profiler/report/run.cpp support/profiler/report/profile/program.cpp) \
-    $$(TASK_OBJECTS) $$(TEXT_OBJECTS) $$(PAGE_OBJECTS) $$(TRACE_OBJECTS) \
-    $$(SYSTEM_OBJECTS) $(LINK_HOST)
-	$(link_host)
+STUDY_TOOL := $(call program,host,bin/study)
+$(STUDY_TOOL): $(call joined_object,$(study_folder)) $$(call template_objects,$(study_folder)) \
+    $$(call report_objects_of,run profile/program) $$(TASK_OBJECTS) $$(TEXT_OBJECTS) \
+    $$(PAGE_OBJECTS) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS)
 
 # Pile-up 20 simulates several times as fast as 50, which is what keeps the study to minutes.
 study_data.gpu = $(BUILTIN_DATA)
@@ -19,11 +15,8 @@ study_pileup.sim := 20
 $(study_data.sim)/raw.bin: $(BUILD)/bin/generate-events
 	$(call generate_data,--events 1 --pileup $(study_pileup.sim) --seed 1)
 
-# Compiling the tool takes half a minute, for which `make test` has no room.
-FULL_TESTS += $(BUILD)/tests/04_study
-$(BUILD)/tests/04_study: $(call host_objects,04_pixel_pipeline/pixeltrack/study/tests/study_test.cpp) \
-    $$(TEXT_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) | $(STUDY_TOOL) $(BUILD)/sim/pixeltrack $(study_data.sim)/raw.bin
-	$(link_host)
+$(call full_test,host,04_study): $(call host_objects,$(study_folder)/tests/study_test.cpp) \
+    $$(TEXT_OBJECTS) $$(SYSTEM_OBJECTS) | $(STUDY_TOOL) $(BUILD)/sim/pixeltrack $(study_data.sim)/raw.bin
 
 #: STUDY=quick|paper | for study on a GPU: 3 trials of half a second, or 8 of 5 minutes
 #: STUDY_DIR=dir | where make study writes (build/study, or build/study-paper)

@@ -1,10 +1,11 @@
-#include "study/figures.hpp"
+// Which curves and published values go in each plot.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "page/chart.hpp"
+#include "study/findings.hpp"
 
 namespace study {
 namespace {

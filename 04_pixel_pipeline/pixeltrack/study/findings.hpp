@@ -1,7 +1,8 @@
-// What a study found, in words, beside what the paper found. Every sentence is made from the
+// What a study found, in words and in plots, beside what the paper found. Each is made from the
 // figures, and one whose figures are missing is left out.
 #pragma once
 
+#include "page/page.hpp"
 #include "study/results.hpp"
 
 namespace study {
@@ -13,6 +14,7 @@ struct finding {
 };
 
 std::vector<finding> findings_of(const results& part);
+std::vector<page::fields> figures_of(const results& part, int batch_size);  // for study.html
 
 // "1,840 ± 20", or "1,840" from a single trial.
 std::string throughput_text(const row& point);

@@ -7,7 +7,6 @@
 
 #include "study/findings.hpp"
 #include "study/plan.hpp"
-#include "study/runner.hpp"
 #include "system/files.hpp"
 #include "tasks/tool.hpp"
 

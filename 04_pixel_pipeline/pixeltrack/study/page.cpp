@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "study/figures.hpp"
 #include "study/findings.hpp"
 #include "study/plan.hpp"
 #include "text/numbers.hpp"

@@ -1,4 +1,4 @@
-// Which tasks a study has.
+// Which tasks a study has, and how one is run.
 #pragma once
 
 #include <filesystem>
@@ -30,6 +30,9 @@ struct choices {
 
 // Throws if a program or a data set that the plan needs is not there.
 plan make_plan(const choices& chosen);
+
+// A failure is an outcome too. What the program printed is added to `log`.
+outcome run_task(const task& work, std::string& log);
 
 // "prefetch for hits, 4 streams, batches of 32"
 std::string description(const task& work);

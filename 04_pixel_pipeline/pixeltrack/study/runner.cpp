@@ -1,9 +1,8 @@
-#include "study/runner.hpp"
-
 #include <cstdlib>
 
 #include "pixeltrack/app/marks.hpp"
 #include "report/profile/program.hpp"
+#include "study/plan.hpp"
 #include "system/files.hpp"
 #include "trace/file.hpp"
 
@@ -45,7 +44,7 @@ void simulate(const task& work, outcome& result, std::string& log) {
     run_program(work, {.environment = {{"SIM_TRACE", trace_file}, {"SIM_DEVICES", "1"}}}, result,
                 log);
 
-    report::counts timed;
+    trace::summary timed;
     std::vector<std::uint64_t> marks_ns;
     trace::for_each_record(trace_file, [&](const trace::record& next) {
         const auto* mark = std::get_if<trace::range>(&next);
@@ -67,10 +66,10 @@ void simulate(const task& work, outcome& result, std::string& log) {
 
     const double events = work.timed_events;
     result.events_per_second = {1e9 * events / (marks_ns[1] - marks_ns[0])};
-    result.per_event = {{"cpu_faults", timed.summary.cpu_faults / events},
-                        {"gpu_faults", timed.summary.gpu_faults / events},
-                        {"h2d_bytes", timed.summary.total.h2d_bytes / events},
-                        {"d2h_bytes", timed.summary.total.d2h_bytes / events},
+    result.per_event = {{"cpu_faults", timed.cpu_faults / events},
+                        {"gpu_faults", timed.gpu_faults / events},
+                        {"h2d_bytes", timed.total.h2d_bytes / events},
+                        {"d2h_bytes", timed.total.d2h_bytes / events},
                         {"remote_bytes", timed.remote_bytes / events}};
 }
 

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdio>
 #include <map>
 
 #include "system/process.hpp"
 #include "tasks/runner.hpp"
+#include "text/parse.hpp"
 
 namespace tasks {
 namespace {
@@ -21,14 +21,6 @@ constexpr const char* usage = R"(make runs this program for you, with these comm
   run FOLDER [--jobs N]              run all that are not done
   gather FOLDER                      write the outputs from the results that are there
   all FOLDER [--jobs N] [--launch BUILD] [--again] CHOICES...   plan, run and gather)";
-
-// Nothing unless `text` is a number from 1 to `most`.
-std::optional<std::size_t> number_in(const std::string& text, std::size_t most) {
-    std::size_t value = 0;
-    const char* const end = text.data() + text.size();
-    const bool is_whole = std::from_chars(text.data(), end, value).ptr == end;
-    return is_whole && value >= 1 && value <= most ? std::optional(value) : std::nullopt;
-}
 
 // The value of `flag`, if `rest` starts with it. Both are then taken off.
 std::optional<std::string> take(words& rest, const std::string& flag) {
@@ -45,9 +37,9 @@ bool take_again(words& rest) {
 }
 
 int take_jobs(words& rest) {
-    const auto jobs = number_in(take(rest, "--jobs").value_or("1"), 9999);
+    const auto jobs = text::number_in(take(rest, "--jobs").value_or("1"), 1, 9999);
     if (!jobs) throw bad_usage("JOBS takes a number from 1 to 9999.");
-    return static_cast<int>(*jobs);
+    return *jobs;
 }
 
 void print_tasks(const runner& steps, bool only_done) {
@@ -67,7 +59,7 @@ bool run(runner& steps, words rest) {
     const int jobs = take_jobs(rest);
     if (rest.empty()) return steps.run_remaining(jobs);
     const std::size_t count = steps.all_tasks().size();
-    if (const auto number = number_in(rest[0], count); number && rest.size() == 1)
+    if (const auto number = text::number_in(rest[0], 1, count); number && rest.size() == 1)
         return steps.run_task(*number - 1);
     throw bad_usage(fmt::format("There is no task '{}'. Use 1 to {}.", rest[0], count));
 }

@@ -1,4 +1,5 @@
 #include "cluster/tests/private_slurm.hpp"
+#include "testing/testing.hpp"
 
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -8,17 +9,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <catch2/catch_test_macros.hpp>
 #include <csignal>
 #include <random>
 #include <thread>
 
-#include "system/process.hpp"
-
 namespace testing {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string shell(const std::string& line) {
     const std::string output = os::run({"sh", "-c", line}).output;
@@ -43,7 +39,7 @@ void require_loopback_name() {
 
 // The caller's own settings would lead to another cluster, account or allocation.
 void forget_site() {
-    std::vector<std::string> names;
+    strings names;
     for (char** entry = environ; *entry != nullptr; ++entry) {
         const std::string text = *entry;
         for (const char* prefix : {"SLURM", "SBATCH_", "SQUEUE_", "SINFO_", "SRUN_", "SCANCEL_"}) {
@@ -70,7 +66,7 @@ std::array<int, 2> free_ports() {
 
 }  // namespace
 
-private_slurm::daemon::daemon(const std::vector<std::string>& command, const fs::path& log) {
+private_slurm::daemon::daemon(const strings& command, const fs::path& log) {
     std::vector<char*> words(command.size() + 1, nullptr);
     for (std::size_t i = 0; i < command.size(); ++i)
         words[i] = const_cast<char*>(command[i].c_str());
@@ -112,8 +108,8 @@ private_slurm::private_slurm() {
                     "--pid-file=" + here + "/munge.pid", "--seed-file=" + here + "/seed"},
         log);
     wait_until({"munge", "--no-input", "--socket=" + here + "/munge"}, "MUNGE:");
-    slurmctld_.emplace(std::vector<std::string>{program("slurmctld"), "-D", "-i"}, log);
-    slurmd_.emplace(std::vector<std::string>{program("slurmd"), "-D", "-N", "node"}, log);
+    slurmctld_.emplace(strings{program("slurmctld"), "-D", "-i"}, log);
+    slurmd_.emplace(strings{program("slurmd"), "-D", "-N", "node"}, log);
     wait_until({"sinfo", "--noheader", "--format=%t"}, "idle\n");
 }
 
@@ -153,8 +149,7 @@ PartitionName={partition} Nodes=node
     fs::create_directory(folder_ / "spool");
 }
 
-void private_slurm::wait_until(const std::vector<std::string>& command,
-                               const std::string& output) const {
+void private_slurm::wait_until(const strings& command, const std::string& output) const {
     using namespace std::chrono_literals;
     const auto deadline = std::chrono::steady_clock::now() + 60s;
     while (!os::run(command).output.starts_with(output)) {

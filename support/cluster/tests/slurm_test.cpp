@@ -1,15 +1,11 @@
 // make submit, make gather and LAUNCH, against a real Slurm.
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "cluster/tests/private_slurm.hpp"
 #include "testing/nvcc.hpp"
+#include "testing/testing.hpp"
 #include "workbook/tests/sandbox.hpp"
 
 using namespace workbook;
-using Catch::Matchers::ContainsSubstring;
-using arguments = std::vector<std::string>;
 
 namespace {
 
@@ -22,7 +18,7 @@ public:
     }
     ~cluster() { os::run({"scancel", "--partition", testing::private_slurm::partition}); }
 
-    os::process_result make(arguments command) const {
+    os::process_result make(strings command) const {
         command.insert(command.begin(), {"SITE=" + (path() / "site.mk").string(),
                                          "JOB_DIR=" + (path() / "jobs").string()});
         return user.make(command, {.time_limit = std::chrono::minutes(10)});
@@ -47,8 +43,8 @@ TEST_CASE("a class is graded as a job array, and the task that failed is named a
     os::write_file(in / "c/first_kernel.cu",
                    "#include \"" + (in / "a/first_kernel.cu").string() + "\"\n");
     const auto gradebook = [&] { return os::read_file(site / "the grades/gradebook.csv"); };
-    arguments submit = {"submit", "EX=first_kernel", "SUBMISSIONS=" + in.string(),
-                        "GRADES=" + (site / "the grades").string()};
+    strings submit = {"submit", "EX=first_kernel", "SUBMISSIONS=" + in.string(),
+                      "GRADES=" + (site / "the grades").string()};
 
     // The array is held, and one task is cancelled before it starts.
     submit.insert(submit.end(), {"WAIT=off", "SBATCH_FLAGS=--hold --comment='two words'"});
@@ -86,15 +82,13 @@ TEST_CASE("a class is graded as a job array, and the task that failed is named a
 
 TEST_CASE("a profile is the same from a job array, with a task cancelled, as from srun") {
     const cluster site;
-    const auto profile = [&](arguments command) {
+    const auto profile = [&](strings command) {
         command.insert(command.end(), {"STAGE=01", "VARIANTS=explicit,managed"});
         return site.make(command);
     };
     const auto results = [&] { return os::read_file(site.user.home() / "profile/results.csv"); };
 
-    const os::process_result launched = profile({"profile", "LAUNCH=srun --export=NONE"});
-    INFO(launched.output);
-    REQUIRE(launched.status == 0);
+    testing::passed(profile({"profile", "LAUNCH=srun --export=NONE"}));
     const std::string expected = results();
     CHECK_THAT(profile({"profile", "LAUNCH=srun --partition=none"}).output,
                ContainsSubstring("LAUNCH started nothing"));
@@ -119,12 +113,10 @@ TEST_CASE("a study is gathered from a job array, and no finished task is ever ov
     const cluster site;
     const fs::path study = site / "the study";
     const auto submit = [&] {
-        const os::process_result result =
-            site.make({"submit", "WHAT=study", "VARIANTS=explicit", "STUDY_FLAGS=--concurrency 1",
-                       "STUDY_DIR=" + study.string()});
-        INFO(result.output);
-        REQUIRE(result.status == 0);
-        return result.output;
+        return testing::passed(
+                   site.make({"submit", "WHAT=study", "VARIANTS=explicit",
+                              "STUDY_FLAGS=--concurrency 1", "STUDY_DIR=" + study.string()}))
+            .output;
     };
     CHECK_THAT(submit(), ContainsSubstring("2 sim task(s)"));
     CHECK_THAT(os::read_file(study / "study.csv"), ContainsSubstring("explicit"));
@@ -140,15 +132,11 @@ TEST_CASE("a check builds for the GPU here, and runs that program behind LAUNCH"
     const cluster site;
     const fs::path solution = exercise_named("first_kernel").solution();
     if (!fs::exists(solution)) SKIP("this copy of the course has no solutions");
-    const auto script = [&](const std::string& name, const std::string& body) {
-        os::write_file(site / name, "#!/bin/sh\n" + body + "\n");
-        fs::permissions(site / name, fs::perms::owner_all);
-    };
     // The node's nvidia-smi claims a GPU, and CUDA is then shown none, so no real one is ever used.
     const std::string here = site.path();
-    script("nvidia-smi", "echo 9.0");
-    script("node",
-           "tail -n 1 $1 >> " + here + "/ran; PATH=" + here + ":$PATH CUDA_VISIBLE_DEVICES=99 $1");
+    testing::write_script(site / "nvidia-smi", "echo 9.0");
+    testing::write_script(site / "node", "tail -n 1 $1 >> " + here + "/ran; PATH=" + here +
+                                             ":$PATH CUDA_VISIBLE_DEVICES=99 $1");
 
     const os::process_result result =
         site.make({"check", "EX=first_kernel", "FILE=" + solution.string(), "BACKEND=gpu",

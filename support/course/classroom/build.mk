@@ -8,17 +8,18 @@ handout: | $(BUILD) ## pack the course for students, without solutions
 
 # --- Grading ---
 
-GRADE_TOOL := $(BUILD)/bin/grade
-grade_objects := $(call host_objects,$(wildcard support/course/classroom/*.cpp \
-    $(patsubst %,support/course/classroom/%/*.cpp,gradescope hand_ins sandbox)))
-# They wait for compilers, but for the one that reads every token of every answer.
-$(filter-out %/code.cpp.o,$(grade_objects)): EXTRA_FLAGS := -O0
-grade_libs := -larchive -lyaml-cpp
-grade_inputs = $(checking_objects) $(TASK_OBJECTS) $(PAGE_OBJECTS) $(TRACE_OBJECTS) $(SYSTEM_OBJECTS)
+classroom := support/course/classroom
+# They wait for compilers, but for code.cpp, which reads every token of every answer.
+grade_objects := $(call joined_object,$(classroom),main) $(call joined_object,$(classroom)/sandbox) \
+    $(call joined_object,$(classroom)/hand_ins,code) $(call host_objects,$(classroom)/hand_ins/code.cpp)
+grade_main := $(call host_objects,$(classroom)/main.cpp $(classroom)/gradescope/zip.cpp)
+$(grade_main): EXTRA_FLAGS := -O0
+grade_inputs = $(grade_objects) $(checking_objects) $(TASK_OBJECTS) $(PAGE_OBJECTS) $(TRACE_OBJECTS) \
+    $(SYSTEM_OBJECTS)
 
-$(GRADE_TOOL): private LIBS += $(grade_libs)
-$(GRADE_TOOL): $(grade_objects) $$(grade_inputs) $(LINK_HOST)
-	$(link_host)
+GRADE_TOOL := $(call program,host,bin/grade)
+$(GRADE_TOOL): $(grade_main) $$(grade_inputs)
+$(GRADE_TOOL) $(BUILD)/tests/classroom $(BUILD)/bin/bench-grade: private LIBS += -larchive -lyaml-cpp
 
 #: SUBMISSIONS=path | for grade: a platform's download, or a folder for each student
 #: GRADES=dir | where make grade writes (build/grades)

@@ -24,7 +24,7 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 }
 
 // Of a file, or of a folder at any depth.
-std::set<fs::path> files_at(const fs::path& path) {
+std::set<fs::path> files_within(const fs::path& path) {
     if (!fs::is_directory(path)) return {path};
     std::set<fs::path> files;
     for (const fs::directory_entry& each : fs::recursive_directory_iterator(path)) {
@@ -108,7 +108,7 @@ checker_files::needs checker_files::needs_of(const planned_exercise& planned) co
     // simcc finds these beside itself. In a workspace, each is a link of its own.
     const fs::path simcc = grading::lines_of(os::read_file(parts / "sim.compile")).at(0);
     const fs::path home = simcc.parent_path().parent_path();
-    found.built.merge(files_at(home / "include/simcc"));
+    found.built.merge(files_within(home / "include/simcc"));
     found.built.insert({home / "lib/libcudasim.a", home / "lib/libcudasim.flags"});
     found.built.insert(planned.inputs.begin(), planned.inputs.end());
 
@@ -132,11 +132,11 @@ std::string checker_files::fingerprint_of(const planned_exercise& planned) {
         all += known->second;
     };
     add("/proc/self/exe");
-    for (const fs::path& each : found.built) std::ranges::for_each(files_at(each), add);
+    for (const fs::path& each : found.built) std::ranges::for_each(files_within(each), add);
     // The other sources count by what is built from them. Hints and debriefs decide nothing.
     for (const fs::path& each : found.sources) {
         const bool is_checker = each == planned.exercise().checker();
-        for (const fs::path& file : files_at(each)) {
+        for (const fs::path& file : files_within(each)) {
             if (is_checker ? file.extension() != ".md" : workbook::is_header(file)) add(file);
         }
     }

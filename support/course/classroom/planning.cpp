@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "classroom/checker.hpp"
 #include "classroom/confined_check.hpp"
@@ -12,6 +11,7 @@
 #include "classroom/hand_ins/attempts.hpp"
 #include "classroom/hand_ins/roster.hpp"
 #include "system/process.hpp"
+#include "text/parse.hpp"
 #include "workbook/grading/text.hpp"
 
 namespace classroom {
@@ -39,10 +39,7 @@ public:
 
     int number(const std::string& name, int least, int most) const {
         const std::string given = text(name);
-        int value = 0;
-        const char* const end = given.data() + given.size();
-        if (std::from_chars(given.data(), end, value).ptr == end && value >= least && value <= most)
-            return value;
+        if (const auto value = text::number_in(given, least, most)) return *value;
         throw bad_request(
             fmt::format("{}={} is not a number from {} to {}.", name, given, least, most));
     }

@@ -2,23 +2,13 @@
 # support/libraries/memory/check.cpp, as $(call sim_objects,...) or gpu_objects.
 FIELD_SOURCES := support/libraries/field/texture.cpp
 
-field_test := $(call host_objects,support/libraries/field/tests/field_test.cpp)
-field_kernel_sources := support/libraries/field/tests/lookup_kernel.cu $(FIELD_SOURCES)
-$(field_test) $(call sim_objects,support/libraries/field/tests/lookup_kernel.cu): private EXTRA_FLAGS += -O0
+field_tests := support/libraries/field/tests
+field_test_objects = $(call host_objects,$(field_tests)/field_test.cpp) \
+    $(call $1_objects,$(field_tests)/lookup_kernel.cu $(FIELD_SOURCES)) $(call container_objects,$1)
+$(call sim_objects,$(field_tests)/lookup_kernel.cu): private EXTRA_FLAGS += -O0
+$(call test,sim,field): $$(call field_test_objects,sim)
+$(call gpu_test,field_gpu): $$(call field_test_objects,gpu)
 
-TESTS += $(BUILD)/tests/field
-$(BUILD)/tests/field: $(field_test) $(call sim_objects,$(field_kernel_sources)) $$(call container_objects,sim) $(LINK_SIM)
-	$(link_sim)
-
-GPU_TESTS += $(BUILD)/tests/field_gpu
-$(BUILD)/tests/field_gpu: $(field_test) $(call gpu_objects,$(field_kernel_sources)) $$(call container_objects,gpu) $(LINK_GPU)
-	$(link_gpu)
-
-$(BUILD)/sim/field/cone: $$(call sim_objects,support/libraries/field/tests/cone.cu $(FIELD_SOURCES) $$(MEMORY_SOURCES)) \
-    $(LINK_SIM)
-	$(link_sim)
-
-FULL_TESTS += $(BUILD)/tests/field_traffic
-$(BUILD)/tests/field_traffic: $(call host_objects,support/libraries/field/tests/traffic_test.cpp) \
-    $$(SIMULATE_OBJECTS) $(LINK_HOST) | $(BUILD)/sim/field/cone
-	$(link_host)
+$(call program,sim,sim/field/cone): $$(call sim_objects,$(field_tests)/cone.cu $(FIELD_SOURCES) $$(MEMORY_SOURCES))
+$(call full_test,host,field_traffic): $(call host_objects,$(field_tests)/traffic_test.cpp) \
+    $$(SIMULATE_OBJECTS) | $(BUILD)/sim/field/cone

@@ -4,27 +4,15 @@ WORKER_OBJECTS := $(call host_objects,support/libraries/service/workers.cpp)
 service_sources := $(addprefix support/libraries/service/,launcher.cpp loan.cpp managed_block.cpp shape.cpp)
 service_objects = $(call $1_objects,$(service_sources)) $(call container_objects,$1) $(WORKER_OBJECTS)
 
-service_tests := support/libraries/service/tests/service_test.cpp support/libraries/service/tests/wrappers.cu
-service_test_objects = $(call $1_objects,$(service_tests)) $(call service_objects,$1)
-# Compiling these takes far longer than running them.
-$(call sim_objects,$(service_sources) $(service_tests)) $(call gpu_objects,$(service_tests)): \
-    private EXTRA_FLAGS += -Xcompiler -O0
+service_tests := $(addprefix support/libraries/service/tests/,service_test.cpp wrappers.cu)
+# Under the simulator, compiling these takes far longer than running them.
+$(call sim_objects,support/libraries/service/%): private EXTRA_FLAGS += -O0
+$(call test,sim,service): $(call sim_objects,$(service_tests)) $$(call service_objects,sim) $$(SYSTEM_OBJECTS)
+$(call gpu_test,service_gpu): $(call gpu_objects,$(service_tests)) $$(call service_objects,gpu)
 
-service_benchmark := $(BUILD)/gpu/service_benchmark
+service_benchmark := $(call program,gpu,gpu/service_benchmark)
+$(service_benchmark): $(call gpu_objects,support/libraries/service/benchmark.cu) $$(call service_objects,gpu)
 $(BUILD)/tests/service $(BUILD)/tests/service_gpu $(service_benchmark): private LIBS += -ltbb
-
-TESTS += $(BUILD)/tests/service
-$(BUILD)/tests/service: $$(call service_test_objects,sim) $$(SYSTEM_OBJECTS) $(LINK_SIM)
-	$(link_sim)
-
-GPU_TESTS += $(BUILD)/tests/service_gpu
-$(BUILD)/tests/service_gpu: $$(call service_test_objects,gpu) $(LINK_GPU)
-	$(link_gpu)
-
-$(service_benchmark): $(call gpu_objects,support/libraries/service/benchmark.cu) \
-    $$(call service_objects,gpu) $(LINK_GPU)
-	$(link_gpu)
-gpu-programs: $(service_benchmark)
 
 .PHONY: bench-service
 bench-service: $(service_benchmark) ## measure the launch service's latency; needs nvcc, and a GPU for launches

@@ -8,22 +8,15 @@ small_workloads := $(foreach name,$(WORKLOADS),$(if $($(name).sources),$(name)))
 # Parsing flags needs no speed, and CLI11 compiles much faster unoptimised.
 $(call host_objects,support/libraries/workload/flags.cpp): private EXTRA_FLAGS += -O0
 
-$(small_workloads:%=$(BUILD)/sim/%): $(BUILD)/sim/%: \
-    $$(call sim_objects,$$(call workload_sources,$$*)) $(harness_objects) $(LINK_SIM)
-	$(link_sim)
-
-$(small_workloads:%=$(BUILD)/gpu/%): $(BUILD)/gpu/%: \
-    $$(call gpu_objects,$$(call workload_sources,$$*)) $(harness_objects) $(LINK_GPU)
-	$(link_gpu)
-
-gpu-programs: $(small_workloads:%=$(BUILD)/gpu/%)
+$(foreach name,$(small_workloads),$(call program,sim,sim/$(name))): $(BUILD)/sim/%: \
+    $$(call sim_objects,$$(call workload_sources,$$*)) $(harness_objects)
+$(foreach name,$(small_workloads),$(call program,gpu,gpu/$(name))): $(BUILD)/gpu/%: \
+    $$(call gpu_objects,$$(call workload_sources,$$*)) $(harness_objects)
 
 # What a test needs in order to include workload/tests/simulate.hpp.
 SIMULATE_OBJECTS = $(call host_objects,support/libraries/workload/tests/simulate.cpp) $(TRACE_OBJECTS) \
     $(SYSTEM_OBJECTS)
 
-TESTS += $(BUILD)/tests/workload
-$(BUILD)/tests/workload: $(call host_objects,$(wildcard support/libraries/workload/tests/*_test.cpp)) \
+$(call test,sim,workload): $(call joined_object,support/libraries/workload/tests,simulate) \
     $(call sim_objects,support/libraries/workload/backend.cpp) $(harness_objects) $$(SYSTEM_OBJECTS) \
-    $(LINK_SIM) | $(small_workloads:%=$(BUILD)/sim/%)
-	$(link_sim)
+    | $(small_workloads:%=$(BUILD)/sim/%)

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <stdexcept>
+
+#include "text/parse.hpp"
 
 namespace workload {
 namespace {
@@ -19,10 +20,7 @@ constexpr double usable_share = 0.4;
 
 shrinkage parse_shrinkage(const std::string& text) {
     if (text == "auto") return std::nullopt;
-    std::size_t divisor = 0;
-    const char* end = text.data() + text.size();
-    const bool is_number = std::from_chars(text.data(), end, divisor).ptr == end;
-    if (is_number && divisor >= 1 && divisor <= largest_divisor) return divisor;
+    if (const shrinkage divisor = text::number_in(text, 1, largest_divisor)) return divisor;
     throw std::invalid_argument(fmt::format(
         "--shrink takes auto or a whole number from 1 to {}, not '{}'", largest_divisor, text));
 }

@@ -1,24 +1,14 @@
 #include "workload/flags.hpp"
 
 #include <CLI/CLI.hpp>
-#include <charconv>
-#include <cmath>
+#include <cfloat>
 #include <cstdlib>
 #include <iostream>
 #include <stdexcept>
 
+#include "text/parse.hpp"
+
 namespace workload {
-namespace {
-
-// CLI11's own conversion would read 010 as octal.
-template <class Number>
-bool read_number(const std::string& text, Number& value) {
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    return error == std::errc() && stop == end;
-}
-
-}  // namespace
 
 flags::flags(const std::string& description) : app_(std::make_unique<CLI::App>(description)) {
     // So that a command can be rerun with one flag changed by adding it.
@@ -30,9 +20,14 @@ flags::~flags() = default;
 void flags::add_count(const std::string& flag, std::size_t& value, std::size_t least,
                       std::size_t most, const std::string& help) {
     const auto store = [flag, &value, least, most](const std::string& text) {
-        if (read_number(text, value) && value >= least && value <= most) return;
-        throw std::invalid_argument(flag + " takes a whole number from " + std::to_string(least) +
-                                    " to " + std::to_string(most) + ", not '" + text + "'");
+        // CLI11's own conversion would read 010 as octal.
+        const auto number = text::number_in(text, least, most);
+        if (!number) {
+            throw std::invalid_argument(flag + " takes a whole number from " +
+                                        std::to_string(least) + " to " + std::to_string(most) +
+                                        ", not '" + text + "'");
+        }
+        value = *number;
     };
     app_->add_option_function<std::string>(flag, store, help)
         ->type_name("N")
@@ -41,8 +36,10 @@ void flags::add_count(const std::string& flag, std::size_t& value, std::size_t l
 
 void flags::add_non_negative(const std::string& flag, float& value, const std::string& help) {
     const auto store = [flag, &value](const std::string& text) {
-        if (read_number(text, value) && std::isfinite(value) && value >= 0) return;
-        throw std::invalid_argument(flag + " takes a number from 0 up, not '" + text + "'");
+        const auto number = text::number_in(text, 0, FLT_MAX);
+        if (!number)
+            throw std::invalid_argument(flag + " takes a number from 0 up, not '" + text + "'");
+        value = *number;
     };
     app_->add_option_function<std::string>(flag, store, help)->type_name("X")->default_val(value);
 }

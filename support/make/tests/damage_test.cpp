@@ -1,20 +1,14 @@
 // Builds that are killed, that run at once, or that come from Windows.
 
-#include <catch2/generators/catch_generators.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "make/tests/small_tree.hpp"
 
 using namespace testing;
-using Catch::Matchers::ContainsSubstring;
-using Catch::Matchers::EndsWith;
 
 namespace {
 
 // A g++ that, once, cuts short what it has written for an output whose name holds `part`, and runs
 // `command` at that moment. If it lives on, it writes the whole.
-arguments with_accident(const small_tree& tree, const std::string& part,
-                        const std::string& command) {
+strings with_accident(const small_tree& tree, const std::string& part, const std::string& command) {
     tree.script("bin/c++", "part=" + part + R"(
         g++ "$@" || exit
         for word; do
@@ -33,7 +27,7 @@ TEST_CASE("a build that is killed at any step is finished by the next") {
     const small_tree tree;
     const std::string part = GENERATE("O2.hpp.gch", "demo.cpp.o", "bin/demo");
     CAPTURE(part);
-    const arguments command = with_accident(tree, part, "kill -KILL 0");
+    const strings command = with_accident(tree, part, "kill -KILL 0");
     tree.script("bin/alone", "exec setsid --wait make \"$@\"");
     const auto killed = tree.make(
         {"--eval", "killed: ; @MAKEFLAGS= alone answer JOBS=1", "killed", "CXX=c++", "CCACHE="});
@@ -60,7 +54,7 @@ TEST_CASE("a second make neither waits for the first nor meets its half-written 
     const small_tree tree;
     const std::string part = GENERATE("demo.cpp.o", "bin/demo");
     CAPTURE(part);
-    const arguments command = with_accident(tree, part, "MAKEFLAGS= make answer > second 2>&1");
+    const strings command = with_accident(tree, part, "MAKEFLAGS= make answer > second 2>&1");
     CHECK_THAT(tree.make(command).output, EndsWith("The value is 1\n"));
     CHECK_THAT(os::read_file(tree / "second"), ContainsSubstring("The value is 1\n"));
 }
@@ -84,14 +78,13 @@ TEST_CASE("two makes install the libraries once") {
 }
 
 TEST_CASE("a clone made with core.autocrlf=true works") {
-    if (os::run({"sh", "-c", "command -v git"}).status != 0) SKIP("git is not installed");
+    require_program("git");
     const small_tree tree;
     fs::copy(root_folder() / ".gitattributes", tree.path());
-    const auto cloning = os::run({"sh", "-c",
-                                  "git init -q && git add . && git -c core.autocrlf=true "
-                                  "checkout-index --all --prefix=clone/"},
-                                 {.directory = tree.path()});
-    REQUIRE(cloning.status == 0);
+    passed(os::run({"sh", "-c",
+                    "git init -q && git add . && git -c core.autocrlf=true "
+                    "checkout-index --all --prefix=clone/"},
+                   {.directory = tree.path()}));
     CHECK_THAT(tree.make({"answer"}, "clone").output, EndsWith("The value is 1\n"));
 }
 

@@ -1,17 +1,12 @@
 // The Makefiles, as a user meets them.
 
 #include <algorithm>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <fstream>
 #include <regex>
 
 #include "make/tests/small_tree.hpp"
 
 using namespace testing;
-using Catch::Matchers::ContainsSubstring;
-using Catch::Matchers::EndsWith;
-using Catch::Matchers::StartsWith;
 
 TEST_CASE("a changed header or flag rebuilds, and nothing else does") {
     const small_tree tree;
@@ -27,7 +22,7 @@ TEST_CASE("a changed header or flag rebuilds, and nothing else does") {
 TEST_CASE("an object's own flags rebuild it when they change") {
     const small_tree tree;
     const auto with_flags = [](const std::string& flags) {
-        return arguments{"demo", "--eval", "build/%/demo.cpp.o: private EXTRA_FLAGS := " + flags};
+        return strings{"demo", "--eval", "build/%/demo.cpp.o: private EXTRA_FLAGS := " + flags};
     };
     CHECK(tree.compiles(with_flags("-DA='\"a, b\"'")));
     CHECK_FALSE(tree.compiles(with_flags("-DA='\"a, b\"'")));
@@ -38,7 +33,7 @@ TEST_CASE("an object's own flags rebuild it when they change") {
 
 TEST_CASE("a make within a make shares the jobs, without a warning") {
     const small_tree tree;
-    const arguments nested{"--eval", "outer: ; @$(MAKE) show", "outer", "JOBS=2"};
+    const strings nested{"--eval", "outer: ; @$(MAKE) show", "outer", "JOBS=2"};
     CHECK(tree.make(nested).errors.empty());
     CHECK(tree.make({"-j3", "show", "JOBS=2"}, "01_basics").errors.empty());
 }

@@ -1,12 +1,8 @@
 // An nvcc that is installed, but cannot compile.
 
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "make/tests/small_tree.hpp"
 
 using namespace testing;
-using Catch::Matchers::ContainsSubstring;
-using Catch::Matchers::EndsWith;
 
 namespace {
 

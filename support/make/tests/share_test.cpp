@@ -1,13 +1,8 @@
 // Students who share what one install has built.
 
-#include <catch2/generators/catch_generators.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "make/tests/small_tree.hpp"
 
 using namespace testing;
-using Catch::Matchers::ContainsSubstring;
-using Catch::Matchers::EndsWith;
 
 namespace {
 
@@ -21,7 +16,7 @@ public:
     }
 
     // What the student's `make answer` prints. It must leave the install as it was.
-    std::string answer(arguments variables = {}) const {
+    std::string answer(strings variables = {}) const {
         variables.emplace_back("answer");
         // Permissions do not hold root back, so make is told what they would say.
         if (!has_workspace_)

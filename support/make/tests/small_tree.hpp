@@ -1,16 +1,9 @@
 // A copy of the Makefiles with one tiny component, so that a test can build from nothing.
 #pragma once
 
-#include <catch2/catch_test_macros.hpp>
-
-#include "system/files.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 
 namespace testing {
-
-namespace fs = std::filesystem;
-using arguments = std::vector<std::string>;
 
 class small_tree : public os::scratch_folder {
 public:
@@ -39,8 +32,7 @@ public:
     }
 
     void script(const std::string& name, const std::string& body) const {
-        os::write_file(path() / name, "#!/bin/sh\n" + body + "\n");
-        fs::permissions(path() / name, fs::perms::owner_all);
+        write_script(path() / name, body);
     }
 
     // Stand-ins for nvidia-smi and for nvcc 13. An empty capability means no driver.
@@ -53,7 +45,7 @@ public:
                "[ $1 = --version ] && echo 'release 13.0, V13.0.1' || printf 'sm_75\\nsm_86\\n'");
     }
 
-    os::process_result make(arguments command, const std::string& folder = ".") const {
+    os::process_result make(strings command, const std::string& folder = ".") const {
         command.insert(command.begin(), "make");
         const std::string search = (path() / "bin").string() + ":" + std::getenv("PATH");
         os::process_options options{{{"PATH", search}}, path() / folder};
@@ -65,14 +57,11 @@ public:
         return os::run(command, options);
     }
 
-    bool compiles(const arguments& command) const {
-        const auto result = make(command);
-        INFO(result.errors);
-        REQUIRE(result.status == 0);
-        return result.output.find("demo.cpp") != std::string::npos;
+    bool compiles(const strings& command) const {
+        return passed(make(command)).output.find("demo.cpp") != std::string::npos;
     }
 
-    std::string complaint(const arguments& command) const {
+    std::string complaint(const strings& command) const {
         const auto result = make(command);
         CHECK(result.status != 0);
         return result.errors;

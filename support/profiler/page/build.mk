@@ -8,6 +8,5 @@ $(BUILD)/objects/template/%.o: % $(BUILD)/settings/host
 	    $(subst .,_,$(<F)) "$$(cat $<)" | $(CXX) -x c++ -c - -o $(partial) && $(publish)
 .PRECIOUS: $(BUILD)/objects/template/%.o
 
-PAGE_OBJECTS := $(call host_objects,$(wildcard support/profiler/page/*.cpp) support/common/text/numbers.cpp) \
-    $(call template_objects,support/profiler/page)
-$(PAGE_OBJECTS): EXTRA_FLAGS := -O0
+PAGE_OBJECTS := $(call joined_object,support/profiler/page) $(call template_objects,support/profiler/page) \
+    $(call host_objects,support/common/text/numbers.cpp)

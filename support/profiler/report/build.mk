@@ -1,27 +1,28 @@
 # The programs that write reports, and the targets that use them. See docs/profile.md.
 
-report_sources := $(wildcard support/profiler/report/*.cpp support/profiler/report/*/*.cpp)
+report_objects_of = $(call host_objects,$(patsubst %,support/profiler/report/%.cpp,$1))
 # They run for a moment, and every first profile waits for them to be built.
-$(call host_objects,$(report_sources)): EXTRA_FLAGS := -O0
+$(call report_objects_of,%): EXTRA_FLAGS := -O0
 # This one replays every event of a long run on every slice of the page map.
-$(call host_objects,support/profiler/report/analysis/residency.cpp): EXTRA_FLAGS := -O1
+$(call report_objects_of,analysis/residency): EXTRA_FLAGS := -O1
 
-# $(call report_part,FOLDER)
-report_part = $(call host_objects,$(wildcard support/profiler/report/$1/*.cpp))
-report_objects = $(call host_objects,support/profiler/report/run.cpp) $(call report_part,analysis) \
-    $(call report_part,html) $(call template_objects,support/profiler/report/html) \
-    $(PAGE_OBJECTS) $(TEXT_OBJECTS) $(TRACE_OBJECTS) $(SYSTEM_OBJECTS)
+own_report_objects := $(call report_objects_of,run analysis/residency) \
+    $(call joined_object,support/profiler/report/analysis,residency) \
+    $(call joined_object,support/profiler/report/html) $(call template_objects,support/profiler/report/html)
+report_objects = $(own_report_objects) $(PAGE_OBJECTS) $(TEXT_OBJECTS) $(TRACE_OBJECTS) $(SYSTEM_OBJECTS)
 
-PROFILE_TOOL := $(BUILD)/bin/profile
-$(PROFILE_TOOL): $(call report_part,profile) $$(report_objects) $$(TASK_OBJECTS) $(LINK_HOST)
-	$(link_host)
+PROFILE_TOOL := $(call program,host,bin/profile)
+$(PROFILE_TOOL): $(call joined_object,support/profiler/report/profile) $$(report_objects) $$(TASK_OBJECTS)
 
 # The same report for `make sim` and `make profile EX=`.
-TRACE_REPORT := $(BUILD)/bin/trace-report
-$(TRACE_REPORT): $(call host_objects,support/profiler/report/trace_report.cpp) $$(report_objects) $(LINK_HOST)
-	$(link_host)
+TRACE_REPORT := $(call program,host,bin/trace-report)
+$(TRACE_REPORT): $(call report_objects_of,trace_report) $$(report_objects)
 
-include support/profiler/report/tests/build.mk
+$(call test,host,report): $(call joined_object,support/profiler/report/tests,pages_test) \
+    $(call report_objects_of,profile/csv profile/program profile/table) $$(report_objects) | $(PROFILE_TOOL)
+$(call full_test,host,report_pages): $(call report_objects_of,tests/pages_test) $$(TRACE_OBJECTS) \
+    $$(SYSTEM_OBJECTS) $$(sandbox_objects) $$(checking_objects) \
+    | $(TRACE_REPORT) $$(WORKBOOK) $(BUILD)/bin/show-trace sim-parts-jacobi_migrations
 
 #: VARIANTS=a,b | only these of explicit, managed, prefetch, advise and prefetch_advise
 #: PROFILE_DIR=dir | where make profile writes (build/profile)

@@ -7,8 +7,6 @@
 #include <set>
 #include <string_view>
 
-#include "trace/file.hpp"
-
 namespace report {
 namespace {
 
@@ -25,16 +23,10 @@ std::string as_shell_word(const std::string& word) {
 
 }  // namespace
 
-void counts::add(const trace::record& next) {
-    summary.add(next);
-    if (const auto* header = std::get_if<trace::header>(&next)) platform = header->platform;
-    if (const auto* usage = std::get_if<trace::usage>(&next)) remote_bytes += usage->remote_bytes;
-}
-
 observed_counts run::observed() const {
     if (!counts) return {};
     using enum trace::counter;
-    const trace::summary& sums = counts->summary;
+    const trace::summary& sums = *counts;
     const trace::coverage& seen = sums.observed;
     // Copies are all that `explicit` moves, so its bytes are known even where paging is not.
     const auto moved = [&](std::uint64_t value, trace::counter migrations) {
@@ -56,15 +48,9 @@ observed_counts run::observed() const {
         found.throttling = seen.known(sums.throttling_count, {throttling});
         found.remote_maps = seen.known(sums.remote_map_count, {remote_maps});
     } else if (sums.has_paging) {
-        found.remote_bytes = counts->remote_bytes;
+        found.remote_bytes = sums.remote_bytes;
     }
     return found;
-}
-
-void read_counts(run& result, const std::filesystem::path& trace_file) {
-    counts found;
-    trace::for_each_record(trace_file, [&](const trace::record& next) { found.add(next); });
-    result.counts = found;
 }
 
 std::vector<group> groups_of(std::span<const run> runs) {
@@ -95,7 +81,7 @@ std::string note_on_sizes(const group& members) {
 std::vector<std::string> notes_on_counts(const run& row) {
     if (row.status == status::failed) return {};
     if (!row.counts) return {"Faults and bytes were not counted: " + row.why_uncounted};
-    return row.counts->summary.observed.notes(row.has_bytes() ? "faults" : "faults and bytes");
+    return row.counts->observed.notes(row.has_bytes() ? "faults" : "faults and bytes");
 }
 
 std::string command_line(const std::vector<std::string>& command) {

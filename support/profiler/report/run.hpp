@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
@@ -40,15 +39,6 @@ enum class status : std::uint8_t {
     differs,  // it ran, but the variants do not all give one digest
 };
 
-// What the trace of a run says.
-struct counts {
-    trace::summary summary = {};
-    std::uint64_t remote_bytes = 0;  // that kernels used in place, across the bus
-    std::string platform = {};
-
-    void add(const trace::record& next);
-};
-
 // Of the times whose median is reported.
 struct spread {
     double least_seconds = 0;
@@ -81,25 +71,22 @@ struct observed_counts {
 struct run {
     report::task task = {};
     report::status status = status::ok;
-    std::string failure = {};  // why, if it failed
-    std::string output = {};   // standard output, then standard error
-    std::string remarks = {};  // standard error alone
-    std::optional<report::counts> counts = {};
+    std::string failure = {};                   // why, if it failed
+    std::string output = {};                    // standard output, then standard error
+    std::string remarks = {};                   // standard error alone
+    std::optional<trace::summary> counts = {};  // what its trace says
     printed_figures printed = {};
     std::string why_uncounted = {};  // if it did not fail, and yet has no counts
 
     observed_counts observed() const;
     bool has_bytes() const { return observed().transfers.has_value(); }
-    trace::summary totals() const { return counts ? counts->summary : trace::summary{}; }
+    trace::summary totals() const { return counts.value_or(trace::summary{}); }
 
     // Modelled or measured, as the back end says.
     std::optional<double> seconds() const {
         return task.is_simulated() ? totals().modelled_seconds : printed.seconds;
     }
 };
-
-// Throws if the trace cannot be read.
-void read_counts(run& result, const std::filesystem::path& trace_file);
 
 // Which counts are absent and why, a sentence for each reason.
 std::vector<std::string> notes_on_counts(const run& row);

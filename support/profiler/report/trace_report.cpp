@@ -21,8 +21,7 @@ Writes FOLDER/report.html, and a file for Perfetto for each trace. The items are
 
 report::traced_run traced(const std::filesystem::path& folder, const std::string& name,
                           const std::string& file) {
-    report::run row = {.task = {.variant = name}};
-    report::read_counts(row, file);
+    report::run row = {.task = {.variant = name}, .counts = trace::summarise(file)};
     row.task.backend = row.totals().source == trace::origin::simulated ? "sim" : "gpu";
     return {row, file,
             folder / (std::filesystem::path(name).filename().string() + ".perfetto.json")};

@@ -1,14 +1,10 @@
 TRACE_OBJECTS := $(call host_objects,$(wildcard support/profiler/trace/*.cpp))
 
-$(BUILD)/bin/show-trace: $(call host_objects,support/profiler/trace/show/main.cpp) $(TRACE_OBJECTS) \
-    $$(TEXT_OBJECTS) $(LINK_HOST)
-	$(link_host)
+$(call program,host,bin/show-trace): $(call host_objects,support/profiler/trace/show/main.cpp) \
+    $(TRACE_OBJECTS) $$(TEXT_OBJECTS)
 
-TESTS += $(BUILD)/tests/trace
-$(BUILD)/tests/trace: $(call host_objects,$(addprefix support/profiler/trace/,tests/trace_test.cpp \
-    tests/silence_test.cpp cupti/silence.cpp)) $(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
-    | $(BUILD)/bin/show-trace
-	$(link_host)
+$(call test,host,trace): $(call host_objects,$(addprefix support/profiler/trace/,tests/trace_test.cpp \
+    tests/silence_test.cpp cupti/silence.cpp)) $(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) | $(BUILD)/bin/show-trace
 
 # Used once for each record, and slow to optimise.
 $(call host_objects,support/profiler/trace/codec.cpp): EXTRA_FLAGS := -O1
@@ -38,11 +34,10 @@ $(mock_cupti)/libcupti.so: support/profiler/trace/tests/mock_cupti.cpp $(BUILD)/
 	$(call step,c++,$<) $(CXX) $(host_flags) -O0 $(cupti_includes) -shared -fPIC $< -o $(partial) && \
 	    $(publish) && ln -sf $(@F) $@.12 && ln -sf $(@F) $@.13
 $(mock_cupti)/program: private LIBS += -Xlinker --wrap=main -ldl
-$(mock_cupti)/program: $(filter %/cupti_program.cpp.o,$(cupti_tests)) \
-    $(call cupti_objects,traced_main) $(CUPTI_OBJECTS) $(TRACE_OBJECTS) $(LINK_HOST)
-	$(link_host)
+$(call program,host,mock_cupti/program): $(filter %/cupti_program.cpp.o,$(cupti_tests)) \
+    $(call cupti_objects,traced_main) $(CUPTI_OBJECTS) $(TRACE_OBJECTS)
 
-FULL_TESTS += $(if $(HAVE_CUPTI),$(BUILD)/tests/trace_cupti)
-$(BUILD)/tests/trace_cupti: $(filter %_test.cpp.o,$(cupti_tests)) $(call cupti_objects,decode) \
-    $(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) | $(mock_cupti)/libcupti.so $(mock_cupti)/program
-	$(link_host)
+ifneq ($(HAVE_CUPTI),)
+$(call full_test,host,trace_cupti): $(filter %_test.cpp.o,$(cupti_tests)) $(call cupti_objects,decode) \
+    $(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) | $(mock_cupti)/libcupti.so $(mock_cupti)/program
+endif

@@ -23,6 +23,7 @@ void count(traffic& sum, int from, int to, std::uint64_t size_bytes, std::uint64
 void summary::add(const record& next) {
     if (const auto* first = std::get_if<header>(&next)) {
         source = first->source;
+        platform = first->platform;
         observed = coverage(*first);
         has_paging = observed.has(counter::h2d_migrations) &&
                      observed.has(counter::d2h_migrations) && observed.has(counter::cpu_faults) &&
@@ -31,6 +32,8 @@ void summary::add(const record& next) {
         if (source == origin::simulated) modelled_seconds = 1e-9 * last->elapsed_ns;
     } else if (std::holds_alternative<kernel>(next)) {
         ++kernel_count;
+    } else if (const auto* used = std::get_if<usage>(&next)) {
+        remote_bytes += used->remote_bytes;
     } else if (const auto* taken = std::get_if<faults>(&next)) {
         (taken->processor == cpu ? cpu_faults : gpu_faults) += taken->count;
     } else if (const auto* event = std::get_if<driver_event>(&next)) {

@@ -22,6 +22,7 @@ struct traffic {
 
 struct summary {
     origin source = origin::simulated;
+    std::string platform = {};
     // If false, some of the faults and migrations below are unknown. Never show those as zero.
     bool has_paging = true;
     coverage observed = {};  // says which, and why
@@ -32,7 +33,10 @@ struct summary {
     traffic migrations = {};  // of managed pages, whatever the cause
     traffic total = {};       // both together
     std::uint64_t kernel_count = 0;
-    std::optional<double> modelled_seconds = {};  // only the simulator gives one
+
+    // Only the simulator gives these.
+    std::optional<double> modelled_seconds = {};
+    std::uint64_t remote_bytes = 0;  // that kernels used in place, across the bus
 
     // Only CUPTI gives these.
     std::uint64_t thrashing_count = 0;

@@ -1,18 +1,10 @@
 // No test here can reach the real address: the script has none of its own, and make gets a mock
 // curl.
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "official_data/tests/server.hpp"
-#include "system/files.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 
 namespace {
-
-namespace fs = std::filesystem;
-using Catch::Matchers::ContainsSubstring;
 
 // A data set of two files, with its checksums and its archive.
 struct sample : os::scratch_folder {
@@ -50,17 +42,13 @@ struct sample : os::scratch_folder {
     fs::path work = path() / "my data.download";
 };
 
-void require_curl() {
-    if (os::run({"sh", "-c", "command -v curl"}).status != 0) SKIP("curl is not installed");
-}
-
 void check_refused(const os::process_result& result, const std::string& reason) {
     CHECK(result.status == 1);
     CHECK_THAT(result.errors, ContainsSubstring(reason));
 }
 
 TEST_CASE("a download survives cut connections, and sends no byte twice") {
-    require_curl();
+    testing::require_program("curl");
     const sample data;
     server host(data.packed);
     host.bytes_per_connection = data.packed.size() / 3;
@@ -71,7 +59,7 @@ TEST_CASE("a download survives cut connections, and sends no byte twice") {
 }
 
 TEST_CASE("a download that stopped goes on the next time") {
-    require_curl();
+    testing::require_program("curl");
     const sample data;
     server host(data.packed);
     host.bytes_per_connection = host.bytes_in_all = 1000;
@@ -99,7 +87,7 @@ TEST_CASE("a download that stopped goes on the next time") {
 }
 
 TEST_CASE("a server that always hangs up and has no ranges is given up on") {
-    require_curl();
+    testing::require_program("curl");
     const sample data;
     server host(data.packed);
     host.has_ranges = false;
@@ -108,7 +96,7 @@ TEST_CASE("a server that always hangs up and has no ranges is given up on") {
 }
 
 TEST_CASE("a wrong archive installs nothing, and only a downloaded one is dropped") {
-    require_curl();
+    testing::require_program("curl");
     sample data;
     std::string reason;
     SECTION("a changed file") {
@@ -147,8 +135,7 @@ TEST_CASE("what is already there is never touched") {
 
 TEST_CASE("make data takes an archive on disk, and then downloads nothing") {
     const sample data;
-    os::write_file(data / "bin/curl", "#!/bin/sh\necho 'curl was called' >&2\nexit 6\n");
-    fs::permissions(data / "bin/curl", fs::perms::owner_all);
+    testing::write_script(data / "bin/curl", "echo 'curl was called' >&2; exit 6");
     const auto make_data = [&](const std::string& archive) {
         return os::run(
             {"make", "-C", testing::root_folder(), "data", "DATA=" + data.target.string(),

@@ -1,21 +1,14 @@
 // The study as make runs it: with a mock for the GPU's program, and with the real simulator.
 
 #include <algorithm>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 #include <span>
 
-#include "system/files.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 #include "text/csv.hpp"
 
 namespace {
 
-namespace fs = std::filesystem;
-using Catch::Matchers::ContainsSubstring;
-using words = std::vector<std::string>;
 using record = std::map<std::string, std::string>;
 
 // Explicit makes 1000 events/s for each stream. A task's trials are 10% slow, right and 10% fast.
@@ -43,13 +36,13 @@ struct bench : os::scratch_folder {
         fs::permissions(path() / "mock", fs::perms::owner_all);
     }
 
-    os::process_result step(const std::string& name, words more = {}) const {
+    os::process_result step(const std::string& name, strings more = {}) const {
         more.insert(more.begin(), {testing::build_folder() / "bin/study", name, home});
         return os::run(more,
                        {.environment = {{"CUDA_VISIBLE_DEVICES", "3,5"}, {"GPU_TRACE", "stray"}}});
     }
 
-    os::process_result plan(words more) const {
+    os::process_result plan(strings more) const {
         const fs::path data = testing::build_folder() / "data/study";
         more.insert(more.end(), {"--backend", "gpu", "--gpuProgram", path() / "mock", "--gpuData",
                                  data, "--simProgram", testing::build_folder() / "sim/pixeltrack",
@@ -58,10 +51,10 @@ struct bench : os::scratch_folder {
     }
 
     std::vector<record> rows() const {
-        const std::vector<words> lines = text::from_csv(os::read_file(home / "study.csv"), ',');
-        const words& columns = lines.front();
+        const std::vector<strings> lines = text::from_csv(os::read_file(home / "study.csv"), ',');
+        const strings& columns = lines.front();
         std::vector<record> found;
-        for (const words& cells : std::span(lines).subspan(1, lines.size() - 2)) {
+        for (const strings& cells : std::span(lines).subspan(1, lines.size() - 2)) {
             REQUIRE(cells.size() == columns.size());
             found.emplace_back();
             for (std::size_t i = 0; i < cells.size(); ++i) found.back()[columns[i]] = cells[i];
@@ -87,7 +80,7 @@ std::ptrdiff_t lines_in(const std::string& text) {
     return std::ranges::count(text, '\n');
 }
 
-os::process_result make(words command) {
+os::process_result make(strings command) {
     command.insert(command.begin(), {"make", "-C", testing::root_folder()});
     return os::run(command, {.environment = {{"MAKEFLAGS", std::nullopt}}});
 }
@@ -166,7 +159,7 @@ TEST_CASE("MANAGED=off leaves only explicit on the GPU, and each part has its ow
 
 TEST_CASE("tasks that fail, differ or are missing are named and left out, and can be run again") {
     const bench test;
-    const words flags = {"--concurrency", "1", "--batchSize", "1", "--trials", "1"};
+    const strings flags = {"--concurrency", "1", "--batchSize", "1", "--trials", "1"};
     REQUIRE(test.plan(flags).status == 0);
     CHECK(test.step("gather").status == 1);
     CHECK(test.row({{"task", "2"}})["status"] == "missing");
@@ -191,7 +184,7 @@ TEST_CASE("tasks that fail, differ or are missing are named and left out, and ca
 
 TEST_CASE("an earlier study is kept, and never continued with another program") {
     const bench test;
-    const words flags = {"--variants", "explicit", "--trials", "1"};
+    const strings flags = {"--variants", "explicit", "--trials", "1"};
     REQUIRE(test.plan(flags).status == 0);
     REQUIRE(test.step("run", {"1"}).status == 0);
     os::write_file(test / "mock", std::string(mock_program) + "# rebuilt\n");

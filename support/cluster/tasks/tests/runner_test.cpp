@@ -1,15 +1,9 @@
 // The task runner, with a job whose steps only repeat a word.
 
 #include "tasks/runner.hpp"
-
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
-
-#include "system/files.hpp"
+#include "testing/testing.hpp"
 
 using namespace tasks;
-using Catch::Matchers::ContainsSubstring;
-using strings = std::vector<std::string>;
 
 namespace {
 

@@ -2,14 +2,10 @@
 #include <unistd.h>
 
 #include <array>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <csignal>
 
-#include "system/files.hpp"
-#include "system/process.hpp"
+#include "testing/testing.hpp"
 
-using Catch::Matchers::ContainsSubstring;
 using namespace std::chrono_literals;
 
 TEST_CASE("a process's two streams and its status come back") {
@@ -92,5 +88,5 @@ TEST_CASE("an unfinished file leaves the old one alone, and nothing else behind"
     os::write_file(folder / "table", "old");
     os::output_file(folder / "table").write("half of the ne");
     CHECK(os::read_file(folder / "table") == "old");
-    CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
+    CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == 1);
 }

@@ -13,7 +13,7 @@ fs::path last_two(const fs::path& path) {
 }
 
 // Empty if it cannot be a source.
-std::string text_of(const handed_file& file) {
+std::string source_in(const handed_file& file) {
     const bool is_fit = file.kind == handed_file::state::readable && file.path.ends_with(".cu") &&
                         fs::file_size(file.stored) <= max_source_bytes;
     return is_fit ? workbook::as_source(os::read_file(file.stored)) : "";
@@ -31,7 +31,7 @@ std::optional<std::string> claim_as_solution(const handed_file& file, const file
     const bool is_in_place = folder.parent_path().parent_path().filename() == "solutions";
     const std::string ours =
         fs::exists(chosen.solution()) ? workbook::read_source(chosen.solution()) : "";
-    const std::string theirs = text_of(file);
+    const std::string theirs = source_in(file);
     const std::string doubt = "it lies where the course's own solution does.";
     if (std::ranges::count(all, (folder / "answers.txt").string(), &handed_file::path) != 0)
         return is_in_place && (ours.empty() || tokens_of(theirs) == tokens_of(ours)) ? "" : doubt;
@@ -59,7 +59,7 @@ std::optional<std::string> shipped_code::claim_to(const handed_file& file,
     bool has_namesake = false;
     for (const fs::path& each : cuda_files_) {
         if (!file.path.ends_with(".cu") || last_two(each) != last_two(file.path)) continue;
-        if (workbook::read_source(each) == text_of(file)) return "";
+        if (workbook::read_source(each) == source_in(file)) return "";
         has_namesake = true;
     }
     fs::path parent;

@@ -1,13 +1,10 @@
 // make autograder, against a mock of Gradescope's folders.
 
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "classroom/tests/archives.hpp"
 #include "classroom/tests/small_class.hpp"
 #include "tasks/store.hpp"
 
 using namespace classroom;
-using Catch::Matchers::ContainsSubstring;
 
 namespace {
 
@@ -41,9 +38,7 @@ TEST_CASE("the autograder builds from its zip alone, and writes Gradescope's res
     for (const char* name : {"WORKBOOK_SITE", "WORKBOOK_HOME", "DEPS"})
         container.environment[name] = {};
     container.environment["NVCC"] = "no-nvcc";
-    const os::process_result setup = os::run({"bash", "source/setup.sh"}, container);
-    INFO(setup.errors);
-    REQUIRE(setup.status == 0);
+    testing::passed(os::run({"bash", "source/setup.sh"}, container));
     CHECK_FALSE(fs::exists(home / "source/course/solutions"));
 
     const auto results = [&] {

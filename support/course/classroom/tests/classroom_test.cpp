@@ -1,14 +1,10 @@
 // What an instructor types: make grade, make handout and make workspace.
 
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "classroom/formats.hpp"
 #include "classroom/tests/made_up_class.hpp"
 #include "classroom/tests/small_class.hpp"
-#include "testing/paths.hpp"
 
 using namespace workbook;
-using Catch::Matchers::ContainsSubstring;
 using classroom::own_file;
 using classroom::small_class;
 using classroom::solution;
@@ -16,7 +12,7 @@ using classroom::starter;
 
 namespace {
 
-os::process_result make_in(const fs::path& folder, std::vector<std::string> command) {
+os::process_result make_in(const fs::path& folder, strings command) {
     command.insert(command.begin(), {"make", "BACKEND=sim", "NVCC=no-nvcc"});
     return os::run(command, {.environment = {{"WORKBOOK_HOME", {}}}, .directory = folder});
 }
@@ -27,11 +23,10 @@ TEST_CASE("a class with a loop, a crash, missing files and CRLF gets the right g
     solution();
     const classroom::made_up_class students(
         4, {exercise_named("first_kernel"), exercise_named("explicit_copies")});
-    const os::process_result result = sandbox().make(
-        {"grade", "EX=first_kernel,explicit_copies", "WORKBOOK_SECONDS=1",
-         "SUBMISSIONS=" + students.submissions().string(), "GRADES=" + students.grades().string()});
-    INFO(result.output);
-    REQUIRE(result.status == 0);
+    testing::passed(
+        sandbox().make({"grade", "EX=first_kernel,explicit_copies", "WORKBOOK_SECONDS=1",
+                        "SUBMISSIONS=" + students.submissions().string(),
+                        "GRADES=" + students.grades().string()}));
     CHECK(students.mistakes().empty());
     CHECK_THAT(os::read_file(students.grades() / "junit.xml"),
                ContainsSubstring(R"(<testsuites tests="8" failures="4" errors="0">)") &&
@@ -43,12 +38,10 @@ TEST_CASE("a class of 60 gets the same gradebook from each platform's download",
     const classroom::made_up_class students(
         60, {exercise_named("first_kernel"), exercise_named("explicit_copies")});
     const auto grade = [&](const fs::path& submissions) {
-        const os::process_result result = sandbox().make(
-            {"grade", "EX=first_kernel,explicit_copies", "WORKBOOK_SECONDS=1",
-             "SUBMISSIONS=" + submissions.string(), "ROSTER=" + students.roster().string(),
-             "GRADES=" + students.grades().string()});
-        INFO(result.output);
-        REQUIRE(result.status == 0);
+        testing::passed(sandbox().make({"grade", "EX=first_kernel,explicit_copies",
+                                        "WORKBOOK_SECONDS=1", "SUBMISSIONS=" + submissions.string(),
+                                        "ROSTER=" + students.roster().string(),
+                                        "GRADES=" + students.grades().string()}));
         CHECK(students.mistakes().empty());
         return os::read_file(students.grades() / "gradebook.csv");
     };
@@ -157,8 +150,7 @@ TEST_CASE("a machine that cannot check fails nobody", "[full]") {
     const small_class students;
     students.hand_in("one/first_kernel.cu", solution());
     // It compiles make's small probe, and no exercise.
-    os::write_file(students / "nvcc", "#!/bin/sh\ncase $* in *first_kernel*) exit 1; esac\n");
-    fs::permissions(students / "nvcc", fs::perms::owner_all);
+    testing::write_script(students / "nvcc", "case $* in *first_kernel*) exit 1; esac");
     CHECK(students.grade({"NVCC=" + (students / "nvcc").string()}).status != 0);
     CHECK_THAT(os::read_file(students / "out/gradebook.csv"), ContainsSubstring(",cannot run,"));
     CHECK_THAT(os::read_file(students / "out/junit.xml"), ContainsSubstring("errors=\"1\""));

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <clocale>
 
 #include "classroom/flags.hpp"
@@ -14,8 +13,6 @@
 #include "workbook/grading/text.hpp"
 
 using namespace classroom;
-using Catch::Matchers::ContainsSubstring;
-using Catch::Matchers::StartsWith;
 using grading::replaced;
 
 namespace {
@@ -323,7 +320,7 @@ TEST_CASE("a roster never guesses between namesakes") {
 }
 
 TEST_CASE("only a long answer is flagged as a copy") {
-    const auto flags_of = [](const std::string& name, const std::vector<std::string>& sources,
+    const auto flags_of = [](const std::string& name, const strings& sources,
                              const std::string& team = "") {
         static const shipped_code course;
         copy_finder copies(workbook::exercise_named(name), course);

@@ -1,13 +1,10 @@
 // No grade is lost or misplaced, whatever happens between one make grade and the next.
 
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <future>
 
 #include "classroom/tests/small_class.hpp"
 
 using namespace classroom;
-using Catch::Matchers::ContainsSubstring;
-using Catch::Matchers::EndsWith;
 
 TEST_CASE("grading again checks only what has changed, and keeps the last grades") {
     const small_class students;
@@ -49,9 +46,7 @@ TEST_CASE("a mark is not reused once the checker or the simulator has changed") 
                         "SUBMISSIONS=" + (students / "in").string(), "BUILD=" + build.string(),
                         "WORKBOOK_SECONDS=10", "MEMORY_MIB=2048"});
     };
-    const os::process_result first = tool("all");
-    INFO(first.errors);
-    REQUIRE(first.status == 0);
+    testing::passed(tool("all"));
     for (const char* part : {"exercises/first_kernel/test", "lib/libcudasim.a", "bin/simcc",
                              "include/simcc/cuda_runtime.h"}) {
         CAPTURE(part);
@@ -134,13 +129,13 @@ TEST_CASE("grades of version 1 are gathered as they were stored, and kept by the
 
 TEST_CASE("make clean keeps grades and studies, of any version") {
     const os::scratch_folder build;
-    const std::vector<std::string> kept = {"grades/gradebook.csv",
-                                           "grades/earlier/1/junit.xml",
-                                           "week [2]/a/plan.txt",
-                                           "week [2]/a/marks/1",
-                                           "study/plan.json",
-                                           "study/tasks/1.json",
-                                           ".made"};
+    const strings kept = {"grades/gradebook.csv",
+                          "grades/earlier/1/junit.xml",
+                          "week [2]/a/plan.txt",
+                          "week [2]/a/marks/1",
+                          "study/plan.json",
+                          "study/tasks/1.json",
+                          ".made"};
     for (const std::string& each : kept) os::write_file(build / each, "");
     os::write_file(build / "objects/a.o", "");
     os::write_file(build / "profile/plan.json", "{\n \"job\": \"profile\"\n}");

@@ -9,15 +9,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <catch2/generators/catch_generators.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <future>
 
 #include "classroom/tests/small_class.hpp"
 #include "workbook/grading/text.hpp"
 
 using namespace classroom;
-using Catch::Matchers::ContainsSubstring;
 using grading::replaced;
 
 namespace {
@@ -28,8 +25,7 @@ constexpr std::uint32_t landlock = 444;
 // Grades on a machine that lacks some system calls. A filter holds for one thread, and its
 // children.
 os::process_result grade_without(const std::vector<std::uint32_t>& calls,
-                                 const small_class& students,
-                                 const std::vector<std::string>& more = {}) {
+                                 const small_class& students, const strings& more = {}) {
     return std::async(
                std::launch::async,
                [&] {

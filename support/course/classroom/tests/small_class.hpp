@@ -1,14 +1,11 @@
 // An instructor of the tests' own, whose class hands in first_kernel.
 #pragma once
 
-#include <catch2/catch_test_macros.hpp>
-
+#include "testing/testing.hpp"
 #include "workbook/tests/answers.hpp"
 #include "workbook/tests/sandbox.hpp"
 
 namespace classroom {
-
-namespace fs = std::filesystem;
 
 inline const std::string own_file = "01_basics/01_first_kernel/first_kernel.cu";
 
@@ -31,7 +28,7 @@ public:
     }
 
     // A variable in `more` replaces the usual one.
-    os::process_result grade(std::vector<std::string> more = {}, const std::string& goal = "grade",
+    os::process_result grade(strings more = {}, const std::string& goal = "grade",
                              const os::process_options& options = {}) const {
         more.insert(more.begin(), {goal, "EX=first_kernel", "GRADES=" + (path() / "out").string(),
                                    "SUBMISSIONS=" + (path() / "in").string()});

@@ -1,14 +1,7 @@
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/generators/catch_generators.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <sstream>
 
-#include "system/files.hpp"
-#include "system/process.hpp"
 #include "testing/nvcc.hpp"
-#include "testing/paths.hpp"
-
-using Catch::Matchers::ContainsSubstring;
+#include "testing/testing.hpp"
 
 namespace {
 
@@ -66,7 +59,7 @@ TEST_CASE("a __managed__ variable is refused when linked, and again when run") {
     const auto refused = link_managed_variable("off", folder / "program");
     CHECK(refused.status != 0);
     CHECK_THAT(refused.errors, ContainsSubstring("managed_variable.cu.o"));
-    CHECK_FALSE(std::filesystem::exists(folder / "program"));
+    CHECK_FALSE(fs::exists(folder / "program"));
 
     REQUIRE(link_managed_variable("on", folder / "program").status == 0);
     const auto run = os::run({folder / "program"}, {{{"MANAGED", "off"}}});

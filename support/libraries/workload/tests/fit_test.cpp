@@ -1,16 +1,10 @@
 // The simulator's SIM_DEVICE_MEMORY stands in for a small card.
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <set>
 
 #include "memory/variant.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 #include "workload/fit.hpp"
-
-using Catch::Matchers::ContainsSubstring;
-using words = std::vector<std::string>;
 
 namespace {
 
@@ -24,7 +18,7 @@ std::size_t kept(workload::shrinkage shrink, std::size_t free_bytes, std::size_t
     return workload::fit(shrink, 512, least, size_of, [=] { return free_bytes; });
 }
 
-os::process_result run_on(const std::string& card, words command, const words& more) {
+os::process_result run_on(const std::string& card, strings command, const strings& more) {
     command.front() = testing::build_folder() / "sim" / command.front();
     command.insert(command.end(), {"--warmup", "0", "--trials", "1"});
     command.insert(command.end(), more.begin(), more.end());
@@ -33,9 +27,7 @@ os::process_result run_on(const std::string& card, words command, const words& m
 
 // The size and the digest, without the kernel's speed.
 std::string results_of(const os::process_result& ended) {
-    INFO(ended.errors);
-    REQUIRE(ended.status == 0);
-    return ended.output.substr(0, ended.output.find("Kernel: "));
+    return testing::passed(ended).output.substr(0, ended.output.find("Kernel: "));
 }
 
 }  // namespace
@@ -57,16 +49,17 @@ TEST_CASE("a divisor that is given holds, whatever is free") {
 }
 
 TEST_CASE("on a small card every variant runs the same smaller problem") {
-    const std::vector<words> commands = {{"scale_vector", "--count", "600001"},
-                                         {"jacobi", "--height", "601", "--sweeps", "1"},
-                                         {"shared_table", "--channels", "600001", "--rounds", "1"},
-                                         {"sparse_lookup", "--entries", "1200001"}};
-    for (const words& command : commands) {
+    const std::vector<strings> commands = {
+        {"scale_vector", "--count", "600001"},
+        {"jacobi", "--height", "601", "--sweeps", "1"},
+        {"shared_table", "--channels", "600001", "--rounds", "1"},
+        {"sparse_lookup", "--entries", "1200001"}};
+    for (const strings& command : commands) {
         CAPTURE(command);
         CHECK_THAT(run_on("4M", command, {}).errors, ContainsSubstring("smaller size"));
         std::set<std::string> results = {results_of(run_on("4G", command, {"--shrink", "4"}))};
         for (const memory::variant each : memory::all_variants) {
-            const words flags = {"--shrink", "auto", "--memory", std::string(memory::name(each))};
+            const strings flags = {"--shrink", "auto", "--memory", std::string(memory::name(each))};
             results.insert(results_of(run_on("4M", command, flags)));
         }
         REQUIRE(results.size() == 1);
@@ -75,7 +68,7 @@ TEST_CASE("on a small card every variant runs the same smaller problem") {
 }
 
 TEST_CASE("on a small card the ACTS chain takes fewer events at once") {
-    const words command = {"acts_chain", "--batches", "1", "--events", "8", "--tracks", "100"};
+    const strings command = {"acts_chain", "--batches", "1", "--events", "8", "--tracks", "100"};
     CHECK_THAT(results_of(run_on("4M", command, {"--shrink", "auto", "--memory", "managed"})),
                ContainsSubstring("Size: batches of 2 x 100 tracks fitted per block, cut to fit"));
 }

@@ -1,19 +1,14 @@
 #include <algorithm>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <vector>
 
 #include "system/digest.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 #include "workload/inputs.hpp"
 #include "workload/trials.hpp"
 
-using Catch::Matchers::ContainsSubstring;
-
 namespace {
 
-os::process_result jacobi_with(std::vector<std::string> arguments) {
+os::process_result jacobi_with(strings arguments) {
     arguments.insert(arguments.begin(), testing::build_folder() / "sim/jacobi");
     return os::run(arguments);
 }
@@ -59,7 +54,7 @@ TEST_CASE("every run is checked, and none inherits the results of another") {
 }
 
 TEST_CASE("a bad flag is explained, with status 2") {
-    const std::vector<std::vector<std::string>> mistakes = {
+    const std::vector<strings> mistakes = {
         {"--width", "2"},       {"--width", "-5"},      {"--width", "12x"},
         {"--trials", "0"},      {"--tolerance", "nan"}, {"--tolerance", "-1"},
         {"--memory", "pinned"}, {"--no-such-flag"},     {"--sweeps", "99999999999999999999"}};

@@ -258,7 +258,6 @@ private:
         event& use = add_sum(event_kind::usage, call, used.allocation);
         use.size_bytes = used.read_bytes + used.written_bytes;
         use.count = used.remote_bytes;
-        if (is_shown_) made_.remote_bytes += used.remote_bytes;
     }
 
     // Any other call still ends a stretch of host code.

@@ -74,7 +74,6 @@ struct event {
 struct history {
     trace::header header = {};
     trace::summary totals = {};
-    std::uint64_t remote_bytes = 0;
     std::uint64_t start_ns = 0;
     std::uint64_t end_ns = 0;
     std::vector<place> places = {{}};                          // the first is no place

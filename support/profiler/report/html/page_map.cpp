@@ -12,7 +12,7 @@ extern "C" const char page_map_html[];
 namespace report {
 namespace {
 
-constexpr std::size_t most_arrays = 10;
+constexpr std::size_t most_bands = 10;
 constexpr int gap_height = 8;
 
 struct look {
@@ -66,7 +66,7 @@ page::markup page_map_of(const history& past, const std::vector<account>& accoun
     std::uint64_t largest_bytes = 0;
     for (const account& each : accounts) {
         const std::uint64_t size_bytes = past.arrays[each.array].size_bytes;
-        if (size_bytes == 0 || array_count++ >= most_arrays) continue;
+        if (size_bytes == 0 || array_count++ >= most_bands) continue;
         events_of[each.array] = {};
         largest_bytes = std::max(largest_bytes, size_bytes);
     }
@@ -96,8 +96,8 @@ page::markup page_map_of(const history& past, const std::vector<account>& accoun
     return page::render(
         page_map_html,
         {{"chart", map.figure("Page map: where each part of each array lives, against time")},
-         {"is_cut", array_count > most_arrays},
-         {"shown", most_arrays},
+         {"is_cut", array_count > most_bands},
+         {"shown", most_bands},
          {"count", with_commas(array_count)}});
 }
 

@@ -2,6 +2,7 @@
 // empty.
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <vector>
 
@@ -39,5 +40,9 @@ page::axis time_axis(const history& past);
 page::markup timeline_of(const history& past, const detail& fineness);
 page::markup page_map_of(const history& past, const std::vector<account>& accounts,
                          const detail& fineness);
+
+// A file of its own in the Trace Event format, which ui.perfetto.dev and chrome://tracing open.
+// Unlike the page, it holds every event.
+void write_perfetto(const history& past, const std::filesystem::path& file);
 
 }  // namespace report

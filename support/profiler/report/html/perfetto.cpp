@@ -1,10 +1,9 @@
-#include "report/html/perfetto.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include "report/html/parts.hpp"
 #include "report/html/words.hpp"
 #include "system/files.hpp"
 #include "trace/codec.hpp"

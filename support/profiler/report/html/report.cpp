@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "report/html/parts.hpp"
-#include "report/html/perfetto.hpp"
 #include "report/html/words.hpp"
 #include "system/files.hpp"
 #include "trace/file.hpp"
@@ -64,7 +63,7 @@ page::fields section_of(const section& part, std::size_t number, const fs::path&
             const history past = history_of(records, part.within);
             write_perfetto(part.within.empty() ? past : history_of(records), each.perfetto);
             platform = past.header.platform;
-            row.counts = counts{past.totals, past.remote_bytes, platform};
+            row.counts = past.totals;
             panel = panel_of(past, most_bytes_a_run);
         }
         const std::size_t kept_bytes = std::min<std::size_t>(row.output.size(), 2000);

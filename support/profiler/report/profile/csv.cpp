@@ -45,7 +45,7 @@ std::vector<text::cell> cells_of(const run& row) {
             {"measured_events_per_second", or_empty(row.printed.events_per_second)},
             {"measured_kernel_gb_per_second", or_empty(row.printed.kernel_gb_per_second)},
             {"digest", row.printed.digest},
-            {"platform", row.counts ? row.counts->platform : ""},
+            {"platform", row.totals().platform},
             {"command", command_line(row.task.command)},
             {"note", note},
             {"format_version", std::to_string(csv_format_version)},

@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 #include <sstream>
 #include <stdexcept>
 
 #include "tasks/fingerprint.hpp"
+#include "text/parse.hpp"
 
 namespace report {
 namespace {
@@ -16,10 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 int whole_number(const std::string& setting, const std::string& text) {
-    int value = -1;
-    const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, value).ptr == end && value >= 0 && value <= 1000)
-        return value;
+    if (const auto value = text::number_in(text, 0, 1000)) return *value;
     throw std::invalid_argument(setting + " takes a whole number up to 1000, not '" + text + "'");
 }
 

@@ -4,21 +4,19 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cmath>
 #include <csignal>
 #include <iomanip>
 #include <sstream>
 #include <stdexcept>
 
+#include "text/parse.hpp"
+
 namespace report {
 namespace {
 
 std::optional<double> number_after(std::string_view line, std::string_view marker) {
-    const std::string_view word = between(line, marker, " ");
-    double value = 0;
-    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-    if (error != std::errc() || stop != word.data() + word.size()) return std::nullopt;
-    return value;
+    return text::number_in(between(line, marker, " "), -HUGE_VAL, HUGE_VAL);
 }
 
 std::string why_failed(const os::process_result& process) {

@@ -30,7 +30,7 @@ std::vector<trial> execute(run& result, const std::vector<std::string>& command,
 
 void simulate(run& result, const fs::path& trace_file) {
     const trial done = execute(result, result.task.command, 1, trace_file).front();
-    read_counts(result, trace_file);
+    result.counts = trace::summarise(trace_file);
     // Any time that it printed is how long the simulation took.
     result.printed = {.digest = done.printed.digest, .size = done.printed.size};
     result.remarks = done.errors;
@@ -61,7 +61,7 @@ void count_on_gpu(run& result, const fs::path& trace_file) {
     try {
         const std::string errors = execute(result, command, 1, trace_file).front().errors;
         result.why_uncounted = between(errors, "GPU_TRACE: ", "\n");
-        if (result.why_uncounted.empty()) read_counts(result, trace_file);
+        if (result.why_uncounted.empty()) result.counts = trace::summarise(trace_file);
     } catch (const std::exception& error) {
         result.why_uncounted = fmt::format("under CUPTI, {}", error.what());
     }
@@ -76,7 +76,7 @@ run kept_run(const task& work, const std::optional<tasks::json>& kept, const fs:
                .remarks = kept->at("remarks"),
                .printed = read_figures(kept->at("figures").get<std::string>()),
                .why_uncounted = kept->at("why_uncounted")};
-    if (kept->at("is_counted")) read_counts(result, file_for(work, folder, ".trace"));
+    if (kept->at("is_counted")) result.counts = trace::summarise(file_for(work, folder, ".trace"));
     return result;
 }
 

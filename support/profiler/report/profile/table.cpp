@@ -159,9 +159,7 @@ std::string heading_of(const group& members) {
     std::string place = work.is_simulated() ? "in the simulator" : "on the GPU";
     const auto traced =
         std::ranges::find_if(members, [](const run* row) { return row->counts.has_value(); });
-    if (traced != members.end()) {
-        place += fmt::format(" (platform {})", (*traced)->counts.value_or(counts{}).platform);
-    }
+    if (traced != members.end()) place += " (platform " + (*traced)->totals().platform + ")";
     return fmt::format("Stage {}: {}, {}\n", work.stage, work.workload, place);
 }
 

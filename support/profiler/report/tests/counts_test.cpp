@@ -1,16 +1,11 @@
 // What the table, results.csv and the page say of absent counts, and of the problem's size.
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "report/html/report.hpp"
 #include "report/profile/program.hpp"
 #include "report/profile/results.hpp"
 #include "report/tests/mock.hpp"
 
-using Catch::Matchers::ContainsSubstring;
 using trace::counter;
-using words = std::vector<std::string>;
 
 namespace {
 
@@ -18,8 +13,7 @@ struct outputs {
     std::string table, csv, page, perfetto;
 };
 
-outputs outputs_of(const std::vector<report::run>& runs,
-                   const std::filesystem::path& trace_file = {}) {
+outputs outputs_of(const std::vector<report::run>& runs, const fs::path& trace_file = {}) {
     const os::scratch_folder folder;
     report::section part = {.title = "toy"};
     for (const report::run& each : runs)
@@ -38,8 +32,8 @@ outputs measured(const std::vector<trace::gap>& gaps, bool (*is_lost)(const trac
     records.insert(records.end() - 1, extra.begin(), extra.end());
     const os::scratch_folder folder;
     mock::write_trace(folder / "trace", records);
-    report::run row = {.task = {"01", "toy", "managed", "gpu"}};
-    report::read_counts(row, folder / "trace");
+    const report::run row = {.task = {"01", "toy", "managed", "gpu"},
+                             .counts = trace::summarise(folder / "trace")};
     return outputs_of({row}, folder / "trace");
 }
 
@@ -107,7 +101,7 @@ TEST_CASE("the size that ran is shown, and runs of different sizes are not ranke
 }
 
 TEST_CASE("repeats keep the size that the first run chose") {
-    const words command = {
+    const strings command = {
         "sh",
         "-c",
         "echo Result digest: 1; echo \"Size: 2 floats, cut (--shrink 16)\"; echo \"$2\" >&2",
@@ -119,5 +113,5 @@ TEST_CASE("repeats keep the size that the first run chose") {
     CHECK(trials[0].errors == "auto\n");
     CHECK(trials[1].errors == "16\n");
     CHECK(report::at_size_of({.size = "8 floats"}, command).back() == "1");
-    CHECK(report::at_size_of({.size = "8 floats"}, {"other"}) == words{"other"});
+    CHECK(report::at_size_of({.size = "8 floats"}, {"other"}) == strings{"other"});
 }

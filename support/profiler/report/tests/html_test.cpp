@@ -1,14 +1,10 @@
 // The parts of report.html, on made-up traces. pages_test.cpp has real programs and a browser.
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "report/analysis/residency.hpp"
 #include "report/html/parts.hpp"
 #include "report/html/report.hpp"
 #include "report/tests/mock.hpp"
 
-using Catch::Matchers::ContainsSubstring;
 using namespace report;
 
 namespace {

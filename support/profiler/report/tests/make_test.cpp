@@ -1,27 +1,18 @@
 // `make profile` as a user types it. The makefiles and the tool are real; the build folder is a
 // scratch one whose programs are mocks, and so are nvidia-smi and nvcc.
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <cstdlib>
 #include <sstream>
 
 #include "report/tests/mock.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
-
-using Catch::Matchers::ContainsSubstring;
-namespace fs = std::filesystem;
 
 namespace {
-
-using words = std::vector<std::string>;
 
 class machine {
 public:
     explicit machine(bool has_gpu) {
-        mock::write_script(folder / "path/nvidia-smi", has_gpu ? "echo 9.0" : "exit 9");
-        mock::write_script(folder / "path/nvcc", "echo release 13.0; echo sm_90");
+        testing::write_script(folder / "path/nvidia-smi", has_gpu ? "echo 9.0" : "exit 9");
+        testing::write_script(folder / "path/nvcc", "echo release 13.0; echo sm_90");
         mock::write_trace(folder / "mock.trace");
 
         os::write_file(kept("deps.mk"), "");
@@ -31,18 +22,18 @@ public:
         for (const std::string name : {"scale_vector", "jacobi", "shared_table", "sparse_lookup",
                                        "acts_chain", "pixeltrack"}) {
             const std::string common = "printf '[%s]' \"$@\"; echo; echo Result digest: 1; ";
-            mock::write_script(kept("sim/" + name), common + "cp ~/mock.trace \"$SIM_TRACE\"");
-            mock::write_script(kept("gpu/" + name), common + "echo Time: 1 seconds");
+            testing::write_script(kept("sim/" + name), common + "cp ~/mock.trace \"$SIM_TRACE\"");
+            testing::write_script(kept("gpu/" + name), common + "echo Time: 1 seconds");
         }
     }
 
-    os::process_result profile(const words& variables, const std::string& stage_folder = ".") {
+    os::process_result profile(const strings& variables, const std::string& stage_folder = ".") {
         return make("profile", variables, stage_folder);
     }
 
-    os::process_result make(const std::string& goal, const words& variables,
+    os::process_result make(const std::string& goal, const strings& variables,
                             const std::string& stage_folder = ".") {
-        words command = {"make", goal, "BUILD=" + build_.string(), "MAKE=make" + keep_flags_};
+        strings command = {"make", goal, "BUILD=" + build_.string(), "MAKE=make" + keep_flags_};
         std::istringstream flags(keep_flags_);
         for (std::string flag; flags >> flag;) command.push_back(flag);
         command.insert(command.end(), variables.begin(), variables.end());
@@ -58,8 +49,8 @@ public:
     }
 
     // The first four cells of each row of results.csv.
-    words runs() const {
-        words found;
+    strings runs() const {
+        strings found;
         std::istringstream lines(os::read_file(build_ / "profile/results.csv"));
         for (std::string line; std::getline(lines, line);) {
             if (!line.starts_with("stage,")) found.push_back(line.substr(0, line.find(",ok,")));
@@ -90,11 +81,9 @@ private:
 
 TEST_CASE("with no GPU, every variant of every stage runs in the simulator") {
     machine laptop(false);
-    const auto result = laptop.profile({});
-    INFO(result.errors);
-    REQUIRE(result.status == 0);
+    const auto result = testing::passed(laptop.profile({}));
     CHECK_THAT(result.output, ContainsSubstring("BACKEND=auto chose sim: this machine has no"));
-    const words runs = laptop.runs();
+    const strings runs = laptop.runs();
     REQUIRE(runs.size() >= 25);
     CHECK(runs.front() == "01,scale_vector,explicit,sim");
     CHECK(runs.back() == "04,pixeltrack,prefetch_advise,sim");
@@ -106,28 +95,25 @@ TEST_CASE("with no GPU, every variant of every stage runs in the simulator") {
 TEST_CASE("a stage's folder and VARIANTS narrow the profile") {
     machine laptop(false);
     REQUIRE(laptop.profile({"VARIANTS=advise,explicit,advise"}, "02_managed").status == 0);
-    CHECK(laptop.runs() == words{"02,jacobi,explicit,sim", "02,jacobi,advise,sim"});
+    CHECK(laptop.runs() == strings{"02,jacobi,explicit,sim", "02,jacobi,advise,sim"});
 }
 
 TEST_CASE("a GPU is used unless something says otherwise") {
     machine node(true);
-    const auto run = [&](words variables) {
+    const auto run = [&](strings variables) {
         variables.insert(variables.end(), {"STAGE=02", "VARIANTS=explicit,prefetch"});
-        const auto result = node.profile(variables);
-        INFO(result.errors);
-        REQUIRE(result.status == 0);
-        return result.output;
+        return testing::passed(node.profile(variables)).output;
     };
 
     CHECK_THAT(run({}), ContainsSubstring("BACKEND=auto chose gpu"));
-    CHECK(node.runs() == words{"02,jacobi,explicit,gpu", "02,jacobi,prefetch,gpu"});
+    CHECK(node.runs() == strings{"02,jacobi,explicit,gpu", "02,jacobi,prefetch,gpu"});
 
     run({"BACKEND=sim"});
-    CHECK(node.runs() == words{"02,jacobi,explicit,sim", "02,jacobi,prefetch,sim"});
+    CHECK(node.runs() == strings{"02,jacobi,explicit,sim", "02,jacobi,prefetch,sim"});
 
     CHECK_THAT(run({"BACKEND=gpu", "MANAGED=off"}),
                ContainsSubstring("MANAGED=off: the managed variants run in the simulator"));
-    CHECK(node.runs() == words{"02,jacobi,explicit,gpu", "02,jacobi,prefetch,sim"});
+    CHECK(node.runs() == strings{"02,jacobi,explicit,gpu", "02,jacobi,prefetch,sim"});
 }
 
 TEST_CASE("DATA stays text") {
@@ -149,7 +135,7 @@ TEST_CASE("DATA stays text") {
 
 TEST_CASE("a mistake is refused by name, before anything runs") {
     machine laptop(false);
-    const std::vector<std::pair<words, std::string>> mistakes = {
+    const std::vector<std::pair<strings, std::string>> mistakes = {
         {{"BACKEND=gpu"}, "CANNOT RUN  BACKEND=gpu, but this machine has no NVIDIA driver"},
         {{"BACKEND=cpu"}, "BACKEND=cpu has no GPU memory to profile"},
         {{"STAGE=5"}, "STAGE=5 is not known"},
@@ -174,7 +160,7 @@ TEST_CASE("a plan is not taken for the profile of one exercise") {
 
 TEST_CASE("a failed run fails the make") {
     machine laptop(false);
-    mock::write_script(laptop.folder / "build/sim/jacobi", "exit 1");
+    testing::write_script(laptop.folder / "build/sim/jacobi", "exit 1");
     const auto result = laptop.profile({"VARIANTS=managed"});
     CHECK(result.status != 0);
     CHECK_THAT(result.output, ContainsSubstring("FAILED  jacobi managed on sim"));
@@ -196,8 +182,8 @@ TEST_CASE("where the toolkit has CUPTI, a GPU's runs are traced, and can be comp
 
 TEST_CASE("NVIDIA's tools get their flags, and under MANAGED=off only explicit") {
     machine node(true);
-    mock::write_script(node.folder / "path/nsys", "echo \"$@\"");
-    mock::write_script(node.folder / "path/compute-sanitizer", "echo \"$@\"; exit 1");
+    testing::write_script(node.folder / "path/nsys", "echo \"$@\"");
+    testing::write_script(node.folder / "path/compute-sanitizer", "echo \"$@\"; exit 1");
 
     REQUIRE(node.make("nsys", {"STAGE=02"}).status == 0);
     CHECK_THAT(node.log("nsys/jacobi.advise"),

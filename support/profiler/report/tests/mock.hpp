@@ -1,22 +1,16 @@
 // Stand-ins for workloads, so that the profile can be tested with no GPU and no long build.
 #pragma once
 
-#include <filesystem>
 #include <string>
 
-#include "system/files.hpp"
+#include "testing/testing.hpp"
 #include "trace/file.hpp"
 
 namespace mock {
 
-inline void write_script(const std::filesystem::path& path, const std::string& body) {
-    os::write_file(path, "#!/bin/sh\n" + body + "\n");
-    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
-}
-
 // 3 CPU and 5 GPU faults; 1000 bytes copied and 4096 migrated to the GPU; 8192 migrated back;
 // 12 used in place; 2.5 ms.
-inline void write_trace(const std::filesystem::path& path, bool has_paging = true) {
+inline void write_trace(const fs::path& path, bool has_paging = true) {
     constexpr auto migrate = trace::paging_effect::migrate;
     trace::writer file(path, {.platform = "linux", .has_paging = has_paging});
     file.write(trace::faults{.processor = trace::cpu, .count = 3});
@@ -67,8 +61,7 @@ inline std::vector<trace::record> ping_pong(const std::string& name, std::uint64
     return records;
 }
 
-inline void write_trace(const std::filesystem::path& path,
-                        const std::vector<trace::record>& records) {
+inline void write_trace(const fs::path& path, const std::vector<trace::record>& records) {
     trace::writer file(path, std::get<trace::header>(records.front()));
     for (std::size_t i = 1; i + 1 < records.size(); ++i) file.write(records[i]);
     file.finish(std::get<trace::footer>(records.back()));

@@ -2,18 +2,12 @@
 
 #include <unistd.h>
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/generators/catch_generators.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <nlohmann/json.hpp>
 
 #include "report/tests/mock.hpp"
-#include "testing/paths.hpp"
 #include "workbook/tests/sandbox.hpp"
 
-using Catch::Matchers::ContainsSubstring;
 using nlohmann::json;
-namespace fs = std::filesystem;
 
 namespace {
 
@@ -27,8 +21,7 @@ std::string between(const std::string& text, const std::string& start, const std
 std::string report_on(const os::scratch_folder& folder, const std::vector<trace::record>& records,
                       int run_count) {
     mock::write_trace(folder / "trace", records);
-    std::vector<std::string> command = {testing::build_folder() / "bin/trace-report", folder.path(),
-                                        "test"};
+    strings command = {testing::build_folder() / "bin/trace-report", folder.path(), "test"};
     for (int i = 0; i < run_count; ++i)
         command.insert(command.end(), {"--trace", std::to_string(i), folder / "trace"});
     REQUIRE(os::run(command).status == 0);
@@ -55,7 +48,7 @@ json seen_by_chromium(std::string page, bool is_dark, int width) {
     const std::size_t policy = page.find("<meta http-equiv");
     page.replace(policy, page.find('\n', policy) - policy, probe);
     os::write_file(elsewhere / "copy.html", page);
-    std::vector<std::string> command = {
+    strings command = {
         "chromium",
         "--headless",
         "--disable-gpu",
@@ -70,12 +63,8 @@ json seen_by_chromium(std::string page, bool is_dark, int width) {
         "--dump-dom",
         "file://" + (elsewhere / "copy.html").string()};
     if (geteuid() == 0) command.emplace_back("--no-sandbox");
-    os::process_result result;
-    try {
-        result = os::run(command, {.time_limit = std::chrono::minutes(2)});
-    } catch (const std::system_error&) {
-        SKIP("chromium is not installed");
-    }
+    testing::require_program("chromium");
+    const os::process_result result = os::run(command, {.time_limit = std::chrono::minutes(2)});
     INFO(result.errors);
     return json::parse(between(result.output, "<title>", "</title>"));
 }
@@ -84,9 +73,7 @@ json seen_by_chromium(std::string page, bool is_dark, int width) {
 
 TEST_CASE("the report alone shows both causes of migration in the jacobi_migrations starter") {
     const workbook::sandbox student;
-    const auto result = student.make({"profile", "EX=jacobi_migrations"});
-    INFO(result.output);
-    REQUIRE(result.status == 0);
+    testing::passed(student.make({"profile", "EX=jacobi_migrations"}));
     const std::string page =
         os::read_file(student.home() / "profile/jacobi_migrations/report.html");
 

@@ -1,17 +1,10 @@
 // The profile tool, given shell commands in place of workloads.
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <sstream>
 
 #include "report/tests/mock.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
 #include "text/digits.hpp"
 #include "text/numbers.hpp"
-
-using Catch::Matchers::ContainsSubstring;
-using Catch::Matchers::StartsWith;
 
 namespace {
 
@@ -24,10 +17,8 @@ constexpr auto gpu_program = R"(echo Result digest: abc1
     else echo Time: 9 seconds; )";
 constexpr auto with_trace = "cp gpu.trace \"$GPU_TRACE\"; fi";
 
-using words = std::vector<std::string>;
-
-void write_gpu_trace(const std::filesystem::path& path, std::uint64_t h2d_bytes,
-                     std::uint64_t d2h_bytes, const std::string& refusal = "") {
+void write_gpu_trace(const fs::path& path, std::uint64_t h2d_bytes, std::uint64_t d2h_bytes,
+                     const std::string& refusal = "") {
     trace::writer file(path, {.source = trace::origin::measured,
                               .platform = "H0",
                               .has_paging = refusal.empty(),
@@ -42,7 +33,7 @@ public:
     profile() { mock::write_trace(folder / "mock.trace"); }
 
     void add(const std::string& variant, const std::string& backend, const std::string& script,
-             const words& settings = {}) {
+             const strings& settings = {}) {
         runs_.insert(runs_.end(), {"--run", "01", "toy", variant, backend});
         runs_.insert(runs_.end(), settings.begin(), settings.end());
         runs_.insert(runs_.end(), {"sh", "-c", script});
@@ -51,11 +42,11 @@ public:
         add(variant, "sim", std::string(leave_trace) + print_digest);
     }
 
-    os::process_result tool(words arguments) const {
+    os::process_result tool(strings arguments) const {
         arguments.insert(arguments.begin(), testing::build_folder() / "bin/profile");
         return os::run(arguments, {.directory = folder.path()});
     }
-    os::process_result run(words arguments = {"all", "out", "--again"}) const {
+    os::process_result run(strings arguments = {"all", "out", "--again"}) const {
         arguments.insert(arguments.end(), runs_.begin(), runs_.end());
         return tool(arguments);
     }
@@ -65,7 +56,7 @@ public:
     os::scratch_folder folder;
 
 private:
-    words runs_;
+    strings runs_;
 };
 
 }  // namespace
@@ -156,7 +147,7 @@ TEST_CASE("a program that times itself once is repeated, and the median is taken
 
 TEST_CASE("a GPU's bytes must equal the simulator's, but for a workload's slack on the way back") {
     const auto compare = [](std::uint64_t h2d_bytes, std::uint64_t d2h_bytes,
-                            const words& settings) {
+                            const strings& settings) {
         profile toy;
         write_gpu_trace(toy.folder / "gpu.trace", h2d_bytes, d2h_bytes);
         toy.add_good("explicit");
@@ -182,7 +173,7 @@ TEST_CASE("runs that are done apart gather into the same results") {
     const std::string csv = toy.csv();
     const std::string page = toy.report();
 
-    std::filesystem::remove_all(toy.folder / "out");
+    fs::remove_all(toy.folder / "out");
     REQUIRE(toy.run({"plan", "out"}).status == 0);
     CHECK_THAT(toy.tool({"list", "out"}).output,
                ContainsSubstring("\n3\tgpu\t120\ttoy explicit on gpu\n"));
@@ -200,7 +191,7 @@ TEST_CASE("runs that are done apart gather into the same results") {
 
 TEST_CASE("a profile goes on only with the same programs and settings, and the last is kept") {
     profile toy;
-    mock::write_script(toy.folder / "program", std::string(leave_trace) + print_digest);
+    testing::write_script(toy.folder / "program", std::string(leave_trace) + print_digest);
     toy.add("advise", "sim", "exit 1");
     const auto run = [&](const std::string& platform) {
         setenv("SIM_PLATFORM", platform.c_str(), 1);
@@ -213,7 +204,7 @@ TEST_CASE("a profile goes on only with the same programs and settings, and the l
     const std::string first = toy.csv();
     CHECK_THAT(run("linux"), !ContainsSubstring("toy managed") && ContainsSubstring("toy advise"));
     CHECK_THAT(run("kepler"), ContainsSubstring("toy managed"));
-    mock::write_script(toy.folder / "program", "exit 2");
+    testing::write_script(toy.folder / "program", "exit 2");
     CHECK_THAT(run("kepler"), ContainsSubstring("toy managed"));
     CHECK(os::read_file(toy.folder / "out/earlier/1/results.csv") == first);
 }
@@ -222,11 +213,11 @@ TEST_CASE("every variant and the traced run keep the size that the first run cho
     profile toy;
     write_gpu_trace(toy.folder / "gpu.trace", 700, 30);
     // Its free memory falls with every run.
-    mock::write_script(toy.folder / "toy", R"sh(echo $2 >>asked
+    testing::write_script(toy.folder / "toy", R"sh(echo $2 >>asked
         n=$2; [ $n = auto ] && n=$(($(wc -l <asked) + 1))
         echo "Size: few (--shrink $n)"; )sh" + std::string(gpu_program) +
-                                               with_trace);
-    words command = {"all", "out", "--again"};
+                                                  with_trace);
+    strings command = {"all", "out", "--again"};
     for (const char* variant : {"explicit", "managed"}) {
         command.insert(command.end(), {"--run", "01", "toy", variant, "gpu", "traced=", "./toy",
                                        "--shrink", "auto"});

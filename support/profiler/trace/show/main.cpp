@@ -36,7 +36,6 @@ private:
     void print_flows() const;
 
     trace::summary totals_;
-    std::string platform_;
     bool has_any_paging_ = true;
     std::map<std::uint32_t, std::string> names_;
     std::map<std::uint32_t, std::string> places_;
@@ -46,7 +45,6 @@ private:
 void digest::add(const trace::record& next) {
     totals_.add(next);
     if (const auto* first = std::get_if<trace::header>(&next)) {
-        platform_ = first->platform;
         has_any_paging_ = first->has_paging;
     } else if (const auto* made = std::get_if<trace::allocation>(&next)) {
         names_[made->id] = made->name.empty() ? fmt::format("allocation {}", made->id) : made->name;
@@ -94,7 +92,7 @@ void digest::print_traffic(const char* label, const trace::traffic& moved, trace
 void digest::print() const {
     using enum trace::counter;
     const bool is_simulated = totals_.source == trace::origin::simulated;
-    fmt::print("{} on {}\n", is_simulated ? "Simulated" : "Measured", platform_);
+    fmt::print("{} on {}\n", is_simulated ? "Simulated" : "Measured", totals_.platform);
     fmt::print("  kernels      {}\n", count_text(kernels, totals_.kernel_count));
     print_traffic("copies", totals_.copies, copies, copies);
     if (has_any_paging_) {

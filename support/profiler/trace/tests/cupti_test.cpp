@@ -1,18 +1,13 @@
 // No GPU is involved: the records are built from the structures of the CUPTI that is installed.
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <catch2/matchers/catch_matchers_vector.hpp>
 #include <map>
 
-#include "system/files.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 #include "trace/cupti/decode.hpp"
 #include "trace/file.hpp"
 #include "trace/summary.hpp"
 
-using Catch::Matchers::ContainsSubstring;
 using namespace trace;
 
 namespace {

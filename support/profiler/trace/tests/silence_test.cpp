@@ -2,18 +2,13 @@
 
 #include "trace/cupti/silence.hpp"
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <map>
 
-#include "system/files.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 #include "trace/codec.hpp"
 #include "trace/coverage.hpp"
 #include "trace/schema.hpp"
 
-using Catch::Matchers::ContainsSubstring;
 using namespace trace;
 
 namespace {

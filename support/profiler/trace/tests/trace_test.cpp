@@ -1,12 +1,8 @@
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
-
-#include "system/files.hpp"
+#include "testing/testing.hpp"
 #include "trace/codec.hpp"
 #include "trace/file.hpp"
 #include "trace/summary.hpp"
 
-using Catch::Matchers::ContainsSubstring;
 using namespace trace;
 
 TEST_CASE("a file gives back what was written") {
