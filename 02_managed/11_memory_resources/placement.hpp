@@ -1,6 +1,5 @@
-// The three kinds of memory that CUDA allocates.
 #pragma once
 
-#include <cstdint>
+#include "memory/placement.hpp"
 
-enum class placement : std::uint8_t { pinned, device, managed };
+using memory::placement;  // pinned, device or managed

@@ -1,14 +1,7 @@
-// Rows of different lengths, as a kernel sees them. Neither view owns anything.
+// Rows of doubles, in the views of support/libraries/containers/jagged_view.hpp.
 #pragma once
 
-struct row_view {
-    double* values;
-    int size;      // how many are in use
-    int capacity;  // how many there is room for
-};
+#include "containers/jagged_view.hpp"
 
-struct jagged_view {
-    row_view* rows;
-    int row_count;
-    int* dropped;  // how many values found their row full
-};
+using row_view = containers::row_view<double>;        // values, size and capacity
+using jagged_view = containers::jagged_view<double>;  // rows, row_count and dropped

@@ -1,6 +1,7 @@
 #include "containers/copier.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "memory/check.hpp"
 #include "memory/hints.hpp"
@@ -17,6 +18,11 @@ void copier::copy(void* to, const void* from, std::size_t size_bytes) const {
     } else {
         std::memmove(to, from, size_bytes);
     }
+}
+
+void copier::fetch(void* to, const void* from, std::size_t size_bytes) const {
+    copy(to, from, size_bytes);
+    wait();
 }
 
 void copier::set(void* to, int byte, std::size_t size_bytes) const {
@@ -41,6 +47,22 @@ void copier::prefetch(const void* start, std::size_t size_bytes, int processor) 
 
 void copier::wait() const {
     if (stream_) memory::check(cudaStreamSynchronize(*stream_), "waiting for a container's copy");
+}
+
+pending::pending(const copier& via, std::shared_ptr<const void> source)
+    : source_(std::move(source)) {
+    if (via.is_on_host()) return;
+    end_ = std::make_unique<memory::order_event>();
+    end_->record(via.stream());
+}
+
+// A destructor cannot throw. If the wait fails, so does the next CUDA call, which reports it.
+pending::~pending() {
+    if (end_) cudaEventSynchronize(end_->get());
+}
+
+void pending::wait() {
+    if (end_) std::exchange(end_, nullptr)->wait();
 }
 
 }  // namespace containers

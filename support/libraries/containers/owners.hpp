@@ -53,14 +53,15 @@ class jagged_data {
 public:
     explicit jagged_data(jagged_vector<T>& owner)
         : rows_(owner.size(), owner.get_allocator().resource()) {
-        for (std::size_t i = 0; i < owner.size(); ++i) rows_[i] = view_of(owner[i]);
+        for (std::size_t i = 0; i < owner.size(); ++i)
+            rows_[i] = {owner[i].data(), as_int(owner[i].size()), as_int(owner[i].size())};
     }
 
-    jagged_view<T> view() const& { return {rows_.data(), rows_.size()}; }
+    jagged_view<T> view() const& { return {rows_.data(), as_int(rows_.size()), nullptr}; }
     jagged_view<T> view() && = delete;
 
 private:
-    array<vector_view<T>> rows_;
+    mutable array<row_view<T>> rows_;  // kernels count their appends there
 };
 
 }  // namespace containers

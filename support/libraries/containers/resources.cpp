@@ -1,6 +1,7 @@
 #include "containers/resources.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cstdint>
 #include <utility>
 
@@ -14,7 +15,7 @@ constexpr std::size_t cuda_alignment = 256;
 
 }  // namespace
 
-cuda_resource::cuda_resource(memory::kind what, std::string name, memory::pool* cache,
+cuda_resource::cuda_resource(memory::placement what, std::string name, memory::pool* cache,
                              cudaStream_t stream)
     : what_(what), name_(std::move(name)), cache_(cache), stream_(stream) {}
 
@@ -75,10 +76,16 @@ void require_host_access(const std::pmr::memory_resource& resource, const char* 
         return require_host_access(counting->upstream(), user);
     }
     const auto* cuda = dynamic_cast<const cuda_resource*>(&resource);
-    if (cuda == nullptr || cuda->what() != memory::kind::device) return;
+    if (cuda == nullptr || cuda->what() != memory::placement::device) return;
     throw std::invalid_argument(std::string(user) +
                                 " was given device memory, which the host cannot touch. Use "
                                 "pinned or managed memory, or a buffer and a stream's copier.");
+}
+
+int as_int(std::size_t count) {
+    if (count <= INT_MAX) return static_cast<int>(count);
+    throw std::length_error("a jagged container cannot have " + std::to_string(count) +
+                            " rows, or elements in a row. Was the count negative?");
 }
 
 }  // namespace containers

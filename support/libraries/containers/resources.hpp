@@ -35,10 +35,10 @@ class cuda_resource final : public std::pmr::memory_resource {
 public:
     // Traces and errors call the allocations by `name`. With a `cache`, freed memory is used again,
     // and all work on the memory must be in `stream`.
-    explicit cuda_resource(memory::kind what, std::string name = "container",
+    explicit cuda_resource(memory::placement what, std::string name = "container",
                            memory::pool* cache = nullptr, cudaStream_t stream = nullptr);
 
-    memory::kind what() const { return what_; }
+    memory::placement what() const { return what_; }
 
 private:
     void* do_allocate(std::size_t size_bytes, std::size_t alignment) override;
@@ -49,7 +49,7 @@ private:
 
     memory::block_handle take(std::size_t size_bytes) const;
 
-    memory::kind what_;
+    memory::placement what_;
     std::string name_;
     memory::pool* cache_;
     cudaStream_t stream_;
@@ -84,5 +84,8 @@ private:
 
 // Throws std::invalid_argument, naming `user`, if this is one of the above and gives device memory.
 void require_host_access(const std::pmr::memory_resource& resource, const char* user);
+
+// A jagged_view counts in int. Throws std::length_error if `count` does not fit in one.
+int as_int(std::size_t count);
 
 }  // namespace containers

@@ -7,22 +7,25 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "containers/jagged_view.hpp"
+
 namespace containers {
 
 // Counts the appends that were tried. Past the capacity it goes on counting, so it is also the
 // overflow flag, and says how much room was needed.
 using counter = unsigned long long;
 
-template <class T>
+// `Count` is int for a row of a jagged_view.
+template <class T, class Count = counter>
 struct vector_view {
-    using counter_type = std::conditional_t<std::is_const_v<T>, const counter, counter>;
+    using counter_type = std::conditional_t<std::is_const_v<T>, const Count, Count>;
 
     T* data = nullptr;
     std::size_t capacity = 0;
     counter_type* appended = nullptr;  // null if the size is fixed, and so equals the capacity
 
     template <class U, class = std::enable_if_t<std::is_same_v<U, const T>>>
-    __host__ __device__ operator vector_view<U>() const {
+    __host__ __device__ operator vector_view<U, Count>() const {
         return {data, capacity, appended};
     }
 };
@@ -33,22 +36,15 @@ auto view_of(Owner& owner) {
     return vector_view<std::remove_pointer_t<decltype(owner.data())>>{owner.data(), owner.size()};
 }
 
-// Rows can grow, but their number cannot.
-template <class T>
-struct jagged_view {
-    const vector_view<T>* rows = nullptr;
-    std::size_t row_count = 0;
-};
-
-template <class T>
+template <class T, class Count = counter>
 class device_vector {
 public:
-    __host__ __device__ explicit device_vector(vector_view<T> view) : view_(view) {}
+    __host__ __device__ explicit device_vector(vector_view<T, Count> view) : view_(view) {}
 
     // While other threads append, this counts elements that may not have been written yet.
     __host__ __device__ std::size_t size() const {
-        const bool has_room = view_.appended != nullptr && *view_.appended < view_.capacity;
-        return has_room ? *view_.appended : view_.capacity;
+        const counter appended = view_.appended != nullptr ? *view_.appended : view_.capacity;
+        return appended < view_.capacity ? appended : view_.capacity;
     }
     __host__ __device__ std::size_t capacity() const { return view_.capacity; }
     __host__ __device__ T& operator[](std::size_t i) const { return view_.data[i]; }
@@ -58,7 +54,7 @@ public:
     // Counts `count` appends, and returns the first one's place. The caller writes those that lie
     // below the capacity. Any number of threads may claim at once, so the order varies between
     // runs.
-    __host__ __device__ counter claim(counter count) const {
+    __host__ __device__ counter claim(Count count) const {
         if (view_.appended == nullptr) return view_.capacity;
 #ifdef __CUDA_ARCH__
         return atomicAdd(view_.appended, count);
@@ -75,7 +71,7 @@ public:
     }
 
 private:
-    vector_view<T> view_;
+    vector_view<T, Count> view_;
 };
 
 // The elements that a view holds at this moment. Its size is read once, and cannot change.
@@ -85,14 +81,16 @@ struct device_array : device_vector<T> {
         : device_vector<T>({view.data, device_vector<T>(view).size()}) {}
 };
 
+// Rows can grow, but their number cannot. A full row's size goes on counting.
 template <class T>
 class jagged_device_vector {
 public:
     __host__ __device__ explicit jagged_device_vector(jagged_view<T> view) : view_(view) {}
 
     __host__ __device__ std::size_t size() const { return view_.row_count; }
-    __host__ __device__ device_vector<T> operator[](std::size_t row) const {
-        return device_vector<T>(view_.rows[row]);
+    __host__ __device__ device_vector<T, int> operator[](std::size_t i) const {
+        row_view<T>& row = view_.rows[i];
+        return device_vector<T, int>({row.values, std::size_t(row.capacity), &row.size});
     }
 
 private:

@@ -4,16 +4,16 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "memory/managed_budget.hpp"
+#include "memory/placement.hpp"
 
 namespace memory {
 
-enum class kind : std::uint8_t { device, pinned, managed };
+using kind = placement;
 
 // As a block's `only_stream`: managed memory is attached to the host, until its owner lends it.
 inline const auto host_only = reinterpret_cast<cudaStream_t>(-1);  // NOLINT(*-no-int-to-ptr)

@@ -193,7 +193,9 @@ void check_jagged(place& here) {
     SECTION("one allocation holds any rows, of which the first may be empty (173)") {
         for (const rows& values : {rows{{}, {1, 2}, {}, varied(1500), {3}, {}}, rows{{}}, rows{}}) {
             const std::size_t earlier_count = here.resource.allocation_count();
-            jagged_buffer<int> buffer(sizes_of(values), sizing::fixed, here.resource, via);
+            sizes capacities(values.size());
+            std::ranges::transform(values, capacities.begin(), std::ranges::size);
+            jagged_buffer<int> buffer(capacities, sizing::fixed, here.resource, via);
             CHECK(here.resource.allocation_count() - earlier_count == (values.empty() ? 0U : 1U));
             upload(values, buffer, via).wait();
             negate_rows(buffer.view(), here.stream);
@@ -229,8 +231,10 @@ void check_jagged(place& here) {
         distribute(input.view(), buffer.view(), here.stream);
         const std::vector<fill_level> levels = levels_of(buffer, via);
         CHECK((levels[0].size == 2 && levels[0].dropped == 1 && levels[1].dropped == 0));
-        CHECK(here.read(buffer.rows()[1]) == ints{5});
+        CHECK(here.read({buffer.rows()[1].values, levels[1].size}) == ints{5});
         CHECK_THROWS_AS(here.read(buffer), std::overflow_error);
+        buffer.clear(via);
+        CHECK((here.read(buffer) == rows(2)));
 
         jagged_buffer<int> fixed(sizes{2, 2}, sizing::fixed, here.resource, via);
         upload(rows{{1, 2}, {3, 4}}, fixed, via).wait();
@@ -281,6 +285,8 @@ TEST_CASE("a request that cannot be met throws, and leaves the resource usable")
                     out_of_memory);
     CHECK_THROWS_AS(vector_buffer<int>(-1, sizing::fixed, limited, here.via), std::length_error);
     CHECK_THROWS_AS(jagged_buffer<int>(sizes{SIZE_MAX, 2}, sizing::fixed, limited, here.via),
+                    std::length_error);
+    CHECK_THROWS_AS(jagged_buffer<char>(sizes{1UL << 31}, sizing::fixed, limited, here.via),
                     std::length_error);
     CHECK(vector_buffer<int>(25, sizing::fixed, limited, here.via).view().capacity == 25);
 }

@@ -1,8 +1,8 @@
 // What crosses the bus when a narrow cone reads a large map. It prints the table in the docs.
 
-#include <catch2/catch_test_macros.hpp>
 #include <cstdio>
 
+#include "testing/testing.hpp"
 #include "workload/tests/simulate.hpp"
 
 namespace {

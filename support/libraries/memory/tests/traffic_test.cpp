@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
 
 #include "memory/tests/probe.hpp"
 #include "memory/variant.hpp"
+#include "testing/testing.hpp"
 #include "workload/tests/simulate.hpp"
 
 namespace {
