@@ -48,8 +48,10 @@ void block::come_back() {
 }
 
 block::pause_reason block::run(std::uint64_t patience) {
-    pause_reason if_idle = pause_reason::stuck;
-    for (std::uint64_t idle_rounds = 0;;) {
+    // Threads that wait while others change things are most likely waiting for those.
+    constexpr std::uint64_t busy_rounds_in_an_idle_one = 16;
+    pause_reason reason = pause_reason::stuck;
+    for (std::uint64_t waited_rounds = 0;;) {
         unsigned live = 0;
         unsigned ready = 0;
         for (unsigned turn = 0; turn < warps_.size(); ++turn) run_warp(turn);
@@ -61,12 +63,10 @@ block::pause_reason block::run(std::uint64_t patience) {
         if (live == 0) break;
         if (ready == 0) release_barrier();
 
-        if (std::exchange(has_changed_, false)) {
-            if_idle = pause_reason::waiting;
-            has_waited_ = false;
-            idle_rounds = 0;
-        }
-        if (std::exchange(has_waited_, false) && ++idle_rounds >= patience) return if_idle;
+        if (!std::exchange(has_waited_, false)) continue;
+        if (has_changed_) reason = pause_reason::waiting;
+        waited_rounds += std::exchange(has_changed_, false) ? 1 : busy_rounds_in_an_idle_one;
+        if (waited_rounds / busy_rounds_in_an_idle_one >= patience) return reason;
     }
     if (short_barrier_) check_short_barrier();
     effort_.end_block(threads_.size(), running.effort);
@@ -243,12 +243,13 @@ void block::poll(std::uintptr_t address, bool has_changed) {
     constexpr unsigned wait_weight = 1024;
     constexpr unsigned repeat_weight = wait_weight / 16;
     thread& self = threads_[current_];
-    self.poll_weight +=
-        std::exchange(self.polled, address) == address && address != 0 ? repeat_weight : 1;
     if (has_changed) {
         has_changed_ = true;
-        self.poll_weight = 0;
+        if (address == self.polled) self.poll_weight = 0;
+        return;
     }
+    self.poll_weight +=
+        std::exchange(self.polled, address) == address && address != 0 ? repeat_weight : 1;
     if (self.poll_weight < wait_weight) return;
     self.poll_weight = 0;
     has_waited_ = checks_.has_waited = true;

@@ -120,8 +120,8 @@ private:
     void check_short_barrier() const;
     [[noreturn]] void diagnose_wrong_mask() const;
     [[noreturn]] void diagnose_stuck_warp(unsigned number) const;
-    [[noreturn]] void diagnose_barrier(unsigned waiting, const void* code, unsigned other,
-                                       const std::string& deed) const;
+    mistake divergent_barrier(unsigned waiting, const void* code, unsigned other,
+                              const std::string& deed) const;
 
     unsigned next_lane(unsigned lanes) const {
         return is_reversed_ ? std::bit_width(lanes) - 1 : first_lane(lanes);
@@ -142,7 +142,7 @@ private:
     unsigned warp_turn_ = 0;
     bool is_abandoned_ = false;
     bool has_waited_ = false;   // in this round
-    bool has_changed_ = false;  // in this round
+    bool has_changed_ = false;  // since the last round with a wait
 
     bool barrier_needs_all_ = false;
     int barrier_votes_ = 0;

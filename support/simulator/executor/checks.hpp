@@ -19,11 +19,19 @@ struct launch_checks {
     bool has_fences = false;
     bool has_waited = false;  // a thread has spun
 
+    bool has_uneven_loop = false;  // around a barrier, which has had its note
+
     // Tickets from atomics, and the clock, make results depend on the order with no mistake.
     bool has_tickets = false;
 
     // Of shared memory. It is kept until the launch ends, since a missing barrier may explain it.
     std::optional<mistake> unset_read;
+
+    // The first shuffle to read a lane that took no part.
+    std::optional<mistake> absent_lane;
+
+    // Of all that the threads have printed, in whatever order.
+    std::size_t printed_hash = 0;
 
     replay* replaying = nullptr;  // only in the process that runs the launch a second time
 };

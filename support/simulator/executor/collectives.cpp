@@ -5,6 +5,7 @@
 #include "simulator/executor/arithmetic.hpp"
 #include "simulator/executor/block.hpp"
 #include "simulator/executor/checks.hpp"
+#include "simulator/executor/replay.hpp"
 
 namespace cudasim {
 namespace {
@@ -32,6 +33,28 @@ unsigned source_lane(shuffle_kind kind, unsigned self, unsigned lane, unsigned w
             break;
     }
     return (self ^ distance) < first + width ? self ^ distance : self;
+}
+
+// CUDA leaves the value undefined, which is harmless if it goes unused. A replay gives another, to
+// see.
+unsigned long long from_absent_lane(unsigned source, const void* code) {
+    const sim::mode_scope unwatched(sim::mode::simulator);
+    sim::launch_checks& checks = *sim::running.checks;
+    if (checks.replaying != nullptr) {
+        constexpr unsigned long long large_as_any_type = 0x7b7b'7b7b'7b7b'7b7b;
+        return checks.replaying->varies_absent_lanes() ? large_as_any_type : 0;
+    }
+    if (!checks.absent_lane) {
+        checks.absent_lane = {
+            "absent_lane",
+            sim::the_machine().sites.at(code, sim::running.launch->site),
+            {sim::text(sim::current_thread_name(), " takes a value from lane ", source,
+                       ", which has no part in this shuffle."),
+             "CUDA does not say what that value is, and the launch's results depend on it."},
+            "keep every lane of the warp in the shuffle, and give the spare ones a value that "
+            "changes nothing, such as 0 for a sum."};
+    }
+    return 0;
 }
 
 }  // namespace
@@ -82,8 +105,8 @@ unsigned long long shuffle(shuffle_kind kind, unsigned mask, unsigned long long 
                            int width) noexcept {
     const sim::warp_meeting met = running_block().meet(mask, bits, __builtin_return_address(0));
     const unsigned source = source_lane(kind, sim::running_block->lane(), lane, width) % warp_size;
-    // CUDA leaves the value from an absent lane undefined.
-    return (met.lanes >> source & 1) != 0 ? met.values[source] : 0;
+    if ((met.lanes >> source & 1) != 0) return met.values[source];
+    return from_absent_lane(source, __builtin_return_address(0));
 }
 
 matching_lanes match(unsigned mask, unsigned long long bits) noexcept {

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "simulator/executor/block.hpp"
+#include "simulator/executor/checks.hpp"
+#include "simulator/executor/verdicts.hpp"
 
 namespace sim {
 namespace {
-
-constexpr const char* went_past = "went past it to the end of the kernel";
 
 std::string line_of(const void* code) {
     return where(the_machine().sites.at(code, 0));
@@ -23,9 +23,10 @@ void block::check_barrier() {
             const unsigned other = number * warp_size + lane;
             if (!leader) leader = other;
             if (threads_[other].line == threads_[*leader].line) return;
-            diagnose_barrier(*leader, threads_[*leader].code, other,
-                             "waits at another, at " +
-                                 where(the_machine().sites.at(threads_[other].code, launch_.site)));
+            diagnose_in_kernel(divergent_barrier(
+                *leader, threads_[*leader].code, other,
+                "waits at another, at " +
+                    where(the_machine().sites.at(threads_[other].code, launch_.site))));
         });
     }
     const thread& waiting = threads_[leader.value_or(0)];
@@ -34,14 +35,21 @@ void block::check_barrier() {
     if (std::exchange(ended_count_, 0) == 0 || !barrier_needs_all_) return;
 
     // Threads that skip all the rest of the kernel, as at a bounds check, might as well have
-    // returned. Those that leave a loop early have not, nor those that join the others again after
-    // a branch.
-    if (!is_new) diagnose_barrier(leader.value_or(0), waiting.code, last_ended_, went_past);
-    if (threads_[last_ended_].last_write != nullptr) {
+    // returned. CUDA promises nothing to those that leave a loop early, though a GPU does stop
+    // waiting for them.
+    if (!is_new) {
+        if (!std::exchange(checks_.has_uneven_loop, true)) {
+            blame_race();
+            note_in_kernel(divergent_barrier(leader.value_or(0), waiting.code, last_ended_,
+                                             "has left the loop and ended. That works on today's "
+                                             "GPUs, but CUDA does not promise it"));
+        }
+    } else if (threads_[last_ended_].last_write != nullptr) {
         short_barrier_ = {leader.value_or(0), waiting.code, waiting.last_write, last_ended_};
     }
 }
 
+// Those that join the others again after a branch have gone past the barrier.
 void block::check_short_barrier() const {
     const auto [waiting, code, write_before, absent] = short_barrier_.value_or(short_barrier());
     const void* const write_after = threads_[waiting].last_write;
@@ -49,19 +57,20 @@ void block::check_short_barrier() const {
     const std::string absent_line = line_of(threads_[absent].last_write);
     if (absent_line == line_of(write_after) &&
         (write_before == nullptr || absent_line != line_of(write_before))) {
-        diagnose_barrier(waiting, code, absent, went_past);
+        diagnose_in_kernel(
+            divergent_barrier(waiting, code, absent, "went past it to the end of the kernel"));
     }
 }
 
-void block::diagnose_barrier(unsigned waiting, const void* code, unsigned other,
-                             const std::string& deed) const {
+mistake block::divergent_barrier(unsigned waiting, const void* code, unsigned other,
+                                 const std::string& deed) const {
     threadIdx = threads_[waiting].index;
-    diagnose_in_kernel({"divergent_barrier",
-                        the_machine().sites.at(code, launch_.site),
-                        {text(current_thread_name(), " waits at this barrier."),
-                         text("Thread ", other, " of the same block ", deed, ".")},
-                        "move __syncthreads out of the branch or loop, so that every thread of "
-                        "the block reaches it equally often."});
+    return {"divergent_barrier",
+            the_machine().sites.at(code, launch_.site),
+            {text(current_thread_name(), " waits at this barrier."),
+             text("Thread ", other, " of the same block ", deed, ".")},
+            "move __syncthreads out of the branch or loop, so that every thread of "
+            "the block reaches it equally often."};
 }
 
 void block::diagnose_wrong_mask() const {

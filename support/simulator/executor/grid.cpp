@@ -8,6 +8,7 @@
 
 #include "simulator/executor/block.hpp"
 #include "simulator/executor/checks.hpp"
+#include "simulator/executor/replay.hpp"
 
 namespace sim {
 
@@ -19,7 +20,8 @@ std::uint64_t resident_block_limit(const kernel_launch& launch) {
 }
 
 bool run_grid(const kernel_launch& launch) {
-    const bool is_reversed = running.checks->replaying != nullptr;
+    const bool is_reversed =
+        running.checks->replaying != nullptr && running.checks->replaying->is_reversed();
     const std::uint64_t block_count = count_of(launch.grid);
     const std::uint64_t limit = resident_block_limit(launch);
     std::deque<std::unique_ptr<block>> waiting;

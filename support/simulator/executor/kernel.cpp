@@ -22,7 +22,7 @@ namespace sim {
 namespace {
 
 void note_unset_read() {
-    if (const auto held = std::exchange(running.checks->unset_read, {})) note(*held);
+    if (const auto held = std::exchange(running.checks->unset_read, {})) note_in_kernel(*held);
 }
 
 void run_and_judge(const kernel_launch& launch) {
@@ -32,7 +32,13 @@ void run_and_judge(const kernel_launch& launch) {
         const block_watchdog watchdog;
         has_ended = run_grid(launch);
     }
-    if (has_ended) judge_races(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    const double launch_s = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    if (has_ended) {
+        judge_races(launch_s);
+        judge_absent_lane(launch_s);
+    } else {
+        blame_race();
+    }
     note_unset_read();
 }
 
@@ -118,10 +124,17 @@ site_id current_device_site() {
 void diagnose_in_kernel(mistake found) {
     current_mode = mode::simulator;
     if (replay* const again = running.checks->replaying) again->fail(found);
+    blame_race();
     // Where a barrier is missing, an early read is that same mistake.
     if (found.cause != std::string_view("missing_barrier")) note_unset_read();
     found.facts.push_back(launch_fact());
     diagnose(found);
+}
+
+void note_in_kernel(mistake found) {
+    if (running.checks->replaying != nullptr) return;
+    found.facts.push_back(launch_fact());
+    note(found);
 }
 
 void abort_kernel(cudaError_t error) {

@@ -79,8 +79,9 @@ std::string launch_fact();
 // The line that the running thread has reached.
 site_id current_device_site();
 
-// Adds where the kernel was launched.
+// These add where the kernel was launched.
 [[noreturn]] void diagnose_in_kernel(mistake found);
+void note_in_kernel(mistake found);
 
 // Ends the kernel as a failed assertion does: later CUDA calls return `error`.
 [[noreturn]] void abort_kernel(cudaError_t error);

@@ -18,7 +18,7 @@ void launch_order::begin_block(block_order& times, std::uint64_t block_number,
     if (times.acquired_by_any_ != 0) times.threads_.clear();
     times.threads_.resize(thread_count);
     times.warps_.resize(warps_for(thread_count));
-    times.acquired_by_any_ = times.acquired_by_all_ = 0;
+    times.acquired_by_any_ = times.acquired_by_all_ = times.acquired_from_outside_ = 0;
     times.record_ = blocks_.size();
     blocks_.push_back({block_number});
     resume_block(times);
@@ -69,7 +69,9 @@ void launch_order::signal() {
     release(&releases::signal, true);
 }
 
-void launch_order::acquire(launch_time written_at) {
+void launch_order::acquire(launch_time written_at, bool is_from_shared_memory) {
+    if (!is_from_shared_memory)
+        block_->acquired_from_outside_ = std::max(block_->acquired_from_outside_, written_at);
     launch_time& own = block_->threads_[this_turn.own.thread()].acquired;
     own = std::max(own, written_at);
     block_->acquired_by_any_ = std::max(block_->acquired_by_any_, own);
@@ -101,6 +103,8 @@ order launch_order::of(stamp earlier) const {
         if (time < block_->barrier_ || earlier.thread() == this_turn.own.thread() || have_met) {
             return order::ordered;
         }
+    } else if (time >= block_->acquired_from_outside_) {
+        return order::none;
     }
     if (time >= std::max(own.acquired, block_->acquired_by_all_)) return order::none;
     if (is_released(&releases::fence, earlier, record)) return order::ordered;

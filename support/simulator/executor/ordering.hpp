@@ -61,6 +61,7 @@ class block_order {
     launch_time barrier_ = 0;
     launch_time acquired_by_any_ = 0;
     launch_time acquired_by_all_ = 0;
+    launch_time acquired_from_outside_ = 0;  // shared memory tells nothing of other blocks
     std::vector<thread> threads_;
     std::vector<warp> warps_;
 };
@@ -82,7 +83,7 @@ public:
 
     void fence(bool reaches_other_blocks);
     void signal();
-    void acquire(launch_time written_at);
+    void acquire(launch_time written_at, bool is_from_shared_memory = false);
 
     order of(stamp earlier) const;
 

@@ -95,7 +95,11 @@ __attribute__((always_inline)) inline bool try_read(const page_shadow& shadow, i
                 return false;
             }
             stamp& read = shadow.reads[first + i];
-            if (this_turn.plainly_follows(read)) read = this_turn.own.with(code);
+            if (this_turn.plainly_follows(read)) {
+                read = this_turn.own.with(code);
+            } else if (read.how() == manner::replaced_atomic) {
+                return false;
+            }
         }
     } else if (shadow.end - shadow.begin == page_bytes) {
         the_read_cache<size_bytes>.insert(shadow);

@@ -67,13 +67,22 @@ mistake unordered(const race& found, stamp blamed) {
         "do the two steps in two launches, or read from one array and write to another.");
 }
 
+std::string what_differs(const replay_result& again, const difference& seen) {
+    const std::string start = "Run again with its threads in the opposite order, the launch ";
+    if (again.has_failed()) return text(start, "meets ", again.failure.data(), ".");
+    if (seen.memory == nullptr) return start + "prints something else.";
+    return text(start, "leaves another value at offset ", seen.address - seen.memory->address,
+                " of ", name_of(*seen.memory), ".");
+}
+
 mistake forgotten_atomic(const race& found) {
     auto [first, second] = sides_of(found);
     first.deed = "reads and then writes";
     return account("forgotten_atomic", found, first, second,
                    text(" too, with no barrier between, so one update can be lost.",
                         found.is_volatile() ? " volatile does not prevent that." : ""),
-                   "use atomicAdd or another atomic, or give each thread an element of its own.");
+                   "use atomicAdd or another atomic, or give each thread an element of its own. If "
+                   "the two are steps of one algorithm, put a barrier between.");
 }
 
 mistake conflicting_writes(const race& found) {
@@ -81,8 +90,8 @@ mistake conflicting_writes(const race& found) {
     return account(
         "conflicting_writes", found, first, second,
         " too, with another value. Which one stays depends on the order.",
-        "give each thread an element of its own, or combine the values with an atomic. If "
-        "any of them will do, atomicExch says so.");
+        "give each thread an element of its own, combine the values with an atomic, or let only "
+        "one of the values be written. Only if any of them would do is this harmless.");
 }
 
 mistake missing_fence(const race& found) {

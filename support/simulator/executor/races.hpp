@@ -1,11 +1,7 @@
 // Finds pairs of accesses, by two threads of one launch, that nothing orders.
 //
-// Some pairs are mistakes whatever the program means by them, and are diagnosed at once:
-//   - reading what another thread wrote and then writing it back, which is a forgotten atomic;
-//   - a plain write beside another thread's atomicAdd;
-//   - in shared memory, a plain write beside any other thread's read or atomic.
-// The rest may be lock-free code that is right. They are collected, and verdicts.hpp judges them
-// when the launch has ended.
+// Most are only collected, and verdicts.hpp judges them when the launch has ended. Those that would
+// have it go on with garbage are diagnosed at once.
 #pragma once
 
 #include <optional>
@@ -25,7 +21,7 @@ enum class race_kind : std::uint8_t {
     read_and_atomic,
     write_and_atomic,
     two_writes,   // of different values
-    lost_update,  // through a volatile pointer, or in memory that has swaps
+    lost_update,  // a thread has read another's write, and written over it
 };
 
 // All the unordered pairs of two pieces of code, in one allocation.
@@ -44,9 +40,15 @@ struct race {
     bool is_in_one_warp;   // every pair
     bool is_in_one_block;  // some pair
     bool has_many_elements = false;
+    bool has_effect = false;      // some write of a pair is known to have changed the value
+    bool is_other_later = false;  // of the first pair
 
     bool is_volatile() const {
         return one.how() == manner::as_volatile || other.how() == manner::as_volatile;
+    }
+    bool is_plain_in_shared_memory() const {
+        return memory->kind == memory_kind::shared && kind == race_kind::read_and_write &&
+               !is_volatile() && !is_unfenced;
     }
     bool is_at(std::uintptr_t byte) const { return byte - address < sizeof(std::uint64_t); }
     bool is_like(const race& rival) const {
@@ -66,7 +68,7 @@ public:
     void check_atomic(const access& made, manner how, bool has_changed);
 
     void end_turn() {
-        if (doubtful_write_ || early_read_) settle();
+        if (doubtful_write_) settle_write();
     }
 
     const std::vector<race>& races() const { return races_; }
@@ -91,11 +93,12 @@ private:
     void check_read(const element& at, stamp own);
     void check_write(const element& at, stamp own);
     void check_overwrite(const element& at, stamp own, order overwritten);
+    void check_beside_plain_write(const element& at, stamp own, bool has_changed);
+    void replace_by_atomic(const element& at, stamp own);
     race pair(race_kind kind, const element& at, stamp one, stamp other, order found) const;
     void add(const race& found);
-    void add_if_value_changes(const race& found, const access& made);
+    void add_once_written(const race& found, const access& made);
     void settle_write();
-    void settle();
 
     launch_order& order_;
     std::vector<race> races_;
@@ -106,9 +109,6 @@ private:
     std::optional<access> doubtful_write_;
     std::vector<std::byte> old_bytes_;
     std::vector<race> doubtful_races_;
-
-    // Of shared memory. Whether it lacks a barrier or an atomic depends on what comes next.
-    std::optional<race> early_read_;
 };
 
 }  // namespace sim

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <set>
 
 #include "simulator/executor/grid.hpp"
 #include "simulator/executor/kernel.hpp"
@@ -52,6 +53,21 @@ stamp write_at(const page_shadow* shadow, std::uintptr_t address) {
 
 }  // namespace
 
+std::vector<std::uint64_t> flags_of(const shadow_store& shadows) {
+    std::map<std::uint64_t, std::uint64_t> written_bytes;
+    for (const page_shadow* each : shadows.all()) {
+        if (each->before == nullptr) continue;
+        const auto count = std::ranges::count_if(std::span(each->writes, each->element_count()),
+                                                 [](stamp write) { return bool(write); });
+        written_bytes[each->where->owner->serial] += count * each->element_bytes();
+    }
+    std::vector<std::uint64_t> flags;
+    for (const auto& [serial, size_bytes] : written_bytes) {
+        if (size_bytes != 0 && size_bytes <= sizeof(std::uint64_t)) flags.push_back(serial);
+    }
+    return flags;
+}
+
 replay_result run_again(std::span<const race> races, double first_run_s) {
     if (!can_be_undone(running.checks->shadows)) return {};
     void* const memory = mmap(nullptr, sizeof(replay_result), PROT_READ | PROT_WRITE,
@@ -71,39 +87,66 @@ replay_result run_again(std::span<const race> races, double first_run_s) {
 }
 
 void replay::run() {
-    // From here on, the first run's `before` holds its results.
     const launch_checks& first = *running.checks;
-    std::map<const page*, const page_shadow*> first_shadows;
-    for (const page_shadow* each : first.shadows.all()) {
-        if (each->before == nullptr) continue;
-        std::ranges::swap_ranges(each->bytes(), std::span(each->before, each->bytes().size()));
-        first_shadows[each->where] = each;
-    }
-    first.shadows.detach();
-
-    launch_checks second(shadow_store::new_memory());
-    second.replaying = this;
-    running.checks = &second;
-    if (!run_grid(*running.launch)) fail({"an assertion or a trap", running.launch->site, {}, ""});
-
-    for (const page_shadow* each : second.shadows.all()) {
-        if (each->before != nullptr && !first_shadows.contains(each->where))
-            compare(nullptr, each, first.order);
-    }
-    for (const auto& [place, each] : first_shadows) compare(each, place->shadow, first.order);
-    for (const race& found : second.races.races()) {
-        if (found.kind == race_kind::lost_update && !second.races.is_relinked(*found.memory))
-            result_.lost_update = found;
-        for (std::size_t i = 0; i < races_.size(); ++i) {
-            if (found.is_like(races_[i])) result_.findings[i].is_unfenced &= found.is_unfenced;
-        }
-    }
+    const launch_checks& second = undo_and_run(first);
+    compare(first, second);
     result_.is_conclusive = true;
+
+    // A read may lead on to a change in only one of the two orders.
+    if (std::exchange(is_reversed_, false) && is_looking_for_tests_) {
+        reads_.assign(max_block_size, {});
+        first_changes_.clear();
+        undo_and_run(second);
+    }
     _exit(0);
 }
 
-void replay::compare(const page_shadow* first, const page_shadow* second,
-                     const launch_order& first_order) {
+// From here on, the earlier run's `before` holds its results.
+const launch_checks& replay::undo_and_run(const launch_checks& earlier) {
+    for (const page_shadow* each : earlier.shadows.all()) {
+        if (each->before != nullptr)
+            std::ranges::swap_ranges(each->bytes(), std::span(each->before, each->bytes().size()));
+    }
+    earlier.shadows.detach();
+    running.checks = new launch_checks(shadow_store::new_memory());
+    running.checks->replaying = this;
+    if (!run_grid(*running.launch)) fail({"an assertion or a trap", running.launch->site, {}, ""});
+    return *running.checks;
+}
+
+void replay::compare(const launch_checks& first, const launch_checks& second) {
+    std::set<const page*> compared;
+    for (const page_shadow* each : first.shadows.all()) {
+        if (each->before == nullptr) continue;
+        compare_page(each, each->where->shadow, first.order);
+        compared.insert(each->where);
+    }
+    for (const page_shadow* each : second.shadows.all()) {
+        if (each->before != nullptr && !compared.contains(each->where))
+            compare_page(nullptr, each, first.order);
+    }
+    if (second.printed_hash != first.printed_hash &&
+        result_.anywhere.kind != difference_kind::other_value) {
+        result_.anywhere = {difference_kind::other_value};
+    }
+
+    for (const race& found : second.races.races()) {
+        if (found.kind == race_kind::lost_update && found.has_effect &&
+            !second.races.is_relinked(*found.memory)) {
+            result_.lost_update = found;
+        }
+        for (std::size_t i = 0; i < races_.size(); ++i) {
+            if (!found.is_like(races_[i])) continue;
+            result_.findings[i].is_unfenced &= found.is_unfenced;
+            result_.findings[i].has_effect |= found.has_effect;
+        }
+    }
+    const std::vector<std::uint64_t> flags = flags_of(second.shadows);
+    std::copy_n(flags.begin(), std::min(flags.size(), result_.flags.size()), result_.flags.begin());
+}
+
+void replay::compare_page(const page_shadow* first, const page_shadow* second,
+                          const launch_order& first_order) {
     const page_shadow& either = first != nullptr ? *first : *second;
     const std::span<const std::byte> now = either.bytes();
     if (std::memcmp(now.data(), either.before, now.size()) == 0) return;
@@ -125,6 +168,7 @@ void replay::compare(const page_shadow* first, const page_shadow* second,
                    first_order.block_number_of(a) == running.checks->order.block_number_of(b)) {
             found.kind = difference_kind::other_value;
         }
+        found.address -= found.address % either.element_bytes();
         if (found.kind > result_.anywhere.kind) result_.anywhere = found;
         for (std::size_t asked = 0; asked < races_.size(); ++asked) {
             difference& best = result_.findings[asked].in_own_memory;
@@ -178,23 +222,25 @@ void replay::note_change(const access& made, const allocation& memory) {
     const auto is_beside_atomic = [](const race& asked) {
         return asked.kind == race_kind::read_and_atomic;
     };
-    if (!is_looking_for_tests_ && std::ranges::all_of(races_, is_beside_atomic)) _exit(0);
+    if (!is_looking_for_tests_ &&
+        (result_.is_conclusive || std::ranges::all_of(races_, is_beside_atomic)))
+        _exit(0);
 }
 
 bool replay::is_known_test(const race& asked) const {
     return std::ranges::any_of(
         std::span(result_.tests).first(result_.test_count), [&](const test_read& known) {
-            return known.code_key == asked.one.code_key() &&
-                   (known.precedes_atomic || asked.kind != race_kind::read_and_atomic);
+            return known.code_key == asked.one.code_key() && known.suits(asked);
         });
 }
 
 void replay::note_wait() {
     result_.has_waited = true;
-    if (std::ranges::all_of(races_, &race::is_volatile)) _exit(0);
+    if (is_reversed() && std::ranges::all_of(races_, &race::is_volatile)) _exit(0);
 }
 
 void replay::fail(const mistake& found) {
+    if (result_.is_conclusive) _exit(0);
     std::string failure = text(found.cause, " at ", where(found.site));
     std::replace(failure.begin(), failure.begin() + std::strlen(found.cause), '_', ' ');
     failure.copy(result_.failure.data(), result_.failure.size() - 1);

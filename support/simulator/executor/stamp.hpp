@@ -9,8 +9,9 @@ namespace sim {
 
 enum class manner : std::uint8_t {
     plain,
-    replaced_write,  // a plain write, since replaced by an atomic. It is kept in the place of a
-                     // read
+    // A write that an atomic has replaced. It is kept in the place of a read.
+    replaced_write,
+    replaced_atomic,
     as_volatile,
     // The atomics.
     integer_sum,  // add, subtract, increment and decrement
@@ -21,6 +22,10 @@ enum class manner : std::uint8_t {
 
 constexpr bool is_atomic(manner how) {
     return how > manner::as_volatile;
+}
+
+constexpr bool is_replaced(manner how) {
+    return how == manner::replaced_write || how == manner::replaced_atomic;
 }
 
 // Of a launch. It advances at each block, barrier, warp operation, fence and atomic write.
@@ -35,12 +40,16 @@ public:
     constexpr explicit stamp(launch_time time, unsigned thread = 0)
         : bits_(std::uint64_t{time} << time_shift | std::uint64_t{thread} << thread_shift) {}
 
+    // These three give a copy with some parts set.
     stamp with(const void* code, manner how = manner::plain) const {
+        return with(reinterpret_cast<std::uintptr_t>(code) & code_mask, how);
+    }
+    stamp with(std::uint32_t code_key, manner how) const {
         stamp more = *this;
-        more.bits_ |= std::uint64_t{static_cast<std::uint8_t>(how)} << manner_shift |
-                      (reinterpret_cast<std::uintptr_t>(code) & code_mask);
+        more.bits_ |= std::uint64_t{static_cast<std::uint8_t>(how)} << manner_shift | code_key;
         return more;
     }
+    stamp as(manner other) const { return stamp(time(), thread()).with(code_key(), other); }
 
     explicit operator bool() const { return bits_ != 0; }
     bool operator<(stamp other) const { return bits_ < other.bits_; }
@@ -53,7 +62,6 @@ public:
     // The low bits of the code's address, which are enough to tell accesses apart.
     std::uint32_t code_key() const { return bits_ & code_mask; }
     static const void* code_of(std::uint32_t key);  // null in a program too large for that
-    const void* code() const { return code_of(code_key()); }
 
 private:
     static constexpr int manner_shift = 24;

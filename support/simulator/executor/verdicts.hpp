@@ -1,18 +1,17 @@
-// Decides which of a launch's races are mistakes.
-//
-// Much right code races: a search that marks what it has visited, a flag that ends a search, labels
-// that spread until nothing changes. So a race is diagnosed only on proof, which is that the launch
-// computes something else when it is run again in another order.
+// When a launch is run again, and when the verdicts on its races are given. judgement.hpp decides
+// them.
 #pragma once
 
 namespace sim {
 
-// Call it when the running launch has ended, before its shadows are detached.
+// Call these when the running launch has ended, before its shadows are detached.
 void judge_races(double launch_s);
+void judge_absent_lane(double launch_s);
 
-// A kernel that changes the array it tests may be meant to run until it changes nothing more, and
-// then the order does not matter. So its verdict waits for that, and this gives it if that never
-// came. It runs at exit by itself.
+// For a launch that cannot go on. Diagnoses a race that is likely to be why, if there is one.
+void blame_race();
+
+// Gives the verdicts that have been waiting for a pardon. It runs at exit by itself.
 void conclude_races();
 
 }  // namespace sim

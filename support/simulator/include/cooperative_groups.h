@@ -1,5 +1,5 @@
 // Cooperative groups up to a block: blocks, tiles of a warp, and the lanes that happen to be
-// together. A grid can give ranks but cannot be synchronised, since its blocks run one by one.
+// together. A grid can give ranks but cannot be synchronised.
 #pragma once
 
 #include "cuda_runtime.h"
@@ -74,12 +74,7 @@ public:
 
     template <typename T>
     CUDASIM_INLINE T shfl(T value, unsigned rank) const {
-        const unsigned source = lane_of(lanes_, rank % size());
-        unsigned words[(sizeof(T) + 3) / 4] = {};
-        __builtin_memcpy(words, &value, sizeof value);
-        for (unsigned& word : words) word = __shfl_sync(lanes_, word, source);
-        __builtin_memcpy(&value, words, sizeof value);
-        return value;
+        return from_lane(value, lane_of(lanes_, rank % size()));
     }
 
     template <typename T>
@@ -101,6 +96,16 @@ public:
     template <typename T>
     CUDASIM_INLINE unsigned match_any(T value) const {
         return by_rank(__match_any_sync(lanes_, value));
+    }
+
+protected:
+    template <typename T>
+    CUDASIM_INLINE T from_lane(T value, unsigned source) const {
+        unsigned words[(sizeof(T) + 3) / 4] = {};
+        __builtin_memcpy(words, &value, sizeof value);
+        for (unsigned& word : words) word = __shfl_sync(lanes_, word, source);
+        __builtin_memcpy(&value, words, sizeof value);
+        return value;
     }
 
 private:
@@ -134,6 +139,17 @@ public:
 
     static constexpr unsigned num_threads() { return Size; }
     static constexpr unsigned size() { return Size; }
+
+    // A tile has its full size even where the block ends short of it.
+    template <typename T>
+    CUDASIM_INLINE T shfl(T value, unsigned rank) const {
+        return from_lane(value, detail::lane() / Size * Size + rank % Size);
+    }
+
+    template <typename T>
+    CUDASIM_INLINE T shfl_down(T value, unsigned distance) const {
+        return shfl(value, thread_rank() + (thread_rank() + distance < Size ? distance : 0));
+    }
 
     template <typename T>
     CUDASIM_INLINE T shfl_xor(T value, unsigned bits) const {

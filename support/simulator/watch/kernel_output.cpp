@@ -2,20 +2,36 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
+#include <string_view>
 
+#include "simulator/executor/checks.hpp"
 #include "simulator/executor/kernel.hpp"
 #include "simulator/executor/verdicts.hpp"
+
+namespace {
+
+int print_in_kernel(const char* format, std::va_list arguments) {
+    const sim::mode_scope unwatched(sim::mode::simulator);
+    sim::the_machine().last_printer = sim::running.work->identity();
+    char* printed = nullptr;
+    const int size_bytes = vasprintf(&printed, format, arguments);
+    if (size_bytes < 0) return size_bytes;
+    sim::running.checks->printed_hash += std::hash<std::string_view>()(printed);
+    std::fwrite(printed, 1, size_bytes, stdout);
+    std::free(printed);
+    return size_bytes;
+}
+
+}  // namespace
 
 extern "C" {
 
 int __wrap_printf(const char* format, ...) {
-    if (sim::current_mode == sim::mode::device) {
-        const sim::mode_scope unwatched(sim::mode::simulator);
-        sim::the_machine().last_printer = sim::running.work->identity();
-    }
     std::va_list arguments;
     va_start(arguments, format);
-    const int result = std::vprintf(format, arguments);
+    const int result = sim::current_mode == sim::mode::device ? print_in_kernel(format, arguments)
+                                                              : std::vprintf(format, arguments);
     va_end(arguments);
     return result;
 }

@@ -70,8 +70,7 @@ void check_kernel_read(const access& read) {
         for (page_shadow* each : running.checks->shadows.all()) {
             if (each->where->owner == &memory) each->set_words = nullptr;
         }
-        if (running.checks->replaying != nullptr) return;
-        note(unset_in_kernel(read, memory, ", which nothing has set.", unset_advice));
+        note_in_kernel(unset_in_kernel(read, memory, ", which nothing has set.", unset_advice));
     }
 }
 

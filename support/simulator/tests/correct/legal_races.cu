@@ -147,6 +147,19 @@ CASE(barriers_inside_a_bounds_check) {
     REQUIRE(values[0] == 8 && values[39] == 1);
 }
 
+__global__ void subtract_next(int* differences, int* has_any) {
+    const int next = __shfl_down_sync(~0U, threadIdx.x * 3, 1);
+    if (threadIdx.x + 1 < blockDim.x) differences[threadIdx.x] = next - threadIdx.x * 3;
+    *has_any |= 1;
+}
+
+CASE(undefined_values_that_go_unused) {
+    int* differences = managed<int>(20);
+    subtract_next<<<1, 20>>>(differences, managed<int>());
+    wait_for_gpu();
+    REQUIRE(differences[18] == 3);
+}
+
 __global__ void take_turns(int* total) {
     for (unsigned turn = 0; turn < blockDim.x; ++turn) {
         if (threadIdx.x == turn) ++*total;

@@ -75,6 +75,39 @@ CASE(labels_spread_until_nothing_changes) {
     REQUIRE(labels[count - 1] == 0);
 }
 
+__global__ void find_depths(int* depths, int* unfinished_count) {
+    const int node = thread_index();
+    if (depths[node] >= 0) return;
+    const int above = depths[node / 2];
+    above >= 0 ? depths[node] = above + 1 : atomicAdd(unfinished_count, 1);
+}
+
+__global__ void push_distances(int* distances, int* has_changed) {
+    for (int way = 0; way < 4; ++way) {
+        const int through_here = distances[thread_index()] + 1 + thread_index() % 5;
+        int& known = distances[neighbour(thread_index(), way)];
+        if (through_here >= known) continue;
+        known = through_here;
+        *has_changed = 1;
+    }
+}
+
+void run_until_done(void (*kernel)(int*, int*), int* values) {
+    for (int* again = filled(1, 1); *again != 0; wait_for_gpu()) {
+        *again = 0;
+        kernel<<<3, count / 3>>>(values, again);
+    }
+}
+
+CASE(rounds_until_a_flag_stays_down) {
+    int* depths = filled(-1);
+    int* distances = filled(1000);
+    depths[0] = distances[count - 1] = 0;
+    run_until_done(find_depths, depths);
+    run_until_done(push_distances, distances);
+    REQUIRE(depths[count - 1] == 8 && distances[count - 2] == 4);
+}
+
 __global__ void sieve(int* is_prime) {
     const int i = thread_index();
     if (i < 2 || is_prime[i] == 0) return;
@@ -244,6 +277,18 @@ CASE(message_from_a_later_block) {
     wait_for_next_block<<<2, 32>>>(message, managed<int>());
     wait_for_gpu();
     REQUIRE(message[31] == 10);
+}
+
+__global__ void pass_back(volatile int* states) {
+    const int i = thread_index();
+    for (int state = 0; state == 0; states[i] = state) state = i + 1 == count || states[i + 1] != 0;
+}
+
+CASE(waiting_while_writing) {
+    int* states = filled(0);
+    pass_back<<<3, count / 3>>>(states);
+    wait_for_gpu();
+    REQUIRE(states[0] == 1);
 }
 
 __global__ void count_in_turn(unsigned* next_ticket, volatile unsigned* serving, int* total) {

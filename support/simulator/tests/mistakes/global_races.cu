@@ -114,6 +114,72 @@ CASE(total_read_too_early) {
     normalise<<<2, 32>>>(managed<float>(), managed<float>(64));
 }
 
+__global__ void last_thread_reports(int* total, int* out, bool prints) {
+    atomicAdd(total, 1);
+    if (thread_index() != count - 1) return;
+    // diagnosis: data_race total_read_by_the_last_thread
+    // diagnosis: data_race total_only_printed
+    const int seen = *total;
+    prints ? printf("%d\n", seen) : * out = seen;
+}
+
+CASE(total_read_by_the_last_thread) {
+    last_thread_reports<<<4, count / 4>>>(managed<int>(), managed<int>(), false);
+}
+CASE(total_only_printed) {
+    last_thread_reports<<<4, count / 4>>>(managed<int>(), managed<int>(), true);
+}
+
+__global__ void keep_largest(int* largest) {
+    // diagnosis: forgotten_atomic largest_comes_first
+    if (count - thread_index() > *largest) *largest = count - thread_index();
+}
+
+CASE(largest_comes_first) {
+    keep_largest<<<1, count>>>(managed<int>());
+}
+
+__global__ void sum_tiles(const int* values, int* sums) {
+    __shared__ int tile[32];
+    for (int first = 0; first < count; first += 32) {
+        tile[threadIdx.x] = values[first + threadIdx.x];
+        __syncthreads();
+        // diagnosis: missing_barrier hidden_by_uniform_data
+        for (const int each : tile) sums[threadIdx.x] += each;
+    }
+}
+
+CASE(hidden_by_uniform_data) {
+    sum_tiles<<<1, 32>>>(ones(), managed<int>(32));
+}
+
+__global__ void add_up(const int* values, int* total) {
+    // note: forgotten_atomic nothing_to_lose
+    *total += values[threadIdx.x];
+}
+
+CASE(nothing_to_lose) {
+    add_up<<<1, 32>>>(managed<int>(32), managed<int>());
+}
+
+// Row k and column k are written with the values that they have.
+__global__ void shortest_paths(int* lengths) {
+    __shared__ int tile[8][8];
+    const unsigned x = threadIdx.x;
+    const unsigned y = threadIdx.y;
+    tile[y][x] = lengths[8 * y + x];
+    for (int k = 0; k < 8; ++k) {
+        __syncthreads();
+        // note: missing_barrier harmless_in_shared_memory
+        tile[y][x] = min(tile[y][x], tile[y][k] + tile[k][x]);
+    }
+    lengths[8 * y + x] = tile[y][x];
+}
+
+CASE(harmless_in_shared_memory) {
+    shortest_paths<<<1, dim3(8, 8)>>>(ones());
+}
+
 __global__ void count_in_bins(int* out) {
     __shared__ int bins[4];
     if (threadIdx.x < 4) bins[threadIdx.x] = 0;
@@ -205,6 +271,22 @@ __global__ void count_under_lock(int* lock, int* total) {
 
 CASE(lock_with_no_fence) {
     count_under_lock<<<4, 1>>>(managed<int>(), managed<int>());
+}
+
+__global__ void count_under_shared_lock(int* total) {
+    __shared__ int lock;
+    lock = 0;
+    while (atomicCAS(&lock, 0, 1) != 0) {
+    }
+    __threadfence();
+    // diagnosis: forgotten_atomic each_block_has_its_own_lock
+    ++*total;
+    __threadfence();
+    atomicExch(&lock, 0);
+}
+
+CASE(each_block_has_its_own_lock) {
+    count_under_shared_lock<<<2, 1>>>(managed<int>());
 }
 
 __global__ void count_between_atomics(int* counts) {

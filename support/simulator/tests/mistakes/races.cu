@@ -83,7 +83,7 @@ CASE(barrier_in_a_branch) {
 }
 
 __global__ void halve(int* values) {
-    // diagnosis: divergent_barrier barrier_in_an_uneven_loop
+    // note: divergent_barrier barrier_in_an_uneven_loop
     for (unsigned step = 32; threadIdx.x < step; step /= 2, __syncthreads()) ++values[threadIdx.x];
 }
 
@@ -119,6 +119,17 @@ CASE(mask_too_narrow) {
     shuffle_in_branch<<<1, 32>>>(managed<int>(16), 0xff);
 }
 
+__global__ void sum_in_a_short_warp(int* sum) {
+    int value = 1;
+    // note: absent_lane shuffle_from_nobody
+    for (int step = 16; step > 0; step /= 2) value += __shfl_down_sync(~0U, value, step);
+    if (threadIdx.x == 0) *sum = value;
+}
+
+CASE(shuffle_from_nobody) {
+    sum_in_a_short_warp<<<1, 20>>>(managed<int>());
+}
+
 // clang-format off
 __global__ void wait_for_third_block(volatile int* flags) {
     // diagnosis: endless_loop kernel_never_ends SIM_BLOCK_SECONDS=1
@@ -130,9 +141,8 @@ CASE(kernel_never_ends) { wait_for_third_block<<<2, 1>>>(managed<int>(3)); }
 
 __global__ void wait_for_all_blocks(unsigned* count) {
     if (threadIdx.x != 0) return;
-    atomicAdd(count, 1);
     // diagnosis: endless_loop more_blocks_than_fit SIM_BLOCK_SECONDS=1
-    while (atomicAdd(count, 0) < gridDim.x) {}
+    for (atomicAdd(count, 1); atomicAdd(count, 0) < gridDim.x;) {}
 }
 
 CASE(more_blocks_than_fit) { wait_for_all_blocks<<<1000, 1024>>>(managed<unsigned>()); }
