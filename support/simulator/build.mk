@@ -3,6 +3,9 @@
 simulator_include := support/simulator/include
 TIDY_FLAGS += -DSIMCC_HOST_COMPILER='"c++"'
 
+# As the course gives it to nvcc.
+sim_flags += --expt-relaxed-constexpr
+
 # --- simcc, which finds its headers in ../include/simcc ---
 
 simcc_main := $(call host_objects,support/simulator/simcc/main.cpp)

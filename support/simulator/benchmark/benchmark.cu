@@ -3,6 +3,7 @@
 //
 //   benchmark stencil MIB   a kernel against its serial loop, on two grids of that size
 //   benchmark array MIB     one managed array: filled, incremented by a kernel, and read
+//   benchmark locals MIB    that many bytes counted into local arrays, by index and by pointer
 
 #include <sys/resource.h>
 
@@ -25,6 +26,30 @@ __global__ void relax(const float* from, float* to, size_t side) {
 __global__ void increment(int* values, size_t count) {
     const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     if (i < count) ++values[i];
+}
+
+__device__ void count_into(int* bins, unsigned value) {
+    ++bins[value % 16];
+}
+
+// Nearly all of its accesses are to the local array, so this is the most that their checks cost.
+template <bool by_pointer>
+__global__ void count_bytes(const unsigned* words, int* zeros, int words_per_thread) {
+    const int thread = blockIdx.x * blockDim.x + threadIdx.x;
+    const unsigned* mine = words + size_t(thread) * words_per_thread;
+    if constexpr (by_pointer) {
+        int bins[16] = {};
+        for (int i = 0; i < words_per_thread; ++i) {
+            for (unsigned word = mine[i], k = 0; k < 4; ++k) count_into(bins, word >> 8 * k);
+        }
+        zeros[thread] = bins[0];
+    } else {
+        int bins[16] = {};
+        for (int i = 0; i < words_per_thread; ++i) {
+            for (unsigned word = mine[i], k = 0; k < 4; ++k) ++bins[(word >> 8 * k) % 16];
+        }
+        zeros[thread] = bins[0];
+    }
 }
 
 void require(bool condition, const char* failure) {
@@ -67,7 +92,7 @@ void measure_stencil(size_t size_mib) {
     const auto side = size_t(sqrt(double(size_mib << 20) / sizeof(float)));
     float* from = managed_array<float>(side * side);
     float* to = managed_array<float>(side * side);
-    for (size_t i = 0; i < side * side; ++i) from[i] = float(i % 97);
+    for (size_t i = 0; i < side * side; ++i) from[i] = float(i % 97), to[i] = 0;
 
     const dim3 block(32, 8);
     const dim3 grid((side + block.x - 1) / block.x, (side + block.y - 1) / block.y);
@@ -96,12 +121,31 @@ void measure_array(size_t size_mib) {
     printf("managed array of      %4zu MiB  %7.3f s  %5ld MiB\n", size_mib, total_s, peak_mib());
 }
 
+void measure_locals(size_t size_mib) {
+    constexpr int words_per_thread = 64;
+    const size_t count = (size_mib << 20) / sizeof(unsigned);
+    unsigned* words = managed_array<unsigned>(count);
+    int* zeros = managed_array<int>(count / words_per_thread);
+    for (size_t i = 0; i < count; ++i) words[i] = i % 16 * 0x01010101;
+    const auto seconds_of = [&](auto kernel) {
+        return least_seconds_for([&] {
+            kernel<<<count / words_per_thread / 256, 256>>>(words, zeros, words_per_thread);
+            require(cudaDeviceSynchronize() == cudaSuccess && *zeros == 16, "wrong counts");
+        });
+    };
+    const double by_index_s = seconds_of(count_bytes<false>);
+    printf("local arrays, over    %4zu MiB  %7.3f s by index, %.3f s by pointer\n", size_mib,
+           by_index_s, seconds_of(count_bytes<true>));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
     const std::string_view name = argc == 3 ? argv[1] : "";
     const long size_mib = argc == 3 ? strtol(argv[2], nullptr, 10) : 0;
-    require(size_mib > 0 && (name == "stencil" || name == "array"),
-            "usage: benchmark stencil|array MIB");
-    (name == "stencil" ? measure_stencil : measure_array)(size_mib);
+    require(size_mib > 0 && (name == "stencil" || name == "array" || name == "locals"),
+            "usage: benchmark stencil|array|locals MIB");
+    (name == "stencil" ? measure_stencil
+     : name == "array" ? measure_array
+                       : measure_locals)(size_mib);
 }

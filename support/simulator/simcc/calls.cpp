@@ -5,39 +5,6 @@
 namespace simcc {
 namespace {
 
-// A word that can be part of an expression's name, unlike those that lead up to one.
-bool is_name(const token& word) {
-    return word.is_word() && !word.is_any({"return", "else", "do", "if", "for", "while", "switch",
-                                           "constexpr", "co_return", "case", "throw"});
-}
-
-// The first token of the expression that ends at `last`, such as ns::k<T>, table[i] or (*p).
-std::size_t start_of_callee(const token_list& tokens, std::size_t last) {
-    std::size_t first = none;
-    for (std::size_t i = last; i < tokens.size();) {
-        const token& next = tokens[i];
-        if (next.is(">")) {
-            const std::size_t opening = tokens.opening_angle(i);
-            if (opening == none) break;
-            i = opening - 1;
-        } else if (next.is_any({")", "]"}) && next.partner != none) {
-            first = next.partner;
-            i = first - 1;
-            // In `if (c) (*p)`, the first parentheses are no part of it.
-            if (next.is(")") && !is_name(tokens[i]) && !tokens[i].is_any({">", "]"})) break;
-        } else if (is_name(next)) {
-            first = i;
-            i -= tokens[i - 1].is("template") ? 2 : 1;
-            if (!tokens[i].is_any({"::", ".", "->"})) break;
-            first = i--;
-            if (tokens[first].is("::") && !is_name(tokens[i]) && !tokens[i].is(">")) break;
-        } else {
-            break;
-        }
-    }
-    return first;
-}
-
 bool starts_chevrons(const token_list& tokens, std::size_t index) {
     return tokens[index].is("<<") && tokens[index + 1].is("<") && !tokens[index - 1].is("operator");
 }
@@ -88,14 +55,6 @@ std::string name_in_first_argument(const token_list& tokens, std::size_t open) {
     return name;
 }
 
-// A cast hands the value on, unless it is to void.
-bool starts_statement(const token_list& tokens, std::size_t index) {
-    const token& before = tokens[index - 1];
-    if (!before.is(")")) return before.is_any({";", "{", "}", "else", "do"});
-    return tokens[index - 2].is("void") ||
-           tokens[before.partner - 1].is_any({"if", "for", "while", "constexpr"});
-}
-
 void remove_cast_to_void(token_list& tokens, std::size_t first) {
     const bool is_named = tokens[first].is("reinterpret_cast");
     const std::size_t end = is_named ? tokens.closing_angle(first + 1) + 1 : tokens.skip(first);
@@ -107,6 +66,45 @@ void remove_cast_to_void(token_list& tokens, std::size_t first) {
 }
 
 }  // namespace
+
+bool is_name(const token& word) {
+    return word.is_word() && !word.is_any({"return", "else", "do", "if", "for", "while", "switch",
+                                           "constexpr", "co_return", "case", "throw"});
+}
+
+std::size_t start_of_callee(const token_list& tokens, std::size_t last) {
+    std::size_t first = none;
+    for (std::size_t i = last; i < tokens.size();) {
+        const token& next = tokens[i];
+        if (next.is(">")) {
+            const std::size_t opening = tokens.opening_angle(i);
+            if (opening == none) break;
+            i = opening - 1;
+        } else if (next.is_any({")", "]"}) && next.partner != none) {
+            first = next.partner;
+            i = first - 1;
+            // In `if (c) (*p)`, the first parentheses are no part of it.
+            if (next.is(")") && !is_name(tokens[i]) && !tokens[i].is_any({">", "]"})) break;
+        } else if (is_name(next)) {
+            first = i;
+            i -= tokens[i - 1].is("template") ? 2 : 1;
+            if (!tokens[i].is_any({"::", ".", "->"})) break;
+            first = i--;
+            if (tokens[first].is("::") && !is_name(tokens[i]) && !tokens[i].is(">")) break;
+        } else {
+            break;
+        }
+    }
+    return first;
+}
+
+// A cast hands the value on, unless it is to void.
+bool starts_statement(const token_list& tokens, std::size_t index) {
+    const token& before = tokens[index - 1];
+    if (!before.is(")")) return before.is_any({";", "{", "}", "else", "do"});
+    return tokens[index - 2].is("void") ||
+           tokens[before.partner - 1].is_any({"if", "for", "while", "constexpr"});
+}
 
 // Here a variable has one address, so only the source shows that the host took it. The runtime has
 // the last word, since a local may hide the name.

@@ -9,6 +9,15 @@
 
 namespace simcc {
 
+// A word that can be part of an expression's name, unlike those that lead up to one.
+bool is_name(const token& word);
+
+// The first token of the expression that ends at `last`, such as ns::k<T>, table[i] or (*p).
+std::size_t start_of_callee(const token_list& tokens, std::size_t last);
+
+// For the first token of an expression.
+bool starts_statement(const token_list& tokens, std::size_t index);
+
 class call_rewriter {
 public:
     explicit call_rewriter(token_list& tokens) : tokens_(tokens) {}

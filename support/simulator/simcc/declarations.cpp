@@ -13,16 +13,6 @@ bool is_attribute(const token_list& tokens, std::size_t index) {
     return tokens[index].is("[") && tokens[index + 1].is("[");
 }
 
-// The index after one token, one bracket, one list of template arguments, or one attribute.
-std::size_t step(const token_list& tokens, std::size_t index) {
-    if (takes_arguments(tokens[index]) && tokens[index + 1].is("(")) return tokens.skip(index + 1);
-    if (tokens[index].is("<") && tokens[index - 1].is_word()) {
-        const std::size_t closing = tokens.closing_angle(index);
-        if (closing != none) return closing + 1;
-    }
-    return tokens.skip(index);
-}
-
 std::size_t start_of(const token_list& tokens, std::size_t index) {
     while (index > 0) {
         const token& before = tokens[index - 1];
@@ -30,20 +20,6 @@ std::size_t start_of(const token_list& tokens, std::size_t index) {
         index = before.partner != none ? before.partner : index - 1;
     }
     return index;
-}
-
-// A constructor's initialisers may have braces too, but those follow a name.
-std::size_t find_body(const token_list& tokens, std::size_t index) {
-    bool is_in_initialisers = false;
-    for (; index < tokens.size(); index = tokens.skip(index)) {
-        const token& next = tokens[index];
-        if (next.is(";") || next.closes()) break;
-        is_in_initialisers |= next.is(":");
-        const bool is_initialiser =
-            is_in_initialisers && !tokens[index - 1].is_any({")", "}", "..."});
-        if (next.is("{") && !is_initialiser) return next.partner != none ? index : none;
-    }
-    return none;
 }
 
 bool opens_class(const token_list& tokens, std::size_t brace) {
@@ -78,6 +54,39 @@ std::size_t find_name(const token_list& tokens, std::size_t index, std::size_t& 
     return name;
 }
 
+bool follows_capture_list(const token_list& tokens, std::size_t index) {
+    while (is_cuda_specifier(tokens[index - 1])) --index;
+    const token& before = tokens[index - 1];
+    const token& after = tokens[index + 1];
+    return before.is("]") && !is_attribute(tokens, before.partner) &&
+           !after.is_any({";", "=", ","});
+}
+
+}  // namespace
+
+std::size_t step(const token_list& tokens, std::size_t index) {
+    if (takes_arguments(tokens[index]) && tokens[index + 1].is("(")) return tokens.skip(index + 1);
+    if (tokens[index].is("<") && tokens[index - 1].is_word()) {
+        const std::size_t closing = tokens.closing_angle(index);
+        if (closing != none) return closing + 1;
+    }
+    return tokens.skip(index);
+}
+
+// A constructor's initialisers may have braces too, but those follow a name.
+std::size_t find_body(const token_list& tokens, std::size_t index) {
+    bool is_in_initialisers = false;
+    for (; index < tokens.size(); index = tokens.skip(index)) {
+        const token& next = tokens[index];
+        if (next.is(";") || next.closes()) break;
+        is_in_initialisers |= next.is(":");
+        const bool is_initialiser =
+            is_in_initialisers && !tokens[index - 1].is_any({")", "}", "..."});
+        if (next.is("{") && !is_initialiser) return next.partner != none ? index : none;
+    }
+    return none;
+}
+
 std::vector<declaration::variable> read_variables(const token_list& tokens, std::size_t index) {
     std::vector<declaration::variable> variables;
     while (true) {
@@ -93,16 +102,6 @@ std::vector<declaration::variable> read_variables(const token_list& tokens, std:
         if (tokens[index++].is(";")) return variables;
     }
 }
-
-bool follows_capture_list(const token_list& tokens, std::size_t index) {
-    while (is_cuda_specifier(tokens[index - 1])) --index;
-    const token& before = tokens[index - 1];
-    const token& after = tokens[index + 1];
-    return before.is("]") && !is_attribute(tokens, before.partner) &&
-           !after.is_any({";", "=", ","});
-}
-
-}  // namespace
 
 bool is_cuda_specifier(const token& word) {
     return word.text.starts_with("__") &&

@@ -31,6 +31,15 @@ struct declaration {
 // The declaration, or the lambda, of which the token at `specifier` is a specifier.
 declaration read_declaration(const token_list& tokens, std::size_t specifier);
 
+// The variables of the declaration that starts at `index`. Empty if it declares something else.
+std::vector<declaration::variable> read_variables(const token_list& tokens, std::size_t index);
+
+// The opening brace of the function whose parameters start at `index`, or `none`.
+std::size_t find_body(const token_list& tokens, std::size_t index);
+
+// The index after one token, one bracket, one list of template arguments, or one attribute.
+std::size_t step(const token_list& tokens, std::size_t index);
+
 // __global__, __device__ and the like.
 bool is_cuda_specifier(const token& word);
 

@@ -1,6 +1,7 @@
 #include "simulator/simcc/device_pass.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
@@ -43,8 +44,7 @@ std::set<std::pair<std::string_view, int>> other_lines(const token_list& tokens,
 
 }  // namespace
 
-bool mentions_architecture(std::string_view preprocessed) {
-    const token_list tokens(preprocessed);
+bool mentions_architecture(const token_list& tokens) {
     return std::ranges::any_of(tokens.user_files(), [](std::string_view file) {
         return std::filesystem::is_regular_file(file) &&
                os::read_file(file).find("__CUDA_ARCH__") != std::string::npos;
@@ -84,6 +84,8 @@ merged_passes merge_passes(std::string_view host_pass, std::string_view device_p
     }
 
     merged_passes merged = {host.edited_source(), ""};
+    std::ranges::set_difference(outline(device).device_names, outline(host).device_names,
+                                std::inserter(merged.also_on_device, merged.also_on_device.end()));
     const auto host_lines = other_lines(host, host_bodies);
     for (const auto& [file, line] : other_lines(device, device_bodies)) {
         if (host_lines.contains({file, line})) continue;

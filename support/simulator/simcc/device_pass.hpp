@@ -8,14 +8,18 @@
 #include <string>
 #include <string_view>
 
+#include "simulator/simcc/outline.hpp"
+
 namespace simcc {
 
 // Looks in the program's own files, as the line markers name them.
-bool mentions_architecture(std::string_view preprocessed);
+bool mentions_architecture(const token_list& tokens);
 
 struct merged_passes {
     std::string source;
     std::string warning;  // if the two passes also differ elsewhere
+    // What has a specifier for the device in its pass only. These point into `device_pass`.
+    name_set also_on_device = {};
 };
 
 merged_passes merge_passes(std::string_view host_pass, std::string_view device_pass);

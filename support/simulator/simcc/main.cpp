@@ -2,16 +2,19 @@
 // access calls the simulator. It finds its headers and runtime beside its own folder.
 
 #include <sys/auxv.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 
 #include "simulator/simcc/device_pass.hpp"
 #include "simulator/simcc/options.hpp"
 #include "simulator/simcc/rewriter.hpp"
+#include "simulator/simcc/spaces.hpp"
 #include "system/files.hpp"
 #include "system/process.hpp"
 
@@ -37,12 +40,19 @@ const arguments watching_flags = {
     "-fno-builtin", "-fno-elide-constructors",
     // No load may happen that the source would not have made.
     "-fno-tree-loop-im", "-fno-hoist-adjacent-loads",
+    // No loop may lose its test because it overruns an array, or ends a function with no `return`.
+    "-fno-aggressive-loop-optimizations", "-fsanitize=unreachable",
+    "-fsanitize-undefined-trap-on-error",
+    // A virtual call must stay one, if it is to be told from a direct call.
+    "-fno-devirtualize", "-fno-devirtualize-speculatively",
     // Each access and call must keep its own line.
     "-fno-optimize-sibling-calls", "-fno-ipa-icf", "-fno-tree-tail-merge", "-fno-crossjumping",
     // Variables stay in the order of their declarations, with the gaps between them.
     "-fdata-sections",
     // Results should be the same on every host.
-    "-ffp-contract=off"};
+    "-ffp-contract=off",
+    // Collecting garbage would take a tenth of the time of a file with a few standard headers.
+    "--param=ggc-min-heapsize=400000"};
 
 // A workspace links to the install's simcc, and may have a newer runtime beside that link. A link
 // anywhere else, such as ~/bin, is followed.
@@ -54,6 +64,16 @@ fs::path home_folder() {
     return fs::canonical(started_as).parent_path().parent_path();
 }
 
+// A source as g++ is to see it, and what was learnt on the way. Each part points into those above.
+struct translation {
+    std::string host_pass;
+    std::string device_pass;
+    merged_passes merged;
+    std::optional<token_list> tokens;
+    std::optional<simcc::outline> outline;
+    std::string text;
+};
+
 class driver {
 public:
     explicit driver(options chosen) : options_(std::move(chosen)) {}
@@ -61,10 +81,13 @@ public:
     int run();
 
 private:
-    void execute(const arguments& command) const;
+    // Returns what it writes to standard output, if that is wanted.
+    std::string execute(const arguments& command, bool wants_output = false) const;
     arguments compiler(language kind) const;
     std::string preprocess(const input& source, const arguments& more_flags);
-    std::string translate(const input& source, const std::string& object);
+    void translate(const input& source, const std::string& object, translation& result);
+    std::string compile_text(language kind, const std::string& text, const std::string& object,
+                             const arguments& more_flags);
     void compile(const input& source, const std::string& object);
     void link(const std::string& program);
     std::string scratch_file(const char* extension) {
@@ -77,13 +100,15 @@ private:
     int scratch_count_ = 0;
 };
 
-void driver::execute(const arguments& command) const {
+std::string driver::execute(const arguments& command, bool wants_output) const {
     if (options_.is_verbose) {
         for (const std::string& word : command) std::fprintf(stderr, "%s ", word.c_str());
         std::fputc('\n', stderr);
     }
-    const int status = os::run(command, {.capture = false}).status;
-    if (status != 0) throw step_failed{status};
+    os::process_result result = os::run(command, {.capture = wants_output});
+    std::fputs(result.errors.c_str(), stderr);
+    if (result.status != 0) throw step_failed{result.status};
+    return std::move(result.output);
 }
 
 arguments driver::compiler(language kind) const {
@@ -122,7 +147,7 @@ std::string driver::preprocess(const input& source, const arguments& more_flags)
     return os::read_file(output);
 }
 
-std::string driver::translate(const input& source, const std::string& object) {
+void driver::translate(const input& source, const std::string& object, translation& result) {
     // g++ would name both after the scratch file.
     arguments dependencies = options_.dependency_flags;
     const auto add_default = [&](const std::string& flag, const std::string& value) {
@@ -132,30 +157,63 @@ std::string driver::translate(const input& source, const std::string& object) {
     add_default("-MF", fs::path(object).replace_extension(".d"));
     add_default("-MT", object);
 
-    std::string text = preprocess(source, dependencies);
-    if (source.language == language::c) return text;
-    if (source.language == language::cuda && mentions_architecture(text)) {
-        const std::string definition = "-D__CUDA_ARCH__=" + std::to_string(options_.architecture);
-        merged_passes merged = merge_passes(text, preprocess(source, {definition, "-w"}));
-        if (!merged.warning.empty()) std::fprintf(stderr, "%s\n", merged.warning.c_str());
-        text = std::move(merged.source);
+    result.host_pass = preprocess(source, dependencies);
+    if (source.language == language::c) {
+        result.text = result.host_pass;
+        return;
     }
-    return rewrite(text);
+    result.tokens.emplace(result.host_pass);
+    if (source.language == language::cuda && mentions_architecture(*result.tokens)) {
+        const std::string definition = "-D__CUDA_ARCH__=" + std::to_string(options_.architecture);
+        result.device_pass = preprocess(source, {definition, "-w"});
+        result.merged = merge_passes(result.host_pass, result.device_pass);
+        if (!result.merged.warning.empty())
+            std::fprintf(stderr, "%s\n", result.merged.warning.c_str());
+        result.tokens.emplace(result.merged.source);
+    }
+    result.outline.emplace(*result.tokens, result.merged.also_on_device);
+    result.text = rewrite(*result.tokens, *result.outline);
 }
 
-void driver::compile(const input& source, const std::string& object) {
-    const bool is_c = source.language == language::c;
-    const std::string translated = scratch_file(is_c ? ".i" : ".ii");
-    os::write_file(translated, translate(source, object));
+// Returns g++'s dump, for CUDA.
+std::string driver::compile_text(language kind, const std::string& text, const std::string& object,
+                                 const arguments& more_flags) {
+    const std::string file = scratch_file(kind == language::c ? ".i" : ".ii");
+    os::write_file(file, text);
 
-    arguments command = compiler(source.language) + options_.host_flags + watching_flags;
-    if (is_c) std::erase(command, "-fno-elide-constructors");
+    arguments command = compiler(kind) + options_.host_flags + watching_flags + more_flags;
+    if (kind == language::c) std::erase(command, "-fno-elide-constructors");
     if (const char* cache = std::getenv("SIMCC_CACHE"); cache != nullptr && *cache != '\0') {
         command.insert(command.begin(), cache);
     }
+    if (kind == language::cuda) command.emplace_back(gimple::dump_flag);
+    if (isatty(STDERR_FILENO) != 0) command.emplace_back("-fdiagnostics-color");
     // For #pragma unroll, and for the casts between pointer types that CUDA code is full of.
-    execute(command + arguments{"-Wno-unknown-pragmas", "-fno-strict-aliasing", "-c", translated,
-                                "-o", object});
+    return execute(command + arguments{"-Wno-unknown-pragmas", "-fno-strict-aliasing", "-c", file,
+                                       "-o", object},
+                   kind == language::cuda);
+}
+
+void driver::compile(const input& source, const std::string& object) {
+    translation translated;
+    translate(source, object, translated);
+    const std::string dump = compile_text(source.language, translated.text, object, {});
+    if (source.language != language::cuda) return;
+
+    token_list& tokens = *translated.tokens;
+    const complaints found =
+        check_spaces(tokens, *translated.outline, gimple::program(dump), options_.allowed);
+    if (std::ranges::count(options_.host_flags, "-w") == 0) {
+        for (const std::string& each : found.warnings) std::fprintf(stderr, "%s\n", each.c_str());
+    }
+    for (const std::string& each : found.errors) std::fprintf(stderr, "%s\n", each.c_str());
+    if (!found.errors.empty()) {
+        if (fs::is_regular_file(object)) fs::remove(object);
+        throw step_failed{1};
+    }
+    if (guard_dropped_calls(tokens, found)) {
+        compile_text(source.language, tokens.edited_source(), object, {"-w"});
+    }
 }
 
 // The linker keeps the first copy of a template or inline function that it meets. One that is not
@@ -216,10 +274,14 @@ int driver::run() {
         const std::string object = fs::path(each.argument).filename().replace_extension(".o");
         if (options_.action == action::compile) {
             compile(each, options_.output.empty() ? object : options_.output);
-        } else if (options_.output.empty()) {
-            std::fputs(translate(each, object).c_str(), stdout);
+            continue;
+        }
+        translation translated;
+        translate(each, object, translated);
+        if (options_.output.empty()) {
+            std::fputs(translated.text.c_str(), stdout);
         } else {
-            os::write_file(options_.output, translate(each, object));
+            os::write_file(options_.output, translated.text);
         }
     }
     return 0;

@@ -20,6 +20,8 @@ Builds a CUDA program for the simulator, which needs no GPU. Files may be .cu, .
   -Xcompiler, -W..., -ccbin        for the host compiler, which must be g++
   -arch=sm_75, -gencode            set __CUDA_ARCH__
   --default-stream per-thread      give each host thread its own null stream
+  --expt-relaxed-constexpr         let device code call constexpr functions, such as std::min
+  --extended-lambda                let host code define __device__ lambdas
   -v                               show each command
 
 nvcc's flags for tuning device code are accepted, and change nothing.
@@ -165,6 +167,11 @@ bool parser::parse_compiler() {
     const std::string& word = words_[next_];
     if (flag({"-g", "--debug", "-G", "--device-debug"})) {
         result_.is_debug = true;
+    } else if (flag({"-expt-relaxed-constexpr", "--expt-relaxed-constexpr"})) {
+        result_.allowed.constexpr_calls = true;
+    } else if (flag({"-extended-lambda", "--extended-lambda", "-expt-extended-lambda",
+                     "--expt-extended-lambda"})) {
+        result_.allowed.extended_lambdas = true;
     } else if (flag({"-O"})) {
         result_.optimisation = "-O2";
     } else if (const auto level = value({"-O", "--optimize"})) {
@@ -220,8 +227,6 @@ bool parser::parse_linker() {
 bool parser::parse_device_tuning() {
     // clang-format off
     return flag({"-m64", "-lineinfo", "--generate-line-info", "-use_fast_math", "--use_fast_math",
-                 "-extended-lambda", "--extended-lambda", "-expt-extended-lambda",
-                 "--expt-extended-lambda", "-expt-relaxed-constexpr", "--expt-relaxed-constexpr",
                  "-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets", "-res-usage",
                  "--resource-usage", "-restrict", "--restrict", "-src-in-ptx", "--source-in-ptx",
                  "-allow-unsupported-compiler", "--allow-unsupported-compiler",

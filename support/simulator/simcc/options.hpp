@@ -19,6 +19,12 @@ struct input {
 
 enum class action { link, compile, preprocess, run, show_help, show_version };
 
+// What nvcc refuses unless a flag allows it.
+struct relaxations {
+    bool constexpr_calls = false;
+    bool extended_lambdas = false;
+};
+
 struct options {
     simcc::action action = action::link;
     std::vector<input> inputs;
@@ -29,6 +35,7 @@ struct options {
     int architecture = 750;    // the value of __CUDA_ARCH__
     bool is_debug = false;
     bool is_verbose = false;
+    relaxations allowed;
 
     arguments preprocessor_flags;
     arguments dependency_flags;

@@ -4,15 +4,16 @@
 
 #include "simulator/simcc/calls.hpp"
 #include "simulator/simcc/declarations.hpp"
+#include "simulator/simcc/guards.hpp"
 
 namespace simcc {
 namespace {
 
 class rewriter {
 public:
-    explicit rewriter(std::string_view source) : tokens_(source) {}
+    explicit rewriter(token_list& tokens) : tokens_(tokens) {}
 
-    std::string run();
+    void run();
 
 private:
     void enter_or_leave_scope(std::size_t index);
@@ -38,7 +39,7 @@ private:
     }
     std::string new_name() { return "cudasim_" + std::to_string(++name_count_); }
 
-    token_list tokens_;
+    token_list& tokens_;
     call_rewriter calls_{tokens_};
     std::vector<std::size_t> other_scopes_;  // the ends of open braces that are not namespaces
     std::size_t device_body_ = none;         // of the outermost function that only devices run
@@ -46,7 +47,7 @@ private:
     int name_count_ = 0;
 };
 
-std::string rewriter::run() {
+void rewriter::run() {
     for (std::size_t i = 0; i < tokens_.size(); ++i) {
         const token& next = tokens_[i];
         if (!next.is_word()) {
@@ -65,7 +66,6 @@ std::string rewriter::run() {
             calls_.annotate_api_call(i);
         }
     }
-    return tokens_.edited_source();
 }
 
 void rewriter::enter_or_leave_scope(std::size_t index) {
@@ -246,8 +246,17 @@ void rewriter::rewrite_dynamic_shared(const declaration& shared) {
 
 }  // namespace
 
+std::string rewrite(token_list& tokens, const outline& source) {
+    rewriter(tokens).run();
+    guard_indirect_calls(tokens, source);
+    guard_recursion(tokens, source);
+    guard_local_arrays(tokens, source);
+    return tokens.edited_source();
+}
+
 std::string rewrite(std::string_view preprocessed) {
-    return rewriter(preprocessed).run();
+    token_list tokens(preprocessed);
+    return rewrite(tokens, outline(tokens));
 }
 
 }  // namespace simcc

@@ -9,17 +9,18 @@
 //   cudaMalloc(&p, n)               (name_next_allocation("p"), cudaMalloc(&p, n))
 //
 // The kernel is called as a plain function, so overloads, templates, default arguments and
-// conversions all work as they do under nvcc.
+// conversions all work as they do under nvcc. Device code also gets the checks of guards.hpp.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-#include "simulator/simcc/tokens.hpp"
+#include "simulator/simcc/outline.hpp"
 
 namespace simcc {
 
 // Throws source_error for what is not supported. Other mistakes are left for the compiler.
+std::string rewrite(token_list& tokens, const outline& source);
 std::string rewrite(std::string_view preprocessed);
 
 }  // namespace simcc

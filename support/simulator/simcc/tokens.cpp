@@ -13,11 +13,6 @@ bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-bool is_word_character(char c) {
-    const auto byte = static_cast<unsigned char>(c);
-    return std::isalnum(byte) != 0 || c == '_' || c == '$' || byte >= 0x80;
-}
-
 // Each of these gives the length of what starts `rest`.
 
 std::size_t line_length(std::string_view rest) {
@@ -38,16 +33,6 @@ std::size_t number_length(std::string_view rest) {
         ++length;
     }
     return length;
-}
-
-// One that is never closed ends with its line.
-std::size_t quoted_length(std::string_view rest) {
-    for (std::size_t i = 1; i < rest.size(); ++i) {
-        if (rest[i] == '\n') return i;
-        if (rest[i] == rest[0]) return i + 1;
-        if (rest[i] == '\\' && rest.substr(i + 1, 1) != "\n") ++i;
-    }
-    return rest.size();
 }
 
 std::size_t raw_string_length(std::string_view rest) {
@@ -95,13 +80,25 @@ char opener_of(char closer) {
 
 }  // namespace
 
-bool token::is_any(std::initializer_list<std::string_view> others) const {
-    return std::ranges::find(others, text) != others.end();
+bool is_word_character(char c) {
+    const auto byte = static_cast<unsigned char>(c);
+    return std::isalnum(byte) != 0 || c == '_' || c == '$' || byte >= 0x80;
+}
+
+std::size_t quoted_length(std::string_view rest) {
+    for (std::size_t i = 1; i < rest.size(); ++i) {
+        if (rest[i] == '\n') return i;
+        if (rest[i] == rest[0]) return i + 1;
+        if (rest[i] == '\\' && rest.substr(i + 1, 1) != "\n") ++i;
+    }
+    return rest.size();
 }
 
 token_list::token_list(std::string_view source) : source_(source) {
     token next = {.line = 1};
     bool is_line_start = true;
+    const char* line_start = source.data();
+    tokens_.reserve(source.size() / 4);
     for (std::string_view rest = source; !rest.empty();) {
         std::size_t length = 1;
         if (rest[0] == '#' && is_line_start) {
@@ -111,9 +108,12 @@ token_list::token_list(std::string_view source) : source_(source) {
         } else if (std::isspace(static_cast<unsigned char>(rest[0])) == 0) {
             std::tie(next.kind, length) = classify(rest);
             next.text = rest.substr(0, length);
+            next.column = static_cast<int>(rest.data() - line_start) + 1;
             tokens_.push_back(next);
         }
-        next.line += static_cast<int>(std::ranges::count(rest.substr(0, length), '\n'));
+        for (const char& each : rest.substr(0, length)) {
+            if (each == '\n') ++next.line, line_start = &each + 1;
+        }
         is_line_start = rest[0] == '\n' || (is_line_start && rest[0] == ' ');
         rest.remove_prefix(length);
     }
@@ -134,11 +134,6 @@ void token_list::pair_brackets() {
         tokens_[open.back()].partner = i;
         open.pop_back();
     }
-}
-
-const token& token_list::operator[](std::size_t index) const {
-    static constexpr token nothing;
-    return index < size() ? tokens_[index] : nothing;
 }
 
 std::size_t token_list::skip(std::size_t index) const {
@@ -179,10 +174,12 @@ std::string_view token_list::source_of(std::size_t first, std::size_t last) cons
     return {tokens_.at(first).text.begin(), tokens_.at(last).text.end()};
 }
 
+std::string token_list::where(std::size_t index) const {
+    return std::string((*this)[index].file) + ":" + std::to_string((*this)[index].line);
+}
+
 void token_list::fail(std::size_t index, const std::string& message) const {
-    const token& at = (*this)[index];
-    throw source_error(std::string(at.file) + ":" + std::to_string(at.line) +
-                       ": error: " + message);
+    throw source_error(where(index) + ": error: " + message);
 }
 
 // Constructs are met from the outside in, so what is added later must close first.
@@ -209,10 +206,8 @@ void token_list::erase(std::size_t first, std::size_t end) {
 // or this many columns later.
 std::string token_list::return_to(const token& at, std::size_t later) const {
     if (at.file.empty() || at.is_system || at.text.find('\n') != at.text.npos) return "";
-    const std::string_view before(source_.begin(), at.text.begin());
-    const std::size_t column = before.size() - (before.rfind('\n') + 1) + later;
     return "\n# " + std::to_string(at.line) + " \"" + std::string(at.file) + "\"\n" +
-           std::string(column, ' ');
+           std::string(at.column - 1 + later, ' ');
 }
 
 std::string token_list::edited_source() const {
@@ -226,7 +221,8 @@ std::string token_list::edited_source() const {
         }
         edited += change.is_replaced ? std::string_view(change.replacement) : original;
         copied_to = original.data() + original.size();
-        if (!change.after.empty())
+        if (!change.after.empty() ||
+            (change.is_replaced && change.replacement.size() != original.size()))
             edited += change.after + return_to(tokens_[index], original.size());
     }
     return edited.append(copied_to, source_.data() + source_.size());

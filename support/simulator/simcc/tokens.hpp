@@ -1,6 +1,7 @@
 // Preprocessed C++ as tokens, with edits that leave the lines and columns of messages right.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <map>
@@ -24,17 +25,26 @@ struct token {
     token_kind kind = token_kind::punctuation;
     std::string_view file = {};  // as the line marker spells it
     int line = 0;
+    int column = 0;
     bool is_system = false;    // from a system header, or from a macro of one
     std::size_t partner = -1;  // of a bracket that is balanced
 
     bool is(std::string_view other) const { return text == other; }
-    bool is_any(std::initializer_list<std::string_view> others) const;
+    bool is_any(std::initializer_list<std::string_view> others) const {
+        return std::ranges::find(others, text) != others.end();
+    }
     bool is_word() const { return kind == token_kind::word; }
-    bool opens() const { return is_any({"(", "[", "{"}); }
-    bool closes() const { return is_any({")", "]", "}"}); }
+    bool opens() const { return is("(") || is("[") || is("{"); }
+    bool closes() const { return is(")") || is("]") || is("}"); }
 };
 
 inline constexpr std::size_t none = -1;
+
+bool is_word_character(char c);
+
+// The length of the string or character literal that starts `rest`. One that is never closed ends
+// with its line.
+std::size_t quoted_length(std::string_view rest);
 
 // `source` must outlive this. Any text at all is accepted; the compiler will judge it.
 class token_list {
@@ -47,7 +57,10 @@ public:
     const std::set<std::string_view>& user_files() const { return user_files_; }
 
     // An index out of range, `none` included, gives an empty token.
-    const token& operator[](std::size_t index) const;
+    const token& operator[](std::size_t index) const {
+        static constexpr token nothing;
+        return index < size() ? tokens_[index] : nothing;
+    }
 
     // The index after this token, or after the whole bracket if it opens one.
     std::size_t skip(std::size_t index) const;
@@ -61,6 +74,9 @@ public:
 
     // Tokens [first, last] exactly as the source has them, line markers included.
     std::string_view source_of(std::size_t first, std::size_t last) const;
+
+    // "file:line"
+    std::string where(std::size_t index) const;
 
     [[noreturn]] void fail(std::size_t index, const std::string& message) const;
 

@@ -72,7 +72,8 @@ std::vector<program> programs_in(const std::string& folder) {
 }
 
 void build(const workbench& bench, const program& each, words flags) {
-    flags.insert(flags.end(), {"-Xcompiler", "-Wall,-Wextra", each.path});
+    flags.insert(flags.end(), {"--extended-lambda", "--expt-relaxed-constexpr", "-Xcompiler",
+                               "-Wall,-Wextra", each.path});
     bench.simcc(flags);
 }
 

@@ -72,7 +72,8 @@ long next_line_number(const std::string& text) {
 
 // Whatever is done to a program, the rewriter ends, keeps its lines, and throws nothing else.
 void fuzz_damaged_programs(int count) {
-    const std::string original = os::read_file(testing::test_file("correct/language.cu"));
+    const std::string original = os::read_file(testing::test_file("correct/language.cu")) +
+                                 os::read_file(testing::test_file("correct/stacks_and_sides.cu"));
     // clang-format off
     const words junk = {"<<<", ">>>", "(", ")", "{", "}", "[", "]", ";", ",", "<", ">", "\"", "'",
                         "\n#", "R\"(", "\\", " __global__ ", " __shared__ ", " __device__ ",

@@ -91,6 +91,7 @@ TEST_CASE("what is not supported fails at build time, by name and with its line"
           {"template <typename T> __device__ T zero;", "variable templates"},
           {"__global__ void k() { __shared__ int s = 0; }", "cannot have an initialiser"},
           {"__global__ void k() { __shared__ int s[20000]; }", "48 KiB"},
+          {"__global__ void k(int n) { int a[n]; a[0] = 1; }", "variable length array"},
           {"__global__ void k() {} void f() { k<<1, 1>>(); }", "three angle brackets"},
           {"void f() { k<<<1, 1>>(); }", "not a whole launch"}}) {
         os::write_file(bench / "mine.cu", "\n\n" + std::string(source) + "\n");
@@ -160,10 +161,13 @@ TEST_CASE("a read of shared memory that the block has not set is noted") {
 
 TEST_CASE("what an unwatched function writes to shared memory stays there") {
     const workbench bench;
-    os::write_file(bench / "mine.cu", R"(#include <cstdio>
+    os::write_file(bench / "plain.cpp", "void set_unseen(int* number) { *number = 42; }\n");
+    REQUIRE(os::run({SIMCC_HOST_COMPILER, "-c", "plain.cpp"}, {.directory = bench.path()}).status ==
+            0);
+    os::write_file(bench / "mine.cu", R"(__device__ void set_unseen(int* number);
         __global__ void parse(int* out) {
             __shared__ int number;
-            sscanf("42", "%d", &number);
+            set_unseen(&number);
             *out += number;
         }
         int main() {
@@ -174,7 +178,7 @@ TEST_CASE("what an unwatched function writes to shared memory stays there") {
             cudaDeviceSynchronize();
             return *out;
         })");
-    bench.simcc({"mine.cu"});
+    bench.simcc({"mine.cu", "plain.o"});
     const os::process_result ended = bench.run({});
     CHECK(ended.status == 84);
     CHECK(ended.errors.empty());

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "device_calls.h"
+#include "guards.h"
 #include "launch.h"
 
 // Those of the running kernel. Constant to its threads, like threadIdx.
@@ -31,6 +32,7 @@ template <typename Body>
 void launch(const char* name, unsigned block_size_limit, const Body& body) {
     static_assert(sizeof(Body) <= max_argument_bytes,
                   "a kernel's parameters may take 32,764 bytes at most");
+    renew_guards();
     launch({name, block_size_limit, run_thread<Body>, &body, sizeof(Body)});
 }
 

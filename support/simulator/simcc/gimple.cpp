@@ -1,0 +1,155 @@
+#include "simulator/simcc/gimple.hpp"
+
+#include <cxxabi.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+
+#include "simulator/simcc/tokens.hpp"
+
+namespace simcc::gimple {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+std::string_view leading_word(std::string_view text) {
+    return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
+}
+
+bool starts_with_digit(std::string_view text) {
+    return !text.empty() && text[0] >= '0' && text[0] <= '9';
+}
+
+// Takes "[file:line:column] " off `rest`, if it starts so. g++ 13 may add " discrim 1".
+std::optional<place> take_place(std::string_view& rest) {
+    const std::size_t end = rest.find(']');
+    const std::size_t second = rest.rfind(':', end);
+    const std::size_t first = second == npos || second == 0 ? npos : rest.rfind(':', second - 1);
+    if (!rest.starts_with('[') || end == npos || first == npos || rest.find('[', 1) < end ||
+        !starts_with_digit(rest.substr(first + 1))) {
+        return std::nullopt;
+    }
+    place found = {rest.substr(1, first - 1)};
+    std::from_chars(rest.data() + first + 1, rest.data() + second, found.line);
+    std::from_chars(rest.data() + second + 1, rest.data() + end, found.column);
+    rest.remove_prefix(std::min(end + 2, rest.size()));
+    return found;
+}
+
+// A statement reads like C: `_7 = _Z3minRKiS0_ (&_ZL5limit, &x);`, with a place before any part.
+statement read_statement(place at, std::string_view rest,
+                         const std::set<std::string_view>& locals) {
+    statement read = {at};
+    char before = ' ';
+    while (!rest.empty() && !rest.starts_with("//")) {
+        if (rest[0] == '[' && take_place(rest)) continue;
+        const std::string_view word = leading_word(rest);
+        if (word.empty()) {
+            before = rest[0];
+            rest.remove_prefix(before == '"' ? quoted_length(rest) : 1);
+            continue;
+        }
+        rest.remove_prefix(word.size());
+        // A member, a label, a type, or a number.
+        if (std::string_view(".<>").find(before) != npos || starts_with_digit(word)) continue;
+        const bool is_temporary = rest.starts_with('.') && starts_with_digit(rest.substr(1));
+        if (is_temporary || (word[0] == '_' && starts_with_digit(word.substr(1))) ||
+            locals.contains(word)) {
+            // Before the callee stands only the result. A temporary may well hold a constant.
+            read.uses_local |= !read.callee.empty() && word != "D";
+        } else if (rest.starts_with(" (")) {
+            if (before == ' ' && word != "if" && word != "switch") read.callee = word;
+        } else if (word != "MEM" && before != '[' && before != '(') {
+            const bool has_index = rest.starts_with('[') && !starts_with_digit(rest.substr(1));
+            read.mentions.push_back({word, before == '&', has_index});
+        }
+    }
+    return read;
+}
+
+}  // namespace
+
+std::string_view function::first_file() const {
+    const std::size_t line = text.find("\n  [");
+    std::string_view rest = line == npos ? "" : text.substr(line + 3);
+    return take_place(rest).value_or(place{}).file;
+}
+
+std::vector<statement> function::statements() const {
+    // Parameters and local variables are declared before the first block.
+    const std::size_t code = std::min(text.find("\n  <bb "), text.size());
+    std::set<std::string_view> locals;
+    for (std::size_t i = 0; i < code; ++i) {
+        const std::string_view word = leading_word(text.substr(i));
+        locals.insert(word);
+        i += word.size();
+    }
+    std::vector<statement> all;
+    for (std::size_t i = text.find("\n  [", code); i != npos; i = text.find("\n  [", i + 1)) {
+        std::string_view line = text.substr(i + 3, text.find('\n', i + 1) - (i + 3));
+        if (const auto at = take_place(line)) all.push_back(read_statement(*at, line, locals));
+    }
+    return all;
+}
+
+// Each starts: ;; Function TITLE (SYMBOL, funcdef_no=...). A heading alone may come first.
+program::program(std::string_view dump) {
+    constexpr std::string_view heading = "\n;; Function ";
+    for (std::size_t at = dump.find(heading); at != npos;) {
+        const std::size_t first = at + heading.size();
+        at = dump.find(heading, first);
+        const std::string_view whole = dump.substr(first, at - first);
+        const std::size_t end = whole.find(", funcdef_no=");
+        const std::size_t open = whole.rfind(" (", end);
+        if (end == npos || open == npos || whole.find("\n{", end) == npos) continue;
+        const std::string_view symbol = whole.substr(open + 2, end - open - 2);
+        by_symbol_.emplace(symbol, functions_.size());
+        functions_.push_back({symbol, whole.substr(0, open), whole.substr(end)});
+    }
+}
+
+// A constructor or destructor is called as C1 or D1, which is often only an alias of C2 or D2.
+const function* program::find(std::string_view symbol) const {
+    auto found = by_symbol_.find(symbol);
+    for (std::size_t i = 1; i < symbol.size() && found == by_symbol_.end(); ++i) {
+        if (symbol[i] != '1' || std::string_view("CDI").find(symbol[i - 1]) == npos) continue;
+        found = by_symbol_.find(std::string(symbol).replace(i, 1, "2"));
+    }
+    return found == by_symbol_.end() ? nullptr : &functions_[found->second];
+}
+
+std::string demangled(std::string_view symbol) {
+    std::string name(symbol);
+    if (!name.starts_with("_Z")) return name;
+    const std::unique_ptr<char, void (*)(void*)> result(
+        abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+    if (!result) return name;
+    name = result.get();
+    if (name.find("::", name.rfind(')')) != npos) return name;  // a variable, in a namespace
+    int depth = 0;
+    for (std::size_t i = name.rfind(')'); i != npos; --i) {
+        depth += (name[i] == ')') - (name[i] == '(');
+        if (depth == 0) return name.substr(0, i);
+    }
+    return name;
+}
+
+std::string_view base_name(std::string_view title) {
+    std::string_view name;
+    int depth = 0;
+    for (std::size_t i = 0; i < title.size() && name != "operator"; ++i) {
+        const std::string_view word = leading_word(title.substr(i));
+        if (word.empty()) {
+            depth += (std::string_view("<([{").find(title[i]) != npos) -
+                     (std::string_view(">)]}").find(title[i]) != npos);
+            if (depth == 0 && title[i] == ':') name = {};
+            continue;
+        }
+        if (depth == 0) name = word;
+        i += word.size() - 1;
+    }
+    return name;
+}
+
+}  // namespace simcc::gimple
