@@ -12,12 +12,12 @@ namespace {
 
 constexpr std::size_t conditions_bytes = 5 << 20;
 
-// This covers what the lanes' buffers took in the simulator at pile-ups of 2 to 400. Past 70,000
-// words the doublets take over, and they grow with the square of the hits.
+// More than a lane and its workspace take for the event. Past 50,000 words the doublets take over,
+// and they grow with the square of the hits.
 std::size_t device_bytes_for(const raw_event& event) {
     std::size_t words = 0;
     for (const fed_block& block : event.blocks) words += block.payload.size();
-    return words * std::max<std::size_t>(230, words / 300);
+    return words * std::max<std::size_t>(170, words / 300);
 }
 
 // A lane never shrinks, and any run of consecutive events may become its batch.
@@ -35,6 +35,13 @@ std::size_t largest_batch_bytes(const std::vector<std::size_t>& bytes, std::size
 }  // namespace
 
 options fitted(options chosen, std::span<const raw_event> events) {
+    if (!chosen.is_batch_size_given && !chosen.minutes) {
+        const std::uint64_t count =
+            chosen.warmup_events + chosen.max_events.value_or(events.size());
+        chosen.batch_size =
+            std::min(chosen.batch_size, batch_size_worth_allocating(count, chosen.stream_count));
+    }
+
     std::vector<std::size_t> bytes(events.size());
     std::ranges::transform(events, bytes.begin(), device_bytes_for);
 
@@ -45,13 +52,16 @@ options fitted(options chosen, std::span<const raw_event> events) {
     };
     const auto size_of = [&](std::size_t in_flight) {
         const auto [streams, batch_size] = streams_and_batch(in_flight);
+        // About two thirds of a batch's memory is its workspace.
+        const std::size_t thirds = streams + 2 * workspace_count(streams, batch_size);
         return workload::problem_size{
             fmt::format("{} x {} events in flight", streams, batch_size),
-            conditions_bytes + streams * largest_batch_bytes(bytes, batch_size)};
+            conditions_bytes + thirds * largest_batch_bytes(bytes, batch_size) / 3};
     };
     std::tie(chosen.stream_count, chosen.batch_size) =
         streams_and_batch(workload::fit(chosen.shrink, most_streams * chosen.batch_size, 1, size_of,
                                         [&] { return backend::free_bytes(most_streams); }));
+    chosen.lanes.batch_size = chosen.batch_size;
     return chosen;
 }
 

@@ -55,7 +55,7 @@ void declare_flags(CLI::App& app, flags& typed, options& chosen) {
     app.add_option("--numberOfStreams", typed.streams, "Batches in flight; 0 is one a thread")
         ->transform(whole_number_from(0, 1024));
     app.add_option("--batchSize", typed.batch_size,
-                   "Events in a batch; by default up to 32 on a GPU, else 1")
+                   "Events in a batch; by default up to 32 on a GPU, fewer in a short job, else 1")
         ->default_str("")
         ->transform(whole_number_from(1, 1024));
     app.add_option("--shrink", typed.shrink,
@@ -114,6 +114,7 @@ void settle(const CLI::App& app, const flags& typed, options& chosen) {
     chosen.stream_count = typed.streams > 0 ? typed.streams : chosen.thread_count;
     chosen.batch_size =
         typed.batch_size > 0 ? typed.batch_size : backend::default_batch_size(chosen.stream_count);
+    chosen.is_batch_size_given = typed.batch_size > 0;
     if (!typed.shrink.empty()) {
         chosen.shrink = workload::parse_shrinkage(typed.shrink);
     } else if (typed.streams == 0 && typed.batch_size == 0) {

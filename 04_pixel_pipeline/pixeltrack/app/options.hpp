@@ -15,6 +15,7 @@ struct options {
     std::size_t thread_count = 1;
     std::size_t stream_count = 1;
     std::size_t batch_size = 1;
+    bool is_batch_size_given = false;
     workload::shrinkage shrink = 1;  // of those two together
     std::uint64_t warmup_events = 0;
     std::optional<std::uint64_t> max_events;  // by default, each event of the file once

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # bench.sh BUILD DATA BACKEND...: the figures of docs/performance.md, for cpu and for gpu.
-# Every run of pixeltrack is validated, and uses explicit memory only.
+# Every run of pixeltrack but the cold one is validated, and all use explicit memory only.
 set -euo pipefail
 shopt -s inherit_errexit
 build=$1 data=$2
@@ -24,6 +24,16 @@ five() {
 
 latency_us() { run gpu 1 1 1 300 2000 | awk '/^Processed/ { printf "%.0f\n", 1e6 / $8 }'; }
 
+# Validating would add the digests of the file's events, which is much of so short a run.
+cold_rate() {
+    "$build/gpu/pixeltrack" --data "$data" --transfer --numberOfThreads "$1" --maxEvents 1000 |
+        awk '/^Processed/ { printf "%.0f\n", $8 }'
+}
+
+peak_mib() { run "$@" --statistics | awk '/^Peak/ { print $8 }'; }
+
+row() { printf '  %-58s %s\n' "$1" "$2"; }
+
 bench_cpu() {
     local threads result
     echo "cpu, events/s (measured)"
@@ -31,6 +41,8 @@ bench_cpu() {
         result=$(rate cpu "$threads" 0 1 "$threads" $((100 * threads)))
         printf '  %3d threads %7s\n' "$threads" "$result"
     done
+    result=$(five rate cpu 1 1 1 1 100)
+    row "One core, events/s, median of five" "$result"
     run cpu 1 1 1 0 100 --statistics | sed -n '/^Time per/,/^Peak/p'
 }
 
@@ -60,15 +72,21 @@ bandwidth() {
 bench_gpu() {
     local threads result
     threads=$(at_most_cores 8)
-    run gpu 1 1 32 320 3200 --statistics | sed -n '1p; /^Time per/,/^  total/p'
+    run gpu 1 1 32 320 3200 --statistics | sed -n '/^Running/p; /^Time per/,/^  total/p'
     echo
     bench_sweep
     echo
+    echo "Medians of five, with $threads threads (measured)"
+    result=$(five peak_mib gpu "$threads" 16 32 0 6400)
+    row "16 streams, batches of 32: device memory, MiB" "$result"
     result=$(five rate gpu "$threads" 16 32 6400 64000)
-    echo "Events/s with $threads threads, 16 streams and batches of 32, median of five (measured): $result"
-    run gpu "$threads" 16 32 0 6400 --statistics | grep '^Peak'
+    row "16 streams, batches of 32: events/s" "$result"
+    result=$(five rate gpu "$threads" 8 1 1600 8000)
+    row "Single events, 8 in flight: events/s" "$result"
     result=$(five latency_us)
-    echo "Microseconds for one event alone, median of five (measured): $result"
+    row "One event alone, on one thread: microseconds" "$result"
+    result=$(five cold_rate "$threads")
+    row "1000 events with no warm-up and default flags: events/s" "$result"
     echo
     result=$("$build/gpu/copy_bandwidth")
     echo "Copy within the GPU (measured): $result GB/s"

@@ -170,9 +170,11 @@ __global__ void sum_clusters(work w) {
         for (auto j = siblings.first; j < siblings.end; ++j) place += w.roots[j] < root ? 1 : 0;
 
         cluster sum;
-        for (auto j = w.cluster_heads[root]; j != end_of_list; j = w.next_in_list[j]) {
+        for (auto j = w.cluster_heads[root]; j != end_of_list;) {
+            const std::uint32_t next = w.next_in_list[j];  // early, so that the two loads overlap
             add_pixel(sum, w.digis.items[j]);
             w.hit_of_digi[j] = place - clusters.first;
+            j = next;
         }
         w.clusters.items[place] = sum;
     }

@@ -10,42 +10,61 @@
 namespace pixeltrack::steps {
 namespace {
 
-// Returns the track that this thread is to fit, or null. Triplets go to the block's first threads
-// and the others to its last.
-__device__ track* deal_out(std::span<track> tracks) {
-    __shared__ track* dealt[block_size];
-    __shared__ std::uint32_t triplet_count;
-    __shared__ std::uint32_t longer_count;
+// Among many tracks, few warps are left mixed or part empty. But each thread then fits several in
+// a row, which pays only if there are enough to fill the GPU.
+constexpr std::uint32_t largest_piece = 4 * block_size;
+constexpr std::uint32_t many_tracks = 65'536;
 
-    dealt[threadIdx.x] = nullptr;
-    if (threadIdx.x == 0) triplet_count = longer_count = 0;
-    __syncthreads();
-    if (threadIdx.x < tracks.size() && tracks[threadIdx.x].quality != track_quality::duplicate) {
-        track& own = tracks[threadIdx.x];
-        const std::uint32_t seat = own.hit_count == 3
-                                       ? atomicAdd(&triplet_count, 1U)
-                                       : block_size - 1 - atomicAdd(&longer_count, 1U);
-        dealt[seat] = &own;
+struct sorted_piece {
+    std::uint16_t seats[largest_piece];  // triplets from the front, and the others from the back
+    std::uint32_t triplet_count;
+    std::uint32_t longer_count;
+
+    // The whole block calls this.
+    __device__ void sort(std::span<const track> tracks) {
+        if (threadIdx.x == 0) triplet_count = longer_count = 0;
+        __syncthreads();
+        for (const auto i : share_in_block(tracks.size())) {
+            if (tracks[i].quality == track_quality::duplicate) continue;
+            seats[tracks[i].hit_count == 3 ? atomicAdd(&triplet_count, 1U)
+                                           : largest_piece - 1 - atomicAdd(&longer_count, 1U)] = i;
+        }
+        __syncthreads();
     }
-    __syncthreads();
-    return dealt[threadIdx.x];
-}
 
-__global__ void __launch_bounds__(block_size) fit_candidates(fit_arrays a) {
+    __device__ std::uint32_t size() const { return triplet_count + longer_count; }
+
+    // The longer tracks come first.
+    __device__ std::uint32_t operator[](std::uint32_t n) const {
+        return seats[(largest_piece - longer_count + n) % largest_piece];
+    }
+};
+
+__global__ void __launch_bounds__(block_size)
+    fit_candidates(fit_arrays a, std::uint32_t piece_size) {
+    __shared__ sorted_piece sorted;
     const hit* hits = a.hits.of(this_event()).data();
     const index_range tracks = a.tracks.range(this_event());
-    for (const auto first : block_share(tracks, block_size)) {
-        if (track* candidate = deal_out({a.tracks.items + first, tracks.end - first})) {
-            candidate->fit = fit_track(*candidate, hits, a.modules);
-            candidate->fitted = true;
+    for (const auto first : block_share(tracks, piece_size)) {
+        const std::span<track> piece(a.tracks.items + first, min(piece_size, tracks.end - first));
+        sorted.sort(piece);
+        for (const auto n : share_in_block(sorted.size())) {
+            track& candidate = piece[sorted[n]];
+            candidate.fit = fit_track(candidate, hits, a.modules);
+            candidate.fitted = true;
         }
+        __syncthreads();  // before the shared memory is used again
     }
 }
 
 }  // namespace
 
 void fit_tracks(const fit_arrays& arrays, step_context& context) {
-    fit_candidates<<<grid_over(arrays.tracks), block_size, 0, context.stream()>>>(arrays);
+    const per_event<track>& tracks = arrays.tracks;
+    const std::uint32_t piece_size = tracks.capacity >= many_tracks ? largest_piece : block_size;
+    // An event's share of the capacity is its average. Here a block that loops would finish late.
+    const dim3 grid(2 * tracks.capacity / tracks.event_count / piece_size + 1, tracks.event_count);
+    fit_candidates<<<grid, block_size, 0, context.stream()>>>(arrays, piece_size);
     memory::check(cudaGetLastError(), "launching the fit");
 }
 

@@ -11,17 +11,25 @@
 
 namespace pixeltrack::steps {
 
+// Two doublets that share a hit, and are aligned when seen from the side.
+struct alignas(8) aligned_pair {
+    std::uint32_t inner;
+    std::uint32_t outer;
+};
+
 // Link l offers place 2l in the array of nodes to its inner doublet, and 2l + 1 to its outer one.
 // A doublet takes the first place that it is offered, and leaves the later ones vacant.
 struct link_arrays : ntuplet_arrays {
     std::uint32_t* node_of;  // by doublet; begins as end_of_list
     // by link
+    aligned_pair* linked_pairs;
     link* links;  // these name nodes, and not the doublets that they came from
     std::uint32_t* outer_nodes;
     // by node
     doublet* nodes;
     std::uint32_t* first_link;  // begins as end_of_list
     std::uint32_t* next_node;   // that ends on the same hit, or `vacant`
+    bool* continues;            // it leads into a living node; false until the fishbone
     // by hit
     std::uint32_t* first_node;  // that ends on it; begins as end_of_list
 };
@@ -33,22 +41,18 @@ constexpr std::uint32_t most_links = limits::links.most;
 
 // Returns the doublet's node.
 __device__ inline std::uint32_t offer_place(const link_arrays& a, std::uint32_t place,
-                                            std::uint32_t index, const doublet& value) {
+                                            std::uint32_t index) {
+    const doublet value = a.doublets.items[index];
     const std::uint32_t earlier = atomicCAS(&a.node_of[index], end_of_list, place);
     if (earlier != end_of_list) {
         a.next_node[place] = vacant;
         return earlier;
     }
     a.nodes[place] = value;
+    a.continues[place] = false;
     a.next_node[place] = atomicExch(&a.first_node[value.outer], place);
     return place;
 }
-
-// Two doublets that share a hit, and are aligned when seen from the side.
-struct aligned_pair {
-    std::uint32_t inner;
-    std::uint32_t outer;
-};
 
 __device__ inline void link_if_on_circle(const link_arrays& a, aligned_pair pair) {
     const doublet inner = a.doublets.items[pair.inner];
@@ -59,10 +63,24 @@ __device__ inline void link_if_on_circle(const link_arrays& a, aligned_pair pair
     const std::uint32_t l = atomicAdd(a.link_count, 1U);
     if (l > most_links) atomicExch(a.link_count, most_links + 1);
     if (l >= a.link_capacity) return;
-    const std::uint32_t inner_node = offer_place(a, 2 * l, pair.inner, inner);
-    const std::uint32_t outer_node = offer_place(a, 2 * l + 1, pair.outer, outer);
-    a.outer_nodes[l] = outer_node;
-    a.links[l] = {inner_node, atomicExch(&a.first_link[outer_node], l)};
+    a.linked_pairs[l] = pair;
+}
+
+// If the links did not fit, the batch will be run again, and there is no point in going on.
+__device__ inline std::uint32_t stored_link_count(const link_arrays& a) {
+    return *a.link_count <= a.link_capacity ? *a.link_count : 0;
+}
+
+// Each of these atomics waits for the one before. In the kernel that finds the links, a whole block
+// would wait for the few threads that have one.
+static __global__ void build_graph(link_arrays a) {
+    for (const auto l : my_share({0, stored_link_count(a)})) {
+        const aligned_pair pair = a.linked_pairs[l];
+        const std::uint32_t inner_node = offer_place(a, 2 * l, pair.inner);
+        const std::uint32_t outer_node = offer_place(a, 2 * l + 1, pair.outer);
+        a.outer_nodes[l] = outer_node;
+        a.links[l] = {inner_node, atomicExch(&a.first_link[outer_node], l)};
+    }
 }
 
 // A block takes a doublet for each thread, to test against all those that lead into it. There may

@@ -22,15 +22,9 @@ struct work : link_arrays {
     // by node
     std::uint32_t* longest_chain;
     bool* dead;
-    bool* continues;  // it leads into a living node
     // by hit
     std::uint32_t* first_chain;  // of those that end on it
 };
-
-// If the links did not fit, the batch will be run again, and there is no point in going on.
-__device__ std::uint32_t stored_link_count(const work& w) {
-    return *w.link_count <= w.link_capacity ? *w.link_count : 0;
-}
 
 __global__ void run_fishbone(work w) {
     for (const auto i : my_share({0, 2 * stored_link_count(w)})) {
@@ -104,26 +98,29 @@ void find_ntuplets(const ntuplet_arrays& arrays, step_context& context) {
     const std::size_t node_room = 2 * link_room;
     const std::size_t doublet_room = arrays.doublets.capacity;
     const std::size_t hit_slots = arrays.hits.capacity + 1;
-    const link_arrays graph{
-        arrays,
-        context.filled_scratch<std::uint32_t>("node of doublet", doublet_room, 0xFF),
-        context.scratch<link>("links", link_room),
-        context.scratch<std::uint32_t>("outer node of link", link_room),
-        context.scratch<doublet>("nodes", node_room),
-        context.filled_scratch<std::uint32_t>("first link of node", node_room, 0xFF),
-        context.scratch<std::uint32_t>("next node", node_room),
-        context.filled_scratch<std::uint32_t>("first node of hit", hit_slots, 0xFF)};
-    const work w{graph,
-                 context.scratch<std::uint32_t>("first chain of link", link_room),
+    // Three arrays begin as end_of_list. As one, they are filled by one call.
+    auto* lists = context.filled_scratch<std::uint32_t>("graph lists",
+                                                        doublet_room + node_room + hit_slots, 0xFF);
+    const link_arrays graph{arrays,
+                            lists,
+                            context.scratch<aligned_pair>("linked pairs", link_room),
+                            context.scratch<link>("links", link_room),
+                            context.scratch<std::uint32_t>("outer node of link", link_room),
+                            context.scratch<doublet>("nodes", node_room),
+                            lists + doublet_room,
+                            context.scratch<std::uint32_t>("next node", node_room),
+                            context.scratch<bool>("node continues", node_room),
+                            lists + doublet_room + node_room};
+    const work w{graph, context.scratch<std::uint32_t>("first chain of link", link_room),
                  context.scratch<std::uint32_t>("longest chain of node", node_room),
                  context.scratch<bool>("node is dead", node_room),
-                 context.filled_scratch<bool>("node continues", node_room, 0),
                  context.filled_scratch<std::uint32_t>("first chain of hit", hit_slots, 0)};
 
     const unsigned over_links = link_room / block_size + 1;
     cudaStream_t stream = context.stream();
     link_doublets<<<doublet_room / link_block_size + 1, link_block_size, 0, stream>>>(graph);
-    run_fishbone<<<over_links, block_size, 0, stream>>>(w);
+    build_graph<<<over_links, block_size, 0, stream>>>(graph);
+    run_fishbone<<<2 * over_links, block_size, 0, stream>>>(w);
     count_chains<<<over_links, block_size, 0, stream>>>(w);
     exclusive_scan(w.first_chain, hit_slots, "chain scan", context);
     fill_tracks<<<over_links, block_size, 0, stream>>>(w);

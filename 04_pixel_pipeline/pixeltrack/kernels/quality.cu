@@ -39,8 +39,9 @@ __device__ bool any_rival(const work& w, std::uint32_t i, int n, function wins) 
     const track& candidate = w.tracks.items[i];
     for (; n < candidate.hit_count; ++n) {
         auto use = first_uses_in_event(w)[candidate.hits[n]];
-        for (; use != end_of_list; use = w.next_use[use]) {
+        while (use != end_of_list) {
             const std::uint32_t rival = use / max_hits_per_track;
+            use = w.next_use[use];  // early, so that this load and the rival's overlap
             if (rival != i && wins(rival)) return true;
         }
     }
@@ -50,9 +51,11 @@ __device__ bool any_rival(const work& w, std::uint32_t i, int n, function wins) 
 // No doublet ends on a track's first hit, whose list is the longest.
 __global__ void compare_by_doublets(work w) {
     for (const auto i : my_share(w.tracks)) {
-        if (w.tracks.items[i].quality != track_quality::good) continue;
+        // Copies, so that each track is loaded at once and not member by member.
+        const track candidate = w.tracks.items[i];
+        if (candidate.quality != track_quality::good) continue;
         w.won_doublets[i] = !any_rival(w, i, 1, [&](std::uint32_t rival) {
-            return shared_doublet_rule::loses(w.tracks.items[i], w.tracks.items[rival]);
+            return shared_doublet_rule::loses(candidate, track(w.tracks.items[rival]));
         });
     }
 }

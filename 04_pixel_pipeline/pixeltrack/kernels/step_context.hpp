@@ -16,8 +16,8 @@ public:
 
     virtual cudaStream_t stream() const = 0;
 
-    // Device memory with any contents, good until the batch is done. Ask for each name once a
-    // batch: the same memory serves that name in the next one.
+    // Device memory with any contents, good until this step's kernels are done: the next step may
+    // be given the same. Ask for each name once.
     template <class T>
     T* scratch(std::string_view name, std::size_t count) {
         return reinterpret_cast<T*>(scratch_bytes(name, count * sizeof(T)));

@@ -36,7 +36,7 @@ void unpack(const unpack_arrays& arrays, step_context& context);
 
 struct cluster_arrays {
     // in
-    per_event<digi> digis;  // always fits, and `capacity` is the exact total
+    per_event<digi> digis;  // always fits
     // out
     per_event<cluster> clusters;          // those that pass the charge cut, in the order of hits
     std::int32_t* hit_of_digi;            // by digi; an index within its event, or no_hit

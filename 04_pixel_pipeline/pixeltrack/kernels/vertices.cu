@@ -11,6 +11,13 @@ namespace pixeltrack::steps {
 namespace {
 
 constexpr unsigned threads_per_event = 1024;
+constexpr unsigned warp_size = 32;
+
+struct block_counts {
+    std::uint32_t crossings;
+    std::uint32_t trees;
+    std::uint32_t vertices;
+};
 
 // Each has an element for every track; only the suitable tracks use theirs.
 struct crossing_arrays {
@@ -20,16 +27,42 @@ struct crossing_arrays {
     int* parents;
     int* roots;
     tree_part* parts;
+    index_range* trees;
     found_vertex* found;
 
     __device__ crossing_arrays from(std::uint32_t first) const {
         return {crossings + first, sorted + first, densities + first, parents + first,
-                roots + first,     parts + first,  found + first};
+                roots + first,     parts + first,  trees + first,     found + first};
+    }
+};
+
+// A vertex is fitted by one thread, which goes over its tracks many times and waits for every load.
+// So the crossings move to shared memory, unless there are too many.
+constexpr std::uint32_t shared_room = 896;
+
+struct shared_crossings {
+    beam_crossing crossings[shared_room];
+    beam_crossing sorted[shared_room];
+    int densities[shared_room];
+    int parents[shared_room];
+    int roots[shared_room];
+    tree_part parts[shared_room];
+
+    // The whole block calls this.
+    __device__ crossing_arrays take_over(const crossing_arrays& e, std::uint32_t count) {
+        for (const auto i : share_in_block(count)) crossings[i] = e.crossings[i];
+        __syncthreads();
+        return {crossings, sorted, densities, parents, roots, parts, e.trees, e.found};
     }
 };
 
 __device__ strided_range my_share_of(std::size_t count) {
     return my_share({0, static_cast<std::uint32_t>(count)});
+}
+
+// All the threads of a warp get the same indices.
+__device__ strided_range my_warps_share_of(std::uint32_t count) {
+    return {threadIdx.x / warp_size, count, threads_per_event / warp_size};
 }
 
 template <class T>
@@ -62,7 +95,7 @@ __device__ void select_tracks(std::span<track> tracks, const crossing_arrays& e,
     }
 }
 
-__device__ void grow_trees(const crossing_arrays& e, std::uint32_t count) {
+__device__ __forceinline__ void grow_trees(const crossing_arrays& e, std::uint32_t count) {
     const std::span<const beam_crossing> sorted(e.sorted, count);
     for (const auto i : my_share_of(count))
         e.sorted[rank_by_z(e.crossings, count, i)] = e.crossings[i];
@@ -86,63 +119,92 @@ __device__ index_range run_around(const crossing_arrays& e, std::uint32_t count,
     return run;
 }
 
-// Where the crossings of a tree belong when a run is sorted by tree, counting those before `end`.
-__device__ index_range stretch_of(const crossing_arrays& e, index_range run, int root,
-                                  std::uint32_t end) {
+// Where a tree's crossings belong when their run is sorted by tree, and where one of them does.
+struct tree_place {
+    index_range tree;
+    std::uint32_t own;
+};
+
+__device__ tree_place place_of(const crossing_arrays& e, std::uint32_t count, std::uint32_t i) {
+    const index_range run = run_around(e, count, i);
+    const int root = e.roots[i];
     std::uint32_t first = run.first;
     std::uint32_t size = 0;
+    std::uint32_t earlier = 0;
     for (std::uint32_t j = run.first; j < run.end; ++j) {
         const int other = e.roots[j];
         first += other < root ? 1 : 0;
-        size += other == root && j < end ? 1 : 0;
+        size += other == root ? 1 : 0;
+        earlier += other == root && j < i ? 1 : 0;
     }
-    return {first, first + size};
+    return {{first, first + size}, first + earlier};
 }
 
-// A root's thread fits its whole tree alone, so that the sums add up in a fixed order.
-__device__ void fit_trees(const crossing_arrays& e, std::uint32_t count,
-                          std::uint32_t& found_count) {
-    for (const auto i : my_share_of(count)) {
-        e.crossings[stretch_of(e, run_around(e, count, i), e.roots[i], i).end] = e.sorted[i];
+// One thread fits a whole tree, so that the sums add up in a fixed order. Trees take different
+// branches, so each has a warp to itself.
+__device__ __forceinline__ void fit_trees(const crossing_arrays& e, block_counts& counts) {
+    for (const auto i : my_share_of(counts.crossings)) {
+        const tree_place place = place_of(e, counts.crossings, i);
+        e.crossings[place.own] = e.sorted[i];
+        if (e.roots[i] == static_cast<int>(i)) e.trees[atomicAdd(&counts.trees, 1U)] = place.tree;
     }
     __syncthreads();
-    for (const auto i : my_share_of(count)) {
-        if (e.roots[i] != static_cast<int>(i)) continue;
-        const index_range own = stretch_of(e, run_around(e, count, i), i, count);
-        fit_tree({{e.crossings + own.first, own.size()}, e.parts + own.first},
-                 [&](vertex value, tree_part part) {
-                     e.found[atomicAdd(&found_count, 1U)] = {value, own.first, own.size(), part};
-                 });
+    if (threadIdx.x % warp_size != 0) return;
+    for (const auto n : my_warps_share_of(counts.trees)) {
+        const index_range own = e.trees[n];
+        fit_tree({{e.crossings + own.first, own.size()}, e.parts + own.first}, [&](vertex value,
+                                                                                   tree_part part) {
+            e.found[atomicAdd(&counts.vertices, 1U)] = {value, own.first, own.size(), part};
+        });
     }
+}
+
+// A warp for each vertex, and a thread for each of its tracks.
+__device__ void store_vertices(const crossing_arrays& e, std::uint32_t count, vertex* vertices,
+                               track* tracks) {
+    const std::uint32_t lane = threadIdx.x % warp_size;
+    for (const auto i : my_warps_share_of(count)) {
+        const found_vertex found = e.found[i];
+        const std::uint32_t place = rank_of(e.found, count, i);
+        if (lane == 0) vertices[place] = found.value;
+        for (auto n = lane; n < found.crossing_count; n += warp_size) {
+            label_tracks({found.value, found.first_crossing + n, 1, found.part}, place, e.crossings,
+                         e.parts, tracks);
+        }
+    }
+}
+
+// Inlining lets the compiler see when the arrays are in shared memory.
+__device__ __forceinline__ void find_among(const vertex_arrays& a, const crossing_arrays& e,
+                                           block_counts& counts) {
+    grow_trees(e, counts.crossings);
+    __syncthreads();
+    fit_trees(e, counts);
+    __syncthreads();
+    if (leads_event()) {
+        a.first_vertex[this_event()] = atomicAdd(a.vertices.count, counts.vertices);
+        a.vertex_counts[this_event()] = counts.vertices;
+    }
+    __syncthreads();
+    const std::uint32_t first = a.first_vertex[this_event()];
+    if (first + counts.vertices > a.vertices.capacity) return;
+    store_vertices(e, counts.vertices, a.vertices.items + first, a.tracks.of(this_event()).data());
 }
 
 __global__ void __launch_bounds__(threads_per_event)
     cluster_along_beam(vertex_arrays a, crossing_arrays scratch) {
-    __shared__ std::uint32_t crossing_count;
-    __shared__ std::uint32_t found_count;
-    const std::span<track> tracks = a.tracks.of(this_event());
+    __shared__ shared_crossings nearby;
+    __shared__ block_counts counts;
     const crossing_arrays e = scratch.from(a.tracks.range(this_event()).first);
 
-    if (leads_event()) crossing_count = found_count = 0;
+    if (leads_event()) counts = {};
     __syncthreads();
-    select_tracks(tracks, e, crossing_count);
+    select_tracks(a.tracks.of(this_event()), e, counts.crossings);
     __syncthreads();
-    grow_trees(e, crossing_count);
-    __syncthreads();
-    fit_trees(e, crossing_count, found_count);
-    __syncthreads();
-    if (leads_event()) {
-        a.first_vertex[this_event()] = atomicAdd(a.vertices.count, found_count);
-        a.vertex_counts[this_event()] = found_count;
-    }
-    __syncthreads();
-
-    const std::uint32_t first = a.first_vertex[this_event()];
-    if (first + found_count > a.vertices.capacity) return;
-    for (const auto i : my_share_of(found_count)) {
-        const std::uint32_t place = rank_of(e.found, found_count, i);
-        a.vertices.items[first + place] = e.found[i].value;
-        label_tracks(e.found[i], place, e.crossings, e.parts, tracks.data());
+    if (counts.crossings <= shared_room) {
+        find_among(a, nearby.take_over(e, counts.crossings), counts);
+    } else {
+        find_among(a, e, counts);
     }
 }
 
@@ -156,6 +218,7 @@ void find_vertices(const vertex_arrays& arrays, step_context& context) {
                                   context.scratch<int>("track parents", room),
                                   context.scratch<int>("track roots", room),
                                   context.scratch<tree_part>("tree parts", room),
+                                  context.scratch<index_range>("trees", room),
                                   context.scratch<found_vertex>("unsorted vertices", room)};
     const dim3 grid(1, arrays.tracks.event_count);
     cluster_along_beam<<<grid, threads_per_event, 0, context.stream()>>>(arrays, scratch);

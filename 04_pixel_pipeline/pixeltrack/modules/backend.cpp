@@ -89,16 +89,22 @@ std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,
     ask_for_queues(count);
     std::vector<std::shared_ptr<const device_conditions>> on_device(device_count());
     const auto caches = std::make_shared<shared_caches>();
+    std::vector<std::shared_ptr<workspace_set>> workspaces(count);
     std::vector<std::unique_ptr<lane>> lanes;
+    const std::size_t gpu_count = on_device.size();
+    const std::size_t period = gpu_count * workspace_count(count, settings.batch_size);
     for (std::size_t i = 0; i < count; ++i) {
-        const int device = static_cast<int>(i % on_device.size());
+        const int device = static_cast<int>(i % gpu_count);
         memory::check(cudaSetDevice(device), "choosing a GPU");
         if (!on_device[device]) {
             on_device[device] = std::make_shared<device_conditions>(
                 setup, settings.variant_of(managed_part::conditions));
         }
-        lanes.push_back(std::make_unique<device_lane>(device, priority_of(i / on_device.size()),
-                                                      on_device[device], settings, caches));
+        // Lanes i, i + period and so on share, and are all on one GPU.
+        if (i < period && i + period < count) workspaces[i] = std::make_shared<workspace_set>();
+        lanes.push_back(std::make_unique<device_lane>(device, priority_of(i / gpu_count),
+                                                      on_device[device], settings, caches,
+                                                      workspaces[i % period]));
     }
     return lanes;
 }

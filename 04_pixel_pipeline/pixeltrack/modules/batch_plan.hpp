@@ -3,20 +3,24 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "pixeltrack/kernels/arrays.hpp"
 #include "pixeltrack/modules/step_timer.hpp"
 
 namespace pixeltrack {
 
-// A number for each list whose length only the device knows.
+// A number for each list. Except for the words, only the device knows how long they are.
 struct list_sizes {
+    std::uint32_t words = 0;
     std::uint32_t errors = 0;
     std::uint32_t hits = 0;
     std::uint32_t doublets = 0;
     std::uint32_t links = 0;
     std::uint32_t tracks = 0;
     std::uint32_t vertices = 0;
+
+    bool operator==(const list_sizes&) const = default;
 };
 
 // Every count that the host will want, in one array, so that one call clears them and one fetches
@@ -59,15 +63,21 @@ struct batch_plan {
 };
 
 // Decides the room for each list. It guesses from the number of words, and learns from misses.
+// Room is never taken away, so a lane's batches soon all have the same.
 class room_planner {
 public:
-    list_sizes plan(std::uint32_t word_count, std::uint32_t event_count) const;
+    // Event e has the words from word_starts[e] to before word_starts[e + 1].
+    list_sizes plan(std::span<const std::uint32_t> word_starts);
 
-    // Whether everything fitted. If not, the next plan has more. Throws too_busy past a limit.
-    bool check(const list_sizes& room, const list_sizes& needed);
+    // The same for events of equal size.
+    list_sizes plan(std::uint32_t word_count, std::uint32_t event_count);
+
+    // Whether everything fitted the last plan. If not, the next has more. Throws too_busy past a
+    // limit.
+    bool check(const list_sizes& needed);
 
 private:
-    list_sizes at_least_;
+    list_sizes room_;
 };
 
 }  // namespace pixeltrack

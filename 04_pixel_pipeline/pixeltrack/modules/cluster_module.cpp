@@ -27,8 +27,8 @@ void fetch_headers_and_trailers(const raw_event& event) {
 
 }  // namespace
 
-std::uint32_t cluster_module::prepare(std::span<const std::uint32_t> feds,
-                                      std::span<const raw_event* const> events) {
+std::span<const std::uint32_t> cluster_module::prepare(std::span<const std::uint32_t> feds,
+                                                       std::span<const raw_event* const> events) {
     std::vector<fed_words> sources;
     std::size_t word_count = 0;
     word_starts_.assign(1, 0);
@@ -42,11 +42,14 @@ std::uint32_t cluster_module::prepare(std::span<const std::uint32_t> feds,
         word_starts_.push_back(word_count);
     }
 
-    std::copy(word_starts_.begin(), word_starts_.end(),
-              event_starts_.for_host(word_starts_.size()).data());
-    segment_count_ = sources.size();
-    const std::span<steps::fed_segment> segments = segments_.for_host(sources.size());
-    const std::span<std::uint32_t> words = words_.for_host(word_count);
+    // A board that sent nothing leaves an empty segment, so that the launch is always the same.
+    segment_count_ = feds.size() * events.size();
+    const std::span<steps::fed_segment> segments = segments_.for_host(segment_count_);
+    std::ranges::fill(segments.subspan(sources.size()), steps::fed_segment{});
+    // The events' starts go ahead of the words, which spares a copy.
+    const std::span<std::uint32_t> upload = words_.for_host(word_starts_.size() + word_count);
+    std::ranges::copy(word_starts_, upload.begin());
+    const std::span<std::uint32_t> words = upload.subspan(word_starts_.size());
     index_range place;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         place = {place.end, place.end + static_cast<std::uint32_t>(sources[i].words.size())};
@@ -57,48 +60,48 @@ std::uint32_t cluster_module::prepare(std::span<const std::uint32_t> feds,
         std::copy_n(sources[i].words.data(), place.size(), &words[place.first]);
         segments[i] = {place, sources[i].fed};
     }
-    return word_count;
+    return word_starts_;
 }
 
 per_event<cluster> cluster_module::run(const batch_plan& plan, const device_conditions& setup) {
-    const std::uint32_t word_count = word_starts_.back();
+    const list_sizes& room = plan.room;
     plan.timer->begin("upload");
-    const std::uint32_t* words = words_.upload();
-    const steps::fed_segment* segments = segments_.upload();
     // No step writes the starts of its input.
-    auto* starts = const_cast<std::uint32_t*>(event_starts_.upload());
-    const per_event<digi> digis{digis_.for_kernels(word_count), word_count, starts,
-                                plan.event_count};
+    auto* starts = const_cast<std::uint32_t*>(words_.upload());
+    const std::uint32_t* words = starts + word_starts_.size();
+    const steps::fed_segment* segments = segments_.upload();
 
-    plan.timer->begin("unpack");
-    steps::unpack({.words = words,
-                   .segments = segments,
-                   .segment_count = segment_count_,
-                   .cabling = setup.cabling(),
-                   .gains = setup.gains(),
-                   .digis = digis.items,
-                   .errors = {errors_.for_kernels(plan.room.errors), plan.room.errors,
-                              plan.counts.error_count}},
-                  context_);
-
-    const per_event<cluster> clusters{clusters_.for_kernels(plan.room.hits), plan.room.hits,
+    workspace::turn turn(space_, home_.stream);
+    const auto room_in = [&]<class T>(lane_buffer<T>& own, std::size_t count) {
+        return downloads_ ? own.for_kernels(count) : turn.for_all_steps<T>(own.name(), count);
+    };
+    const per_event<digi> digis{room_in(digis_, room.words), room.words, starts, plan.event_count};
+    const append_list<readout_error> errors{room_in(errors_, room.errors), room.errors,
+                                            plan.counts.error_count};
+    std::int32_t* hit_of_digi = room_in(hit_of_digi_, room.words);
+    const per_event<cluster> clusters{clusters_.for_kernels(room.hits), room.hits,
                                       plan.counts.hit_starts, plan.event_count};
-    plan.timer->begin("clusters");
-    steps::find_clusters(
-        {digis, clusters, hit_of_digi_.for_kernels(word_count), plan.counts.active_modules},
-        context_);
+
+    graph_.run(plan, turn, words, [&] {
+        plan.timer->begin("unpack");
+        steps::unpack(
+            {words, segments, segment_count_, setup.cabling(), setup.gains(), digis.items, errors},
+            turn.next_step());
+        plan.timer->begin("clusters");
+        steps::find_clusters({digis, clusters, hit_of_digi, plan.counts.active_modules},
+                             turn.next_step());
+    });
     return clusters;
 }
 
 void cluster_module::release() {
     words_.take_back();
     segments_.take_back();
-    event_starts_.take_back();
 }
 
 void cluster_module::download(const list_sizes& sizes) {
-    digis_.download(word_starts_.back());
-    hit_of_digi_.download(word_starts_.back());
+    digis_.download(sizes.words);
+    hit_of_digi_.download(sizes.words);
     errors_.download(sizes.errors);
 }
 

@@ -7,18 +7,23 @@
 #include "pixeltrack/kernels/steps.hpp"
 #include "pixeltrack/modules/batch_plan.hpp"
 #include "pixeltrack/modules/device_conditions.hpp"
-#include "pixeltrack/modules/module_context.hpp"
+#include "pixeltrack/modules/launch_graph.hpp"
 
 namespace pixeltrack {
 
 class cluster_module {
 public:
-    cluster_module(buffer_home home, bool download)
-        : home_(home), results_(download_if(download)) {}
+    cluster_module(buffer_home home, workspace& space, bool download)
+        : home_(home), space_(space), downloads_(download) {}
 
-    // Copies the data words into one array, and returns their number. Throws too_busy.
-    std::uint32_t prepare(std::span<const std::uint32_t> feds,
-                          std::span<const raw_event* const> events);
+    // A guess at what it needs of its workspace.
+    static std::size_t workspace_bytes(const batch_plan& plan) {
+        return std::size_t{38} * plan.room.words + std::size_t{16'000} * plan.event_count;
+    }
+
+    // Copies the data words into one array, and returns where each event's start. Throws too_busy.
+    std::span<const std::uint32_t> prepare(std::span<const std::uint32_t> feds,
+                                           std::span<const raw_event* const> events);
 
     per_event<cluster> run(const batch_plan& plan, const device_conditions& setup);
 
@@ -36,19 +41,21 @@ public:
 
 private:
     buffer_home home_;
-    memory::usage results_;
-    module_context context_{home_};
+    workspace& space_;
+    bool downloads_;
+    launch_graph graph_;
     std::vector<std::uint32_t> word_starts_;
     std::uint32_t segment_count_ = 0;
 
     lane_buffer<std::uint32_t> words_{home_, "raw words", memory::usage::upload};
     lane_buffer<steps::fed_segment> segments_{home_, "FED segments", memory::usage::upload};
-    lane_buffer<std::uint32_t> event_starts_{home_, "event starts", memory::usage::upload};
 
-    lane_buffer<digi> digis_{home_, "digis", results_};
-    lane_buffer<readout_error> errors_{home_, "readout errors", results_};
-    lane_buffer<std::int32_t> hit_of_digi_{home_, "hit of digi", results_};
     lane_buffer<cluster> clusters_{home_, "clusters"};
+
+    // Unless the host wants them, these three stay empty, and the workspace holds their contents.
+    lane_buffer<digi> digis_{home_, "digis", memory::usage::download};
+    lane_buffer<readout_error> errors_{home_, "readout errors", memory::usage::download};
+    lane_buffer<std::int32_t> hit_of_digi_{home_, "hit of digi", memory::usage::download};
 };
 
 }  // namespace pixeltrack

@@ -31,20 +31,27 @@ memory::variant variant_of_counts(const lane_settings& settings) {
 }  // namespace
 
 device_lane::device_lane(int device, int priority, std::shared_ptr<const device_conditions> setup,
-                         const lane_settings& settings, std::shared_ptr<shared_caches> caches)
+                         const lane_settings& settings, std::shared_ptr<shared_caches> caches,
+                         std::shared_ptr<workspace_set> workspaces)
     : device_(device),
       setup_(std::move(setup)),
       settings_(settings),
       caches_(std::move(caches)),
       stream_(priority),
+      workspaces_(workspaces ? std::move(workspaces)
+                             : std::make_shared<workspace_set>(stream_.get(), caches_->blocks)),
       timer_(settings.time_steps, stream_.get()),
       counts_({variant_of_counts(settings), stream_.get(), &caches_->blocks}, "counts",
               memory::usage::download),
       beam_spot_(home_of(managed_part::beam_spot)),
-      clusters_(home_of(managed_part::clusters), transfers(transfer_level::everything)),
-      hits_(home_of(managed_part::hits), transfers(transfer_level::everything)),
-      tracks_(home_of(managed_part::tracks), transfers(transfer_level::tracks_and_vertices)),
-      vertices_(home_of(managed_part::vertices), transfers(transfer_level::tracks_and_vertices)) {}
+      clusters_(home_of(managed_part::clusters), workspace_of(managed_part::clusters),
+                transfers(transfer_level::everything)),
+      hits_(home_of(managed_part::hits), workspace_of(managed_part::hits),
+            transfers(transfer_level::everything)),
+      tracks_(home_of(managed_part::tracks), workspace_of(managed_part::tracks),
+              transfers(transfer_level::tracks_and_vertices)),
+      vertices_(home_of(managed_part::vertices), workspace_of(managed_part::vertices),
+                transfers(transfer_level::tracks_and_vertices)) {}
 
 device_lane::~device_lane() {
     // After an exception, kernels may still be using the buffers. Its error has been reported.
@@ -61,17 +68,33 @@ buffer_home device_lane::home_of(managed_part part) const {
     return {settings_.variant_of(part), stream_.get(), &caches_->blocks};
 }
 
+workspace& device_lane::workspace_of(managed_part part) const {
+    return workspaces_->of(settings_.variant_of(part));
+}
+
+// The tracks need most. Where they share a workspace with the others, it then grows only once.
+void device_lane::make_workspace_room() const {
+    const auto make_room = [&](managed_part part, std::size_t size_bytes) {
+        workspace_of(part).make_room(settings_.separate_arrays ? 0 : size_bytes, stream_.get());
+    };
+    make_room(managed_part::tracks, track_module::workspace_bytes(plan_));
+    make_room(managed_part::clusters, cluster_module::workspace_bytes(plan_));
+    make_room(managed_part::vertices, vertex_module::workspace_bytes(plan_));
+    make_room(managed_part::hits, 0);
+}
+
 void device_lane::start(std::span<const raw_event* const> events) {
     const workload::named_range range("pack");
     select_device();
     // The host does all its writing first. On some platforms it may touch managed memory only
     // while the stream is idle.
     beam_spot_.prepare(setup_->host().beam);
-    const std::uint32_t word_count = clusters_.prepare(setup_->host().feds, events);
+    const auto word_starts = clusters_.prepare(setup_->host().feds, events);
 
     plan_.timer = &timer_;
     plan_.event_count = events.size();
-    plan_.room = planner_.plan(word_count, plan_.event_count);
+    plan_.room = planner_.plan(word_starts);
+    make_workspace_room();
     const std::size_t length = batch_counts<std::uint32_t>::length(events.size());
     std::uint32_t* counts = counts_.for_kernels(length);
     plan_.counts = {counts, events.size()};
@@ -129,7 +152,7 @@ bool device_lane::fetch_results() {
     const workload::named_range range("fetch");
     select_device();
     const list_sizes sizes = totals();
-    if (!planner_.check(plan_.room, sizes)) return false;
+    if (!planner_.check(sizes)) return false;
 
     // The counts came first, so that only what was filled need cross the link.
     timer_.begin("download");
@@ -151,7 +174,8 @@ batch_counts<const std::uint32_t> device_lane::counts() const {
 
 list_sizes device_lane::totals() const {
     const auto all = counts();
-    return {.errors = *all.error_count,
+    return {.words = clusters_.words_of(plan_.event_count - 1).end,
+            .errors = *all.error_count,
             .hits = all.hit_starts[plan_.event_count],
             .doublets = *all.doublet_count,
             .links = *all.link_count,

@@ -22,10 +22,12 @@ struct shared_caches {
 
 class device_lane final : public lane {
 public:
-    // `device` must be the current device, and the one that holds `setup`.
+    // `device` must be the current device, and the one that holds `setup`. With no `workspaces` to
+    // share, the lane has its own.
     device_lane(int device, int priority, std::shared_ptr<const device_conditions> setup,
                 const lane_settings& settings,
-                std::shared_ptr<shared_caches> caches = std::make_shared<shared_caches>());
+                std::shared_ptr<shared_caches> caches = std::make_shared<shared_caches>(),
+                std::shared_ptr<workspace_set> workspaces = nullptr);
     ~device_lane() override;
 
     void start(std::span<const raw_event* const> events) override;
@@ -43,6 +45,8 @@ public:
 private:
     void select_device() const;
     buffer_home home_of(managed_part part) const;
+    workspace& workspace_of(managed_part part) const;
+    void make_workspace_room() const;
     bool transfers(transfer_level level) const { return settings_.transfer >= level; }
 
     batch_counts<const std::uint32_t> counts() const;
@@ -53,6 +57,7 @@ private:
     lane_settings settings_;
     std::shared_ptr<shared_caches> caches_;
     memory::stream stream_;
+    std::shared_ptr<workspace_set> workspaces_;
     step_timer timer_;
     room_planner planner_;
 

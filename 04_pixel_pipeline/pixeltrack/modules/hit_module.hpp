@@ -3,19 +3,20 @@
 
 #include "pixeltrack/kernels/steps.hpp"
 #include "pixeltrack/modules/device_conditions.hpp"
-#include "pixeltrack/modules/module_context.hpp"
+#include "pixeltrack/modules/workspace.hpp"
 
 namespace pixeltrack {
 
 class hit_module {
 public:
-    hit_module(buffer_home home, bool download)
-        : context_(home), hits_(home, "hits", download_if(download)) {}
+    hit_module(buffer_home home, workspace& space, bool download)
+        : stream_(home.stream), space_(space), hits_(home, "hits", download_if(download)) {}
 
     per_event<hit> run(const per_event<cluster>& clusters, const vector3* beam,
                        const device_conditions& setup) {
         hit* hits = hits_.for_kernels(clusters.capacity);
-        steps::make_hits({clusters, setup.geometry(), beam, hits}, context_);
+        workspace::turn turn(space_, stream_);
+        steps::make_hits({clusters, setup.geometry(), beam, hits}, turn);
         return {hits, clusters.capacity, clusters.starts, clusters.event_count};
     }
 
@@ -23,7 +24,8 @@ public:
     const lane_buffer<hit>& output() const { return hits_; }
 
 private:
-    module_context context_;
+    cudaStream_t stream_;
+    workspace& space_;
     lane_buffer<hit> hits_;
 };
 

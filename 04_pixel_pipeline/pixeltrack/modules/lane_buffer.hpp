@@ -31,7 +31,10 @@ public:
     lane_buffer(buffer_home home, std::string name, memory::usage use = memory::usage::device_only)
         : home_(home),
           use_(use),
-          buffer_(home.variant, use, std::move(name), home.stream, home.pool) {}
+          name_(std::move(name)),
+          buffer_(home.variant, use, name_, home.stream, home.pool) {}
+
+    const std::string& name() const { return name_; }
 
     // Room for the host to fill, before upload().
     std::span<T> for_host(std::size_t count) {
@@ -84,6 +87,7 @@ private:
 
     buffer_home home_;
     memory::usage use_;
+    std::string name_;
     containers::growing_buffer<T> buffer_;
     std::size_t used_ = 0;
 };

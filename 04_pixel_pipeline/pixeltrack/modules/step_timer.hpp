@@ -15,6 +15,8 @@ class step_timer {
 public:
     step_timer(bool enabled, cudaStream_t stream) : enabled_(enabled), stream_(stream) {}
 
+    bool is_enabled() const { return enabled_; }
+
     // The work queued from here on belongs to this step, until the next begins.
     void begin(std::string_view step) {
         if (!enabled_) return;

@@ -47,14 +47,16 @@ HOST_DEVICE inline bool closer_to_beam(const track& a, const track& b) {
 struct shared_doublet_rule {
     HOST_DEVICE static bool loses(const track& candidate, const track& rival) {
         if (!closer_to_beam(rival, candidate)) return false;
-        for (int i = 1; i < candidate.hit_count; ++i) {
-            for (int j = 1; j < rival.hit_count; ++j) {
-                const bool shared = candidate.hits[i] == rival.hits[j] &&
-                                    candidate.hits[i - 1] == rival.hits[j - 1];
-                if (shared) return true;
+        // Counting up to a constant lets the compiler keep both tracks' hits in registers.
+        bool shared = false;
+        for (int i = 1; i < max_hits_per_track; ++i) {
+            for (int j = 1; j < max_hits_per_track; ++j) {
+                shared |= i < candidate.hit_count && j < rival.hit_count &&
+                          candidate.hits[i] == rival.hits[j] &&
+                          candidate.hits[i - 1] == rival.hits[j - 1];
             }
         }
-        return false;
+        return shared;
     }
 };
 

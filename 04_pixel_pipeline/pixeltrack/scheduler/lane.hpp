@@ -3,6 +3,7 @@
 // back end than this file says.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <set>
@@ -40,6 +41,9 @@ struct lane_settings {
     std::set<managed_part> parts = parts_up_to(managed_part::vertices);  // the rest are explicit
     transfer_level transfer = transfer_level::nothing;
     bool time_steps = false;
+    std::size_t batch_size = 1;  // as expected; it decides how many lanes share a workspace
+    // For tests: allocate each scratch array apart, where a checker can see it being overrun.
+    bool separate_arrays = false;
 
     memory::variant variant_of(managed_part part) const {
         return parts.contains(part) ? variant : memory::variant::explicit_copies;
@@ -83,6 +87,11 @@ public:
     // steps.
     virtual step_times take_step_times() = 0;
 };
+
+// A GPU is full when so many lanes have kernels running. Any more share those lanes' workspaces.
+inline std::size_t workspace_count(std::size_t lane_count, std::size_t batch_size) {
+    return std::min(lane_count, std::max<std::size_t>(192 / batch_size, 4));
+}
 
 // A program links one of the two definitions of these: cpu/lane.cpp or modules/backend.cpp.
 namespace backend {

@@ -40,12 +40,18 @@ struct arrangement {
     std::size_t lane_count = 1;
     memory::variant variant = memory::variant::explicit_copies;
     std::set<managed_part> parts = lane_settings{}.parts;
+    bool separate_arrays = true;  // so that the simulator and compute-sanitizer see their bounds
+    std::size_t expected_batch_size = 1;
 };
 
 collector run_kernels(const conditions& setup, const std::vector<raw_event>& events,
                       const arrangement& how) {
-    const auto lanes = backend::make_lanes(
-        setup, {how.variant, how.parts, transfer_level::everything}, how.lane_count);
+    const lane_settings settings{.variant = how.variant,
+                                 .parts = how.parts,
+                                 .transfer = transfer_level::everything,
+                                 .batch_size = how.expected_batch_size,
+                                 .separate_arrays = how.separate_arrays};
+    const auto lanes = backend::make_lanes(setup, settings, how.lane_count);
     collector results(events.size());
     run_job({events, events.size(), {}, how.batch_size, how.lane_count}, lanes, results);
     return results;
@@ -92,10 +98,37 @@ TEST_CASE("the kernels match the serial code, however the events are batched") {
     check_against_serial(detector(), events, GENERATE(arrangement{1, 1}, arrangement{3, 2}));
 }
 
+TEST_CASE("lanes take turns in a workspace, even as it grows") {
+    std::vector<raw_event> events(14);
+    for (int i = 0; i < 14; ++i) events[i] = generated(i == 9 ? 4 : 0, i);
+    events[11] = dense_jet(6);  // it needs far more than its words suggest
+    const arrangement how{.lane_count = 6, .separate_arrays = false, .expected_batch_size = 64};
+    REQUIRE(workspace_count(how.lane_count, how.expected_batch_size) == 4);
+    check_against_serial(detector(), events, how);
+}
+
+TEST_CASE("a recorded graph serves other events, and is given up when the room changes") {
+    // The first event sets the room for the next six, and the jet for those after it.
+    std::vector events{generated(3)};
+    for (int i = 0; i < 5; ++i) events.push_back(generated(0, i));
+    events.insert(events.end(), {raw_event{}, dense_jet(6)});
+    for (int i = 0; i < 6; ++i) events.push_back(generated(0, i));
+    check_against_serial(detector(), events, {.separate_arrays = false});
+}
+
 TEST_CASE("every variant gives the same results", "[managed]") {
     const auto variant = GENERATE(from_range(memory::all_variants));
     CAPTURE(memory::name(variant));
     check_against_serial(detector(), {generated(2, 0), generated(5, 1), {}}, {2, 1, variant});
+}
+
+TEST_CASE("managed workspaces can be shared, and serve graphs", "[managed]") {
+    arrangement how{.lane_count = GENERATE(1U, 5U),
+                    .variant = memory::variant::prefetch_advise,
+                    .separate_arrays = false,
+                    .expected_batch_size = 64};
+    if (how.lane_count > 1) how.parts = parts_up_to(managed_part::hits);
+    check_against_serial(detector(), std::vector(7, generated(0)), how);
 }
 
 TEST_CASE("managed and explicit modules work together", "[managed]") {

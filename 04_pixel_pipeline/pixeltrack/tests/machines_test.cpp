@@ -51,6 +51,17 @@ TEST_CASE("the conditions go to the device once, and the raw words once a batch"
     CHECK(second_pass < word_bytes + 3 * 2048);  // the list of segments
 }
 
+TEST_CASE("a lane that has met its largest event allocates no more") {
+    const small_data data;
+    write_events(data.path(), std::vector{data.events[2], data.events[0], data.events[2]});
+    const auto records = records_of(data, {"--transfer", "--maxEvents", "12"});
+    const auto words = uploads_of(records, "raw words");
+    REQUIRE(words.size() == 12);
+    for (const auto& each : trace::all_of<trace::allocation>(records)) {
+        CHECK(each.call.id < words[3].call.id);
+    }
+}
+
 TEST_CASE("each GPU gets the conditions once, however many lanes it has") {
     const small_data data;
     const auto records = records_of(data, {"--numberOfStreams", "4", "--maxEvents", "6"}, "2");
@@ -122,7 +133,7 @@ TEST_CASE("a trace names the modules, and each one's range holds its kernels") {
                                          {"beam spot", 0},
                                          {"clusters", 6},
                                          {"hits", 1},
-                                         {"tracks", 13},
+                                         {"tracks", 14},
                                          {"vertices", 1},
                                          {"fetch", 0},
                                          {"clock stops", 0}});
