@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cstdlib>
 #include <memory>
+#include <optional>
+#include <set>
 
 #include "simulator/simcc/tokens.hpp"
 
@@ -150,6 +152,34 @@ std::string_view base_name(std::string_view title) {
         i += word.size() - 1;
     }
     return name;
+}
+
+std::string short_name(std::string_view title) {
+    if (title.find("<lambda") != npos && title.find("::operator()") != npos) return "a lambda";
+    std::string name;
+    int depth = 0;
+    for (std::size_t i = 0; i < title.size(); ++i) {
+        if (depth == 0 && title.substr(i).starts_with("operator")) {
+            name += title.substr(i, title.find('<', i + std::size("operator<<") - 1) - i);
+            break;
+        }
+        depth += title[i] == '<';
+        if (depth == 0) name += title[i];
+        depth -= title[i] == '>';
+    }
+    for (const std::string_view noise : {"{anonymous}::", "(anonymous namespace)::", "__cxx11::"}) {
+        if (const std::size_t at = name.find(noise); at != name.npos) name.erase(at, noise.size());
+    }
+    return "'" + name + "'";
+}
+
+bool is_destructor(std::string_view title) {
+    return title.find("::~") != npos;
+}
+
+bool is_constructor(std::string_view title) {
+    const std::string name(base_name(title));
+    return title.ends_with(name + "::" + name) || title.ends_with(">::" + name);
 }
 
 }  // namespace simcc::gimple

@@ -2,8 +2,6 @@
 // and implicit calls have all been resolved, which tokens alone could never do.
 #pragma once
 
-#include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -63,5 +61,11 @@ std::string demangled(std::string_view symbol);
 
 // The last part of a title, as outline.hpp names functions.
 std::string_view base_name(std::string_view title);
+
+// For a message: in quotes, and without template arguments, which can run to pages.
+std::string short_name(std::string_view title);
+
+bool is_constructor(std::string_view title);
+bool is_destructor(std::string_view title);
 
 }  // namespace simcc::gimple

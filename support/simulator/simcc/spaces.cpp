@@ -9,39 +9,13 @@
 namespace simcc {
 namespace {
 
+using gimple::is_constructor;
+using gimple::is_destructor;
+using gimple::short_name;
 using gimple::statement;
 
 bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != text.npos;
-}
-
-// Without template arguments, which can run to pages.
-std::string short_name(std::string_view title) {
-    if (contains(title, "<lambda") && contains(title, "::operator()")) return "a lambda";
-    std::string name;
-    int depth = 0;
-    for (std::size_t i = 0; i < title.size(); ++i) {
-        if (depth == 0 && title.substr(i).starts_with("operator")) {
-            name += title.substr(i, title.find('<', i + std::size("operator<<") - 1) - i);
-            break;
-        }
-        depth += title[i] == '<';
-        if (depth == 0) name += title[i];
-        depth -= title[i] == '>';
-    }
-    for (const std::string_view noise : {"{anonymous}::", "(anonymous namespace)::", "__cxx11::"}) {
-        if (const std::size_t at = name.find(noise); at != name.npos) name.erase(at, noise.size());
-    }
-    return "'" + name + "'";
-}
-
-bool is_destructor(std::string_view title) {
-    return contains(title, "::~");
-}
-
-bool is_constructor(std::string_view title) {
-    const std::string name(gimple::base_name(title));
-    return title.ends_with(name + "::" + name) || title.ends_with(">::" + name);
 }
 
 // What nvcc has versions of for the device, beside <math.h>.
@@ -86,7 +60,8 @@ private:
     void refuse_host_call(const blame& blamed, const std::string& callee, std::string_view remedy);
     void check_mentions(const blame& blamed, const statement& made);
     void check_host_code(const gimple::function& compiled, const function& defined);
-    void check_dynamic_shared(const statement& made);
+    void note_dynamic_shared(const statement& made);
+    void check_dynamic_shared();
     void check_lambda(const function& lambda);
     void refuse_exceptions(const gimple::place& at);
 
@@ -99,9 +74,6 @@ private:
         return tokens_[defined.body + 6].is("takes_device_branch");
     }
     std::string name_of(const function& defined) const;
-    static std::string where(const gimple::place& at) {
-        return std::string(at.file) + ":" + std::to_string(at.line);
-    }
     void complain(bool is_error, const gimple::place& at, const std::string& what,
                   std::string_view remedy);
 
@@ -112,7 +84,7 @@ private:
     matcher matcher_{tokens_, source_};
     std::set<const gimple::function*> checked_for_device_;
     std::set<const gimple::function*> looked_through_;  // for one call
-    std::map<std::string, std::pair<std::string_view, std::string>> shared_types_;
+    std::map<std::size_t, name_set> shared_types_;      // by the token of the array's name
     complaints found_;
     // One error and one warning for a line, in the order of the lines.
     std::map<std::tuple<bool, std::string_view, int>, std::string> complaints_;
@@ -122,7 +94,7 @@ complaints checker::run() {
     for (const function& each : source_.functions) check_lambda(each);
     for (const gimple::function& each : compiled_.functions()) {
         if (!tokens_.user_files().contains(each.first_file())) continue;
-        for (const statement& made : each.statements()) check_dynamic_shared(made);
+        for (const statement& made : each.statements()) note_dynamic_shared(made);
         const function* defined = matcher_.definition_of(each);
         if (defined == nullptr || !is_own(*defined) || defined->space == space::unknown) continue;
         if (defined->space == space::device || defined->space == space::kernel) {
@@ -132,6 +104,7 @@ complaints checker::run() {
             check_host_code(each, *defined);
         }
     }
+    check_dynamic_shared();
     for (const auto& [key, message] : complaints_) {
         (std::get<bool>(key) ? found_.errors : found_.warnings).push_back(message);
     }
@@ -141,7 +114,8 @@ complaints checker::run() {
 void checker::complain(bool is_error, const gimple::place& at, const std::string& what,
                        std::string_view remedy) {
     complaints_.try_emplace({is_error, at.file, at.line},
-                            where(at) + (is_error ? ": error: " : ": warning: ") + what +
+                            std::string(at.file) + ":" + std::to_string(at.line) +
+                                (is_error ? ": error: " : ": warning: ") + what +
                                 "\n  Try: " + std::string(remedy));
 }
 
@@ -343,25 +317,34 @@ void checker::check_host_code(const gimple::function& compiled, const function& 
 // --- Declarations ---
 
 // The rewriter sets each array from a conversion whose symbol holds the element's type.
-void checker::check_dynamic_shared(const statement& made) {
+void checker::note_dynamic_shared(const statement& made) {
     if (!made.callee.starts_with("_ZNK7cudasim14dynamic_sharedcv")) return;
-    const dynamic_shared_array* array = nullptr;
+    std::size_t declared = none;
     for (const dynamic_shared_array& each : source_.dynamic_shared_arrays) {
         const token& name = tokens_[each.name];
         if (name.file == made.at.file && name.line == made.at.line && name.column <= made.at.column)
-            array = &each;
+            declared = each.name;
     }
-    if (array == nullptr) return;
-    const std::string name(tokens_[array->name].text);
-    const auto& [type, first_place] =
-        shared_types_.try_emplace(array->scope + " " + name, made.callee, where(made.at))
-            .first->second;
-    if (type == made.callee) return;
-    complain(true, made.at,
-             "extern __shared__ '" + name + "' has another type " +
-                 (first_place == where(made.at) ? "in another instance of this template"
-                                                : "at " + first_place),
-             "give each type its own name, or declare it as unsigned char and cast that to T*.");
+    shared_types_[declared].insert(made.callee);
+}
+
+void checker::check_dynamic_shared() {
+    std::map<std::string, std::size_t> first_by_name;
+    for (const dynamic_shared_array& each : source_.dynamic_shared_arrays) {
+        const token& name = tokens_[each.name];
+        const name_set& types = shared_types_[each.name];
+        if (types.empty()) continue;
+        const std::size_t first =
+            first_by_name.try_emplace(each.scope + " " + std::string(name.text), each.name)
+                .first->second;
+        if (types.size() == 1 && types == shared_types_[first]) continue;
+        complain(
+            true, {name.file, name.line},
+            "extern __shared__ '" + std::string(name.text) + "' has another type " +
+                (types.size() > 1 ? "in another instance of this template"
+                                  : "at " + tokens_.where(first)),
+            "give each type its own name, or declare it as unsigned char and cast that to T*.");
+    }
 }
 
 void checker::check_lambda(const function& lambda) {

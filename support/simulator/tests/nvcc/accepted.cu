@@ -1,7 +1,9 @@
 // What nvcc builds with no flags, though it looks like something in refused.cu.
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
+#include <cstdio>
 #include <initializer_list>
 #include <new>
 #include <utility>
@@ -23,7 +25,7 @@ struct box {
 int box::area() const { return side * side; }
 __device__ int box::volume() const { return side * area(); }
 __global__ void k(box b, int* v) { *v = b.area() + b.volume() + in_another_file(*v); }
-int g(box b) { return b.volume(); }
+int g(box b) { return b.area(); }
 }
 
 namespace specifier_for_device_pass_only {
