@@ -1,5 +1,5 @@
-// simcc refuses what nvcc refuses, and nothing else. The programs are in nvcc/, where comments say
-// what the next line must bring:
+// simcc refuses what nvcc refuses, and nothing else. The programs are in nvcc/, as text so that the
+// linters leave them alone. Their comments say what the next line must bring:
 //
 //   // refused: PART OF THE MESSAGE
 //   // warned: PART OF THE MESSAGE
@@ -46,7 +46,8 @@ messages given_in(const std::string& errors) {
     for (std::string line; std::getline(lines, line);) {
         for (const std::string kind : {"error", "warning"}) {
             if (line.find(": " + kind + ": ") == line.npos) continue;
-            key = std::to_string(std::atoi(line.c_str() + line.find(':') + 1)) + ": " + kind;
+            key = std::to_string(std::strtol(line.c_str() + line.find(':') + 1, nullptr, 10)) +
+                  ": " + kind;
         }
         if (!key.empty()) given[key] += line + "\n";
     }
@@ -81,15 +82,15 @@ os::process_result try_nvcc(const std::string& source, const words& flags) {
 }  // namespace
 
 TEST_CASE("code that uses the other side's is refused, with its line", "[nvcc]") {
-    check_simcc("refused.cu", {});
-    check_simcc("accepted.cu", {});
-    check_simcc("relaxed.cu", relaxed_flags);
+    check_simcc("refused.txt", {});
+    check_simcc("accepted.txt", {});
+    check_simcc("relaxed.txt", relaxed_flags);
 }
 
 TEST_CASE("the same is refused without optimisation", "[nvcc][full]") {
-    check_simcc("refused.cu", {"-G"});
-    check_simcc("accepted.cu", {"-G"});
-    check_simcc("relaxed.cu", with(relaxed_flags, {"-G"}));
+    check_simcc("refused.txt", {"-G"});
+    check_simcc("accepted.txt", {"-G"});
+    check_simcc("relaxed.txt", with(relaxed_flags, {"-G"}));
 }
 
 TEST_CASE("a host function that nvcc only warns of stops the kernel that gets to it", "[nvcc]") {
@@ -134,13 +135,13 @@ TEST_CASE("a refusal stands when the object comes from ccache", "[nvcc]") {
 TEST_CASE("nvcc agrees about each of those programs", "[nvcc][full]") {
     require_nvcc();
     for (const auto& [name, flags] :
-         {std::pair{"accepted.cu", words{"-std=c++17"}}, {"relaxed.cu", relaxed_flags}}) {
+         {std::pair{"accepted.txt", words{"-std=c++17"}}, {"relaxed.txt", relaxed_flags}}) {
         const os::process_result built = try_nvcc(os::read_file(test_file("nvcc/") / name), flags);
         CAPTURE(name, built.errors);
         CHECK(built.status == 0);
     }
     // One at a time, since each of its passes stops the later ones.
-    const std::string source = os::read_file(test_file("nvcc/refused.cu"));
+    const std::string source = os::read_file(test_file("nvcc/refused.txt"));
     const std::string start = "\n\nnamespace ";
     for (std::size_t at = source.find(start); at != source.npos;) {
         const std::size_t first = std::exchange(at, source.find(start, at + 1));

@@ -160,6 +160,7 @@ __host__ __device__ float stress_of(const material& piece) {
 }
 
 // None of these calls goes through the table.
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 __global__ void use_host_objects(const steel* built, steel copy, const rubber* last, float* out) {
     *out = built->modulus + built->steel::stress() + copy.stress() + last->stress();
 }

@@ -157,6 +157,7 @@ __global__ void build(steel* where) {
 __global__ void load(const steel* piece, float* out) {
     *out = stress_of(*piece);
 }
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 __global__ void load_copy(steel piece, float* out) {
     *out = stress_of(piece);
 }
