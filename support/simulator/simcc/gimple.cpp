@@ -39,14 +39,31 @@ std::optional<place> take_place(std::string_view& rest) {
     return found;
 }
 
-// A statement reads like C: `_7 = _Z3minRKiS0_ (&_ZL5limit, &x);`, with a place before any part.
-statement read_statement(place at, std::string_view rest,
-                         const std::set<std::string_view>& locals) {
+using names = std::set<std::string_view>;
+
+// The local variable that starts `text`, or one of g++'s own: _7, n.2_5 or D.123. Empty if none.
+std::string_view leading_variable(std::string_view text, const names& locals) {
+    const std::string_view word = leading_word(text);
+    const std::string_view rest = text.substr(word.size());
+    if (word.empty() || starts_with_digit(word)) return {};
+    if (rest.starts_with('.') && starts_with_digit(rest.substr(1))) {
+        return text.substr(0, word.size() + 1 + leading_word(rest.substr(1)).size());
+    }
+    const bool is_numbered = word[0] == '_' && starts_with_digit(word.substr(1));
+    return is_numbered || locals.contains(word) ? word : std::string_view();
+}
+
+// A statement reads like C: `_7 = _Z3minRKiS0_ (&_ZL5limit, &D.123);`, with a place before any
+// part. `constants` gathers the temporaries that were set from no variable.
+statement read_statement(place at, std::string_view rest, const names& locals, names& constants) {
     statement read = {at};
+    const std::string_view result = leading_variable(rest, locals);
+    const std::string_view operands = rest.substr(rest.find(" = ") == npos ? 0 : rest.find(" = "));
     char before = ' ';
     while (!rest.empty() && !rest.starts_with("//")) {
         if (rest[0] == '[' && take_place(rest)) continue;
-        const std::string_view word = leading_word(rest);
+        const std::string_view variable = leading_variable(rest, locals);
+        const std::string_view word = variable.empty() ? leading_word(rest) : variable;
         if (word.empty()) {
             before = rest[0];
             rest.remove_prefix(before == '"' ? quoted_length(rest) : 1);
@@ -55,18 +72,16 @@ statement read_statement(place at, std::string_view rest,
         rest.remove_prefix(word.size());
         // A member, a label, a type, or a number.
         if (std::string_view(".<>").find(before) != npos || starts_with_digit(word)) continue;
-        const bool is_temporary = rest.starts_with('.') && starts_with_digit(rest.substr(1));
-        if (is_temporary || (word[0] == '_' && starts_with_digit(word.substr(1))) ||
-            locals.contains(word)) {
-            // Before the callee stands only the result. A temporary may well hold a constant.
-            read.uses_local |= !read.callee.empty() && word != "D";
+        if (!variable.empty()) {
+            read.uses_variable |= rest.size() < operands.size() && !constants.contains(variable);
         } else if (rest.starts_with(" (")) {
             if (before == ' ' && word != "if" && word != "switch") read.callee = word;
-        } else if (word != "MEM" && before != '[' && before != '(') {
+        } else if (word != "MEM" && before != '[' && (before != '(' || word.starts_with("_Z"))) {
             const bool has_index = rest.starts_with('[') && !starts_with_digit(rest.substr(1));
             read.mentions.push_back({word, before == '&', has_index});
         }
     }
+    if (!read.uses_variable && !locals.contains(result)) constants.insert(result);
     return read;
 }
 
@@ -81,16 +96,18 @@ std::string_view function::first_file() const {
 std::vector<statement> function::statements() const {
     // Parameters and local variables are declared before the first block.
     const std::size_t code = std::min(text.find("\n  <bb "), text.size());
-    std::set<std::string_view> locals;
+    names locals;
+    names constants;
     for (std::size_t i = 0; i < code; ++i) {
         const std::string_view word = leading_word(text.substr(i));
-        locals.insert(word);
+        if (!word.empty() && !starts_with_digit(word)) locals.insert(word);
         i += word.size();
     }
     std::vector<statement> all;
     for (std::size_t i = text.find("\n  [", code); i != npos; i = text.find("\n  [", i + 1)) {
         std::string_view line = text.substr(i + 3, text.find('\n', i + 1) - (i + 3));
-        if (const auto at = take_place(line)) all.push_back(read_statement(*at, line, locals));
+        if (const auto at = take_place(line))
+            all.push_back(read_statement(*at, line, locals, constants));
     }
     return all;
 }

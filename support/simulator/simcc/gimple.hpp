@@ -29,7 +29,7 @@ struct statement {
     place at;
     std::string_view callee = {};  // empty unless this is a direct call
     std::vector<mention> mentions = {};
-    bool uses_local = false;
+    bool uses_variable = false;  // as against constants alone
 };
 
 struct function {

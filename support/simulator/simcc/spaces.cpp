@@ -58,6 +58,7 @@ private:
     void check_external_call(const blame& blamed, std::string_view symbol);
     void look_through(const blame& blamed, const gimple::function& callee);
     void refuse_host_call(const blame& blamed, const std::string& callee, std::string_view remedy);
+    void check_virtual_call(const blame& blamed);
     void check_mentions(const blame& blamed, const statement& made);
     void check_host_code(const gimple::function& compiled, const function& defined);
     void note_dynamic_shared(const statement& made);
@@ -193,7 +194,7 @@ void checker::check_call_from_device(const blame& blamed, std::string_view symbo
         if (defined->name != "allocate") return;
         complain(true, blamed.at,
                  name_of(*blamed.caller) + " uses a container that allocates in host code. " +
-                     "nvcc would build it, and the kernel would fail",
+                     "nvcc would build it, and the kernel would trap there",
                  "use an array of fixed size, or memory that the host has allocated.");
     } else if (!defined->is_constexpr) {
         if (is_own(*defined)) found_.dropped_functions.insert(defined);
@@ -260,9 +261,27 @@ void checker::refuse_host_call(const blame& blamed, const std::string& callee,
                             : remedy);
 }
 
+// The dump has only its place in the table, so the line must give its name.
+void checker::check_virtual_call(const blame& blamed) {
+    for (std::size_t i = blamed.caller->body; i < blamed.caller->end; ++i) {
+        const std::string_view name = tokens_[i].text;
+        if (tokens_[i].line == blamed.at.line && tokens_[i + 1].is("(") && name != "operator" &&
+            source_.virtual_functions.contains(name) && !source_.device_names.contains(name) &&
+            !source_.classes.contains(name) && !tokens_[i].is_system) {
+            refuse_host_call(blamed, "the virtual function '" + std::string(name) + "'",
+                             "declare it __device__, in the base class and in each override.");
+        }
+    }
+}
+
 void checker::check_mentions(const blame& blamed, const statement& made) {
     for (const gimple::mention& used : made.mentions) {
-        if (used.symbol.starts_with("_ZZ") || compiled_.find(used.symbol)) continue;
+        if (used.symbol == "OBJ_TYPE_REF") check_virtual_call(blamed);
+        if (used.symbol.starts_with("_ZZ")) continue;
+        if (const gimple::function* pointed_to = compiled_.find(used.symbol)) {
+            if (!is_destructor(pointed_to->title)) check_call_from_device(blamed, used.symbol);
+            continue;
+        }
         const std::string title = gimple::demangled(used.symbol);
         const std::string_view name = gimple::base_name(title);
         if (contains(title, " for ") || source_.device_names.contains(name)) continue;
@@ -271,7 +290,7 @@ void checker::check_mentions(const blame& blamed, const statement& made) {
             // Its value is there for both sides, and so is a constant expression that uses it.
             const gimple::function* callee = compiled_.find(made.callee);
             const bool is_passed =
-                used.is_address && made.uses_local && callee && !is_constructor(callee->title) &&
+                used.is_address && made.uses_variable && callee && !is_constructor(callee->title) &&
                 !callee->title.ends_with("operator=") && !callee->title.starts_with("cudasim::");
             if (!used.has_variable_index && !is_passed) continue;
             complain(true, made.at,
