@@ -54,7 +54,7 @@ template <std::uint64_t size_bytes, access_kind kind>
 __attribute__((always_inline)) inline void watch_uncached(std::uintptr_t address,
                                                           const void* code) {
     if (current_mode == mode::device) {
-        if (stacks::contains(address)) return;
+        if (stacks::contains(address)) return check_local_access({address, size_bytes, kind});
         ++accesses_in_turn;
         if (is_write(kind)) latest_write = code;
         constexpr int shift = std::countr_zero(size_bytes);

@@ -4,6 +4,7 @@
 #include "simulator/executor/effort.hpp"
 #include "simulator/executor/stacks.hpp"
 #include "simulator/machine/address_space.hpp"
+#include "simulator/watch/local_arrays.hpp"
 
 // In a hook: the code that made the access.
 #define CUDASIM_CALLER __builtin_return_address(0)
@@ -43,6 +44,8 @@ inline void watch(const access& made) {
         accesses_in_turn += (made.size_bytes + 15) / 16;  // a GPU moves 16 bytes at most at once
         if (is_write(made.kind)) latest_write = made.code;
         check_device_access(made);
+    } else if (current_mode == mode::device) {
+        check_local_access(made);
     }
 }
 

@@ -63,6 +63,32 @@ CASE(array_in_struct) {
     run_overrun(4, 5);
 }
 
+__device__ int visit(short* first, int step, int count) {
+    int total = 0;
+    // diagnosis: out_of_bounds local_read_by_pointer
+    for (int i = 0; step < 0 && i < count; ++i) total += first[i * step];
+    // diagnosis: out_of_bounds local_written_by_pointer
+    for (int i = 0; step > 0 && i < count; ++i) first[i * step] = 1;
+    return total;
+}
+
+__global__ void overrun_by_pointer(int* out, int step, int count) {
+    short list[6] = {};
+    // diagnosis: out_of_bounds local_copied_into
+    if (step == 0) memcpy(list, out, count);
+    *out = visit(&list[0], step, count);
+}
+
+CASE(local_written_by_pointer) {
+    overrun_by_pointer<<<1, 1>>>(managed<int>(), 1, 7);
+}
+CASE(local_read_by_pointer) {
+    overrun_by_pointer<<<1, 1>>>(managed<int>(), -1, 2);
+}
+CASE(local_copied_into) {
+    overrun_by_pointer<<<1, 1>>>(managed<int>(4), 0, 16);
+}
+
 // --- Recursion ---
 
 __device__ float with_array(const float* table, int level) {
