@@ -239,8 +239,9 @@ void block::keep_step() {
 }
 
 void block::poll(std::uintptr_t address, bool has_changed) {
-    // 16 looks at one place are a wait, and so are 1,024 at several.
+    // 16 looks at one place, with little else between, are a wait. So are 1,024 of any kind.
     constexpr unsigned wait_weight = 1024;
+    constexpr unsigned few_accesses = 8;
     constexpr unsigned repeat_weight = wait_weight / 16;
     thread& self = threads_[current_];
     if (has_changed) {
@@ -248,8 +249,10 @@ void block::poll(std::uintptr_t address, bool has_changed) {
         if (address == self.polled) self.poll_weight = 0;
         return;
     }
-    self.poll_weight +=
-        std::exchange(self.polled, address) == address && address != 0 ? repeat_weight : 1;
+    const bool is_repeat = std::exchange(self.polled, address) == address && address != 0;
+    const bool is_soon =
+        accesses_in_turn <= std::exchange(self.accesses_at_poll, accesses_in_turn) + few_accesses;
+    self.poll_weight += is_repeat && is_soon ? repeat_weight : 1;
     if (self.poll_weight < wait_weight) return;
     self.poll_weight = 0;
     has_waited_ = checks_.has_waited = true;

@@ -90,6 +90,7 @@ private:
         const void* code = nullptr;
         const void* last_write = nullptr;  // of its latest turn
         std::uintptr_t polled = 0;
+        unsigned accesses_at_poll = 0;
         unsigned poll_weight = 0;
     };
 

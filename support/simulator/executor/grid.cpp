@@ -26,44 +26,34 @@ bool run_grid(const kernel_launch& launch) {
     const std::uint64_t limit = resident_block_limit(launch);
     std::deque<std::unique_ptr<block>> waiting;
     std::unique_ptr<block> next;  // one that has ended is used again, with its fibers
-
-    // A block that looks at a flag now and then, while it works, seems to wait as well. So if a
-    // whole round changes nothing, one block gets ever longer turns, until it ends.
     const block* favourite = nullptr;
-    std::uint64_t patience = 1;
-    std::size_t fruitless_count = 0;
+    std::size_t stuck_count = 0;  // turns in a row
 
     for (std::uint64_t started_count = 0; started_count < block_count || !waiting.empty();) {
-        const bool can_start = started_count < block_count && waiting.size() < limit;
-        if (can_start) {
+        if (started_count < block_count && waiting.size() < limit) {
             if (!next) next = std::make_unique<block>(launch, is_reversed);
             next->start(is_reversed ? block_count - 1 - started_count : started_count);
             ++started_count;
         } else {
+            // Blocks that wait for earlier ones would wait for ever in the opposite order.
+            if (is_reversed && started_count < block_count && stuck_count > 2 * limit) _exit(0);
             next = std::move(waiting.front());
             waiting.pop_front();
             next->come_back();
         }
-        if (fruitless_count > waiting.size() && !can_start) {
-            // Blocks that wait for earlier ones would wait for ever in the opposite order.
-            if (is_reversed && started_count < block_count) _exit(0);
-            if (favourite == nullptr) favourite = next.get();
-        }
-        const bool is_favourite = next.get() == favourite;
+        // A block that looks at a flag now and then, while it works, seems to wait as well. So that
+        // such blocks end one by one, and not all at last, one gets as long a turn as all the
+        // others.
+        if (favourite == nullptr) favourite = next.get();
         const bool is_alone = waiting.empty() && started_count == block_count;
-        const block::pause_reason reason = next->run(is_alone       ? ~0ULL
-                                                     : is_favourite ? patience *= 2
-                                                                    : 1);
+        const block::pause_reason reason = next->run(is_alone                  ? ~0ULL
+                                                     : next.get() == favourite ? waiting.size() + 1
+                                                                               : 1);
         if (reason == block::pause_reason::abandoned) return false;
 
-        if (reason == block::pause_reason::stuck) {
-            ++fruitless_count;
-        } else {
-            favourite = nullptr;
-            patience = 1;
-            fruitless_count = 0;
-        }
+        stuck_count = reason == block::pause_reason::stuck ? stuck_count + 1 : 0;
         if (reason == block::pause_reason::ended) {
+            if (next.get() == favourite) favourite = nullptr;
             blocks_ended.store(blocks_ended + 1, std::memory_order_relaxed);
         } else {
             next->step_aside();

@@ -35,6 +35,7 @@ bool has_interrupted_program() {
     if (current_mode == mode::device && !stacks::contains(address_of(__builtin_frame_address(0)))) {
         return false;
     }
+    const mode_scope unwatched(mode::simulator);  // the unwinder calls memcpy
     bool is_program = false;
     _Unwind_Backtrace(
         [](_Unwind_Context* context, void* result) {
