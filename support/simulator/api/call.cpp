@@ -159,6 +159,7 @@ void host_wait(const vector_clock& awaited, trace::order_kind kind, std::uint32_
 
 void wait_for_stream(stream& awaited) {
     if (awaited.capturing.graph) spoil(*awaited.capturing.graph, cudaErrorStreamCaptureUnsupported);
+    forbid_implicit_wait(awaited);
     if (awaited.is_legacy) the_machine().timeline.prepare(awaited);
     host_wait(awaited.clock, trace::order_kind::host_waits_for_stream, awaited.id);
 }

@@ -77,11 +77,16 @@ void require_device(int device);
 stream& stream_of(cudaStream_t handle);
 event& event_of(cudaEvent_t handle);
 
+// For cudaDeviceReset, at `site`.
+void destroy_streams_and_events(site_id site);
+void restore_variables();
+
 using stream_task = std::function<void(stream&)>;
 
 struct capture {
     std::uint32_t origin;  // the stream that it began in
-    int strict_thread;     // the thread that may make no unsafe call meanwhile, or 0
+    int thread;
+    cudaStreamCaptureMode mode;
     bool is_spoiled = false;
     bool has_ended = false;
     std::vector<stream_task> nodes = {};
@@ -93,8 +98,10 @@ void submit(stream& target, stream_task task);
 // Refuses a call that is not allowed while `graph` is being captured.
 [[noreturn]] void spoil(capture& graph, cudaError_t error);
 
-// Refuses the call, and spoils the capture, if this thread is capturing a stream.
+// Each refuses the call, and spoils the capture. The first does so for a call that is unsafe, if
+// the capture's mode forbids it. The second, if `used` would wait for a stream that is captured.
 void forbid_during_capture();
+void forbid_implicit_wait(const stream& used);
 
 // Blocks the host until `awaited`. Throws the error of a kernel that has failed.
 void host_wait(const vector_clock& awaited, trace::order_kind kind, std::uint32_t stream = 0,

@@ -149,10 +149,15 @@ void submit_copy(const copy_request& box, stream& target, bool is_blocking) {
     if (is_empty(box)) return;
     const auto [to, from] = operands_for(box, target);
     // Whatever it is called, a copy within the device never blocks, and one to pageable memory
-    // does.
+    // or within the host does.
     const bool is_within_device =
         to.memory && to.memory->is_on_device() && from.memory && from.memory->is_on_device();
-    const bool is_awaited = is_blocking ? !is_within_device : !to.memory && !target.capturing.graph;
+    const auto is_on_host = [](const operand& side) {
+        return side.memory == nullptr || side.memory->kind == memory_kind::pinned;
+    };
+    const bool always_blocks = !to.memory || (is_on_host(to) && is_on_host(from));
+    const bool is_awaited =
+        is_blocking ? !is_within_device : always_blocks && !target.capturing.graph;
     const bool is_upload = !from.memory && to.memory && to.memory->is_on_device();
     const completion awaited = !is_awaited ? completion::none
                                : is_upload ? completion::all_but_the_end

@@ -49,7 +49,7 @@ cudaDeviceProp properties_of(int device) {
                                  .canUseHostPointerForRegisteredMem = 1,
                                  .concurrentKernels = 1,
                                  .asyncEngineCount = 2,
-                                 .streamPrioritiesSupported = 0,
+                                 .streamPrioritiesSupported = 1,
                                  .computePreemptionSupported = gpu.major >= 6,
                                  .cooperativeLaunch = 0,
                                  .memoryPoolsSupported = 1,
@@ -164,7 +164,13 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-    return api_call(__func__, [&] { limit_for(limit) = value; });
+    return api_call(__func__, [&] {
+        // Several devices share one heap here, and the next may not have used its own yet.
+        const machine& computer = the_machine();
+        require(limit != cudaLimitMallocHeapSize || !computer.has_used_kernel_heap ||
+                computer.settings.device_count > 1);
+        limit_for(limit) = value;
+    });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
@@ -217,8 +223,12 @@ cudaError_t cudaDeviceReset() {
                 computer.heap.release(*each, site);
             }
         }
-        for (auto& [id, each] : computer.timeline.streams) {
-            each.is_destroyed |= each.device == this_thread.device && !each.is_default;
-        }
+        destroy_streams_and_events(site);
+        // All devices share one copy of these.
+        if (computer.settings.device_count > 1) return;
+        restore_variables();
+        computer.stack_limit_bytes = usual_stack_bytes;
+        computer.kernel_heap_bytes = usual_heap_bytes;
+        computer.has_used_kernel_heap = false;
     });
 }

@@ -38,8 +38,19 @@ void spoil(capture& graph, cudaError_t error) {
 
 void forbid_during_capture() {
     for (auto& [id, each] : the_machine().timeline.streams) {
-        if (each.capturing.graph && each.capturing.graph->strict_thread == gettid()) {
-            spoil(*each.capturing.graph, cudaErrorStreamCaptureUnsupported);
+        capture* graph = each.capturing.graph.get();
+        if (graph == nullptr || graph->mode == cudaStreamCaptureModeRelaxed) continue;
+        if (graph->mode == cudaStreamCaptureModeGlobal || graph->thread == gettid()) {
+            spoil(*graph, cudaErrorStreamCaptureUnsupported);
+        }
+    }
+}
+
+void forbid_implicit_wait(const stream& used) {
+    if (!used.is_legacy) return;
+    for (auto& [id, other] : the_machine().timeline.streams) {
+        if (other.capturing.graph && !other.is_non_blocking && other.device == used.device) {
+            spoil(*other.capturing.graph, cudaErrorStreamCaptureImplicit);
         }
     }
 }
@@ -51,12 +62,7 @@ void submit(stream& target, stream_task task) {
         graph->nodes.push_back(std::move(task));
         return;
     }
-    for (auto& [id, other] : the_machine().timeline.streams) {
-        if (target.is_legacy && other.capturing.graph && !other.is_non_blocking &&
-            other.device == target.device) {
-            spoil(*other.capturing.graph, cudaErrorStreamCaptureImplicit);
-        }
-    }
+    forbid_implicit_wait(target);
     task(target);
 }
 
@@ -69,8 +75,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
         sim::stream& origin = stream_of(stream);
         require(!origin.is_legacy, cudaErrorStreamCaptureUnsupported);
         require(!origin.capturing.graph, cudaErrorIllegalState);
-        const int strict_thread = mode == cudaStreamCaptureModeRelaxed ? 0 : gettid();
-        origin.capturing = {std::make_shared<capture>(capture{origin.id, strict_thread})};
+        origin.capturing = {std::make_shared<capture>(capture{origin.id, gettid(), mode})};
     });
 }
 
@@ -85,6 +90,8 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
             if (each.capturing.graph == captured) each.capturing = {};
         }
         give(graph, nullptr);
+        require(captured->mode == cudaStreamCaptureModeRelaxed || captured->thread == gettid(),
+                cudaErrorStreamCaptureWrongThread);
         require(!captured->is_spoiled, cudaErrorStreamCaptureInvalidated);
         require(joined_nodes.size() == captured->nodes.size(), cudaErrorStreamCaptureUnjoined);
         give_graph(graph, std::make_shared<std::vector<stream_task>>(std::move(captured->nodes)));

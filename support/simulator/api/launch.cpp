@@ -21,12 +21,13 @@ std::string size_text(dim3 size) {
     throw api_error{error, mistake{"", call_site(), {std::move(fact)}, std::move(advice)}};
 }
 
+// CUDA 12 gave cudaErrorInvalidConfiguration for the first two.
 void check_shape(const cudasim::configuration& shape, const cudasim::kernel_call& call) {
     const auto [block, grid] = std::pair(shape.block, shape.grid);
     const std::string asks = text("Kernel ", call.name, " is given ");
     const double block_size = 1.0 * block.x * block.y * block.z;
     if (block_size == 0 || block_size > max_block_size || block.z > max_block_depth) {
-        refuse(cudaErrorInvalidConfiguration,
+        refuse(cudaErrorInvalidValue,
                text(asks, "blocks of ", size_text(block), " threads. A block has 1 to ",
                     max_block_size, ", and at most ", max_block_depth, " along z."),
                "use smaller blocks and more of them. The grid comes first in <<<grid, block>>>.");
@@ -34,7 +35,7 @@ void check_shape(const cudasim::configuration& shape, const cudasim::kernel_call
     if (std::min({grid.x, grid.y, grid.z}) == 0 || grid.x > max_grid_width ||
         std::max(grid.y, grid.z) > max_grid_height) {
         refuse(
-            cudaErrorInvalidConfiguration,
+            cudaErrorInvalidValue,
             text(asks, "a grid of ", size_text(grid), " blocks. A grid has at least 1 each way, ",
                  "and at most ", max_grid_height, " along y and z."),
             "round the number of blocks up, and skip the launch when there is nothing to do.");

@@ -2,13 +2,19 @@
 
 #include <cudasim/launch.h>
 
+#include <cstring>
+
 #include "simulator/api/call.hpp"
 #include "simulator/executor/kernel.hpp"
 #include "simulator/executor/shared_memory.hpp"
 
 using namespace sim;
 
+extern "C" char edata;  // from the linker: the variables beyond it start as zeros
+
 namespace {
+
+using initial_values = std::map<std::uintptr_t, std::string>;
 
 memory_kind kind_of(cudasim::space where) {
     switch (where) {
@@ -40,6 +46,16 @@ cudaPointerAttributes attributes_of(const void* pointer) {
 
 }  // namespace
 
+void sim::restore_variables() {
+    for (const allocation* each : the_machine().heap.live()) {
+        const auto found = the_only<initial_values>().find(each->address);
+        if (found == the_only<initial_values>().end()) continue;
+        void* const bytes = reinterpret_cast<void*>(each->address);
+        if (found->second.empty()) std::memset(bytes, 0, each->size_bytes);
+        found->second.copy(static_cast<char*>(bytes), each->size_bytes);
+    }
+}
+
 cudasim::variable::variable(space where, const volatile void* address, size_t size_bytes,
                             const char* name) {
     // A kernel's thread declares those inside a function, and has the lock already.
@@ -50,6 +66,11 @@ cudasim::variable::variable(space where, const volatile void* address, size_t si
     const page* known = address_space::find(address_of(address));
     if (size_bytes == 0 || (known != nullptr && known->owner->kind != memory_kind::pageable))
         return;
+    if (where != space::shared && !is_read_only(address_of(address))) {
+        const auto* bytes = static_cast<const char*>(const_cast<const void*>(address));
+        the_only<initial_values>()[address_of(address)].assign(
+            bytes, address_of(bytes) < address_of(&edata) ? size_bytes : 0);
+    }
     // Within a kernel, call_site() would be the launch.
     const site_id site = the_machine().sites.at(__builtin_return_address(0), 0);
     the_machine().heap.adopt({.kind = kind_of(where),

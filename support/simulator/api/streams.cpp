@@ -13,6 +13,14 @@ using trace::order_kind;
 
 constexpr std::uintptr_t first_stream_handle = 16;  // above CUDA's special ones
 
+constexpr int greatest_priority = -5;  // and the least is 0
+
+// Where each was destroyed, by id.
+struct lost_to_reset {
+    std::map<std::uintptr_t, site_id> streams;
+    std::map<std::uintptr_t, site_id> events;
+};
+
 bool uses_per_thread_streams = false;
 std::array<std::uint32_t, paging::max_devices> legacy_streams = {};
 
@@ -36,16 +44,19 @@ void note_handle(trace::handle_kind kind, std::uint32_t id, bool is_destroyed) {
     log.write(trace::handle{log.begin_call(call_site()), kind, id, is_destroyed});
 }
 
-void give_new_stream(cudaStream_t* handle, unsigned flags) {
+void give_new_stream(cudaStream_t* handle, unsigned flags, int priority = 0) {
     require(handle != nullptr && flags <= cudaStreamNonBlocking);
-    const auto id = create_stream({.is_non_blocking = flags == cudaStreamNonBlocking}).id;
+    const auto id = create_stream({.priority = std::clamp(priority, greatest_priority, 0),
+                                   .is_non_blocking = flags == cudaStreamNonBlocking})
+                        .id;
     give(handle, reinterpret_cast<cudaStream_t>(first_stream_handle + id));
     note_handle(trace::handle_kind::stream, id, false);
 }
 
 void give_new_event(cudaEvent_t* handle, unsigned flags) {
     require(handle != nullptr && flags <= (cudaEventBlockingSync | cudaEventDisableTiming));
-    const event& created = the_machine().timeline.create_event(!(flags & cudaEventDisableTiming));
+    const event& created =
+        the_machine().timeline.create_event(!(flags & cudaEventDisableTiming), this_thread.device);
     give(handle, reinterpret_cast<cudaEvent_t>(std::uintptr_t{created.id}));
     note_handle(trace::handle_kind::event, created.id, false);
 }
@@ -129,17 +140,41 @@ stream& stream_of(cudaStream_t handle) {
     if (handle == cudaStreamPerThread) return default_stream(false);
     auto& streams = the_machine().timeline.streams;
     const std::uintptr_t id = address_of(handle) - first_stream_handle;
+    const auto& lost = the_only<lost_to_reset>().streams;
+    if (lost.contains(id)) {
+        diagnose(use_after_reset(text(current_function(), " is given a stream that is gone."),
+                                 lost.at(id), call_site()));
+    }
     const auto found = id <= UINT32_MAX ? streams.find(id) : streams.end();
     require(found != streams.end() && !found->second.is_destroyed, cudaErrorInvalidResourceHandle);
     return found->second;
 }
 
 event& event_of(cudaEvent_t handle) {
+    const auto& lost = the_only<lost_to_reset>().events;
+    if (lost.contains(address_of(handle))) {
+        refuse_with_note(
+            cudaErrorContextIsDestroyed,
+            use_after_reset(text(current_function(), " is given an event that is gone."),
+                            lost.at(address_of(handle)), call_site()));
+    }
     auto& events = the_machine().timeline.events;
     const auto found =
         address_of(handle) <= UINT32_MAX ? events.find(address_of(handle)) : events.end();
     require(found != events.end(), cudaErrorInvalidResourceHandle);
     return found->second;
+}
+
+void destroy_streams_and_events(site_id site) {
+    timeline& order = the_machine().timeline;
+    for (auto& [id, each] : order.streams) {
+        if (each.device != this_thread.device || each.is_default || each.is_destroyed) continue;
+        each.is_destroyed = true;
+        the_only<lost_to_reset>().streams[id] = site;
+    }
+    for (const auto& [id, each] : order.events) {
+        if (each.device == this_thread.device) the_only<lost_to_reset>().events.emplace(id, site);
+    }
 }
 
 }  // namespace sim
@@ -160,23 +195,20 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
     return api_call(__func__, [&] { give_new_stream(stream, flags); });
 }
 
-// The device has one priority, to which CUDA clamps any other.
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-    return api_call(__func__, [&] { give_new_stream(stream, flags); });
+// A priority is kept only to be read back.
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+    return api_call(__func__, [&] { give_new_stream(stream, flags, priority); });
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
     return api_call(__func__, [&] {
         if (least != nullptr) give(least, 0);
-        if (greatest != nullptr) give(greatest, 0);
+        if (greatest != nullptr) give(greatest, greatest_priority);
     });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-    return api_call(__func__, [&] {
-        stream_of(stream);
-        give(priority, 0);
-    });
+    return api_call(__func__, [&] { give(priority, stream_of(stream).priority); });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
@@ -277,6 +309,9 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     return api_call(__func__, [&] {
         sim::event& marker = event_of(event);
         sim::stream& target = stream_of(stream);
+        forbid_implicit_wait(target);
+        require(!target.capturing.graph || !target.capturing.graph->is_spoiled,
+                cudaErrorStreamCaptureInvalidated);
         marker.captured = target.capturing;
         if (marker.captured.graph) return;
         the_machine().timeline.prepare(target);

@@ -39,8 +39,9 @@ struct machine {
 
     std::array<paging::processor_set, paging::max_devices> peers = {};  // whose memory each may use
     bool has_set_shared_limit = false;  // for the kernel that is running
-    std::uint64_t kernel_heap_bytes = 8 << 20;
-    std::uint64_t stack_limit_bytes = 1024;  // cudaLimitStackSize
+    std::uint64_t kernel_heap_bytes = usual_heap_bytes;
+    bool has_used_kernel_heap = false;
+    std::uint64_t stack_limit_bytes = usual_stack_bytes;  // cudaLimitStackSize
     std::set<site_id> resets;
 
     // The latest time that a kernel's malloc or new gave null for want of room.

@@ -84,29 +84,14 @@ bool has_unwatched_file() {
 
 bool imports_other_channel() {
     return std::ranges::any_of(symbols(), [](const symbol& each) {
-        return each.type == 'U' && starts_with_any(each.name, {"pipe@",
-                                                               "mkfifo",
-                                                               "socket",
-                                                               "eventfd",
-                                                               "inotify_",
-                                                               "mq_",
-                                                               "msgget",
-                                                               "semget",
-                                                               "flock",
-                                                               "lockf",
-                                                               "sigwait",
-                                                               "sigtimedwait",
-                                                               "signalfd",
-                                                               "sigsuspend",
-                                                               "pause@",
-                                                               "pthread_kill",
-                                                               "pthread_cancel",
-                                                               "thrd_",
-                                                               "mtx_",
-                                                               "call_once",
-                                                               "dlopen",
-                                                               "std::__future_base::_State_baseV2::"
-                                                               "_Make_ready"});
+        const auto is_any = [&](std::initializer_list<std::string_view> starts) {
+            return each.type == 'U' && starts_with_any(each.name, starts);
+        };
+        return is_any({"pipe@", "mkfifo", "socket", "eventfd", "inotify_", "flock", "lockf"}) ||
+               is_any({"mq_", "msgget", "semget", "thrd_", "mtx_", "call_once", "dlopen"}) ||
+               is_any({"sigwait", "sigtimedwait", "signalfd", "sigsuspend", "pause@"}) ||
+               is_any({"pthread_kill", "pthread_cancel"}) ||
+               is_any({"std::__future_base::_State_baseV2::_Make_ready"});  // at a thread's exit
     });
 }
 

@@ -58,9 +58,9 @@ std::size_t timeline::free_slot() {
     return new_slot();
 }
 
-event& timeline::create_event(bool has_timing) {
+event& timeline::create_event(bool has_timing, int device) {
     const std::uint32_t id = ++event_count_;
-    return events[id] = {id, has_timing};
+    return events[id] = {id, has_timing, device};
 }
 
 void timeline::prepare(stream& target) {

@@ -55,6 +55,7 @@ struct stream {
     std::uint32_t id = 0;
     std::size_t slot = 0;
     int device = 0;
+    int priority = 0;
     bool is_default = false;
     bool is_legacy = false;  // the default stream that waits for others, and they for it
     bool is_non_blocking = false;
@@ -68,6 +69,7 @@ struct stream {
 struct event {
     std::uint32_t id = 0;
     bool has_timing = true;
+    int device = 0;
     bool is_recorded = false;
     vector_clock clock = {};
     capture_position captured = {};
@@ -83,7 +85,7 @@ public:
     std::map<std::uint32_t, event> events;
 
     stream& create_stream(stream wanted);  // gives it an id and a slot
-    event& create_event(bool has_timing);
+    event& create_event(bool has_timing, int device);
     std::size_t new_slot() { return slot_count_++; }
 
     // Brings `target` up to all that new work in it would wait for: whatever the calling thread

@@ -6,7 +6,7 @@ $(simulator_tests): EXTRA_FLAGS := -O0 -DSIMCC_HOST_COMPILER='"$(CXX)"'
 $(BUILD)/tests/simulator: $(simulator_tests) $(filter-out $(simcc_main),$(simcc_objects)) \
     $(call host_objects,support/simulator/paging/model.cpp) $$(CALIBRATION_OBJECTS) $(LINK_HOST) \
     | $(SIMCC) $(SIM_RUNTIME) $(BUILD)/sim/published $(BUILD)/bin/show-trace \
-    $(BUILD)/tests/large_pages.so $(BUILD)/sim/jacobi
+    $(BUILD)/tests/large_pages.so $(BUILD)/sim/jacobi $(BUILD)/sim/probes
 	$(link_host)
 
 $(BUILD)/tests/large_pages.so: support/simulator/tests/large_pages/host.cpp $(BUILD)/settings/host

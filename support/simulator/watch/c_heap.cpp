@@ -23,6 +23,7 @@ namespace {
 void* allocate_in_kernel(std::size_t size_bytes) {
     const mode_scope unwatched(mode::simulator);
     machine& computer = the_machine();
+    computer.has_used_kernel_heap = true;
     if (size_bytes == 0) return nullptr;
     const std::uint64_t used_bytes = computer.heap.kernel_malloc_bytes();
     if (size_bytes > computer.kernel_heap_bytes ||

@@ -108,9 +108,20 @@ inline double __ddiv_rn(double a, double b) { return a / b; }
 inline double __drcp_rn(double x) { return 1 / x; }
 inline double __dsqrt_rn(double x) { return sqrt(x); }
 inline double __fma_rn(double a, double b, double c) { return fma(a, b, c); }
-inline float __fdividef(float a, float b) { return a / b; }
+// It multiplies by a reciprocal, which for so large a divisor is flushed to zero.
+inline float __fdividef(float a, float b) { return fabsf(b) > 0x1p126f ? a * (0 / b) : a / b; }
 inline float fdividef(float a, float b) { return a / b; }
 inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+
+// It goes by way of a logarithm, so a negative base has no power at all.
+inline float cudasim_powf(float x, float y) { return x < 0 ? NAN : powf(x, y); }
+
+// Exact at whole and half turns, however many, where sin(pi * x) is not.
+inline long double cudasim_sinpi(long double x) {
+    const long double turn = remainderl(x, 2);
+    return sinl(M_PIl * (fabsl(turn) > 0.5L ? copysignl(1, turn) - turn : turn));
+}
+inline long double cudasim_cospi(long double x) { return cudasim_sinpi(0.5L - fabsl(remainderl(x, 2))); }
 
 // glibc declares these names for its own use, and does not define them.
 #define __expf expf
@@ -118,7 +129,7 @@ inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 #define __logf logf
 #define __log2f log2f
 #define __log10f log10f
-#define __powf powf
+#define __powf cudasim_powf
 #define __sinf sinf
 #define __cosf cosf
 #define __tanf tanf
@@ -132,8 +143,8 @@ inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
     template <int = 0> T norm3d##f(T x, T y, T z) { return hypot(hypot(x, y), z); }                \
     template <int = 0> T rnorm3d##f(T x, T y, T z) { return 1 / norm3d##f(x, y, z); }              \
     template <int = 0> T normcdf##f(T x) { return erfc(-x * M_SQRT1_2) / 2; }                      \
-    template <int = 0> T sinpi##f(T x) { return sinl(M_PIl * x); }                                 \
-    template <int = 0> T cospi##f(T x) { return cosl(M_PIl * x); }                                 \
+    template <int = 0> T sinpi##f(T x) { return cudasim_sinpi(x); }                                \
+    template <int = 0> T cospi##f(T x) { return cudasim_cospi(x); }                                \
     template <int = 0> void sincospi##f(T x, T* s, T* c) { *s = sinpi##f(x), *c = cospi##f(x); }
 CUDASIM_REAL_FUNCTIONS(float, f)  // NOLINT(bugprone-macro-parentheses)
 CUDASIM_REAL_FUNCTIONS(double, )  // NOLINT(bugprone-macro-parentheses)
