@@ -18,6 +18,7 @@ namespace context = boost::context;
 struct alignas(64) control {
     context::fiber handle;
     context::fiber scheduler;
+    const void* innermost_call = nullptr;
     std::byte* tip;  // nothing below this is in use
 };
 
@@ -87,6 +88,10 @@ void yield() {
 
 unsigned current() {
     return running_number;
+}
+
+const void*& innermost_call() {
+    return control_of(running_number).innermost_call;
 }
 
 snapshot save(unsigned count) {

@@ -18,6 +18,9 @@ void yield();
 // The number of the one that is running.
 unsigned current();
 
+// Where the running one keeps its place in a recursion. It starts as null.
+const void*& innermost_call();
+
 // Of fibers 0 to count - 1, none of which is running.
 using snapshot = std::vector<std::vector<std::byte>>;
 snapshot save(unsigned count);

@@ -43,6 +43,8 @@ const arguments watching_flags = {
     // No loop may lose its test because it overruns an array, or ends a function with no `return`.
     "-fno-aggressive-loop-optimizations", "-fsanitize=unreachable",
     "-fsanitize-undefined-trap-on-error",
+    // A loop that waits for a flag, and has forgotten volatile, must not simply vanish.
+    "-fno-finite-loops",
     // A virtual call must stay one, if it is to be told from a direct call.
     "-fno-devirtualize", "-fno-devirtualize-speculatively",
     // Each access and call must keep its own line.

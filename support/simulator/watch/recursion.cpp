@@ -6,6 +6,7 @@
 #include <csignal>
 #include <vector>
 
+#include "simulator/executor/fibers.hpp"
 #include "simulator/executor/kernel.hpp"
 #include "simulator/executor/stacks.hpp"
 #include "simulator/watch/local_arrays.hpp"
@@ -14,19 +15,6 @@ namespace sim {
 namespace {
 
 using cudasim::nested_call;
-
-// The innermost call on the stack that holds `frame`.
-const nested_call*& innermost_call(const void* frame) {
-    struct entry {
-        const nested_call* call = nullptr;
-        std::uint32_t generation = 0;
-    };
-    std::vector<entry>& by_slot = the_only<std::vector<entry>>();
-    const std::size_t slot = (address_of(frame) - address_of(stacks::base)) / stacks::slot_bytes;
-    if (slot >= by_slot.size()) by_slot.resize(slot + 1);
-    if (by_slot[slot].generation != guard_generation) by_slot[slot] = {nullptr, guard_generation};
-    return by_slot[slot].call;
-}
 
 constexpr const char* advice =
     "check that the recursion ends. If it is meant to go this deep, write it as a loop, or raise "
@@ -39,7 +27,8 @@ struct sigaction next_handler = {};
 void on_fault(int signal, siginfo_t* cause, void* /*context*/) {
     if (running.launch == nullptr || !stacks::contains(address_of(cause->si_addr))) {
         sigaction(signal, &next_handler, nullptr);
-        return;  // to fault again
+        if (cause->si_code <= 0) std::raise(signal);  // it was sent, and so would not come again
+        return;
     }
     current_mode = mode::simulator;
     diagnose_in_kernel({"stack_overflow",
@@ -94,7 +83,7 @@ cudasim::nested_call::nested_call(const char* name, size_t frame_bytes, const vo
     : call(call), outer(nullptr), depth(1), total_bytes(0) {
     if (current_mode != mode::device) return;
     const mode_scope unwatched(mode::simulator);
-    outer = std::exchange(innermost_call(this), this);
+    outer = static_cast<const nested_call*>(std::exchange(fibers::innermost_call(), this));
     if (outer == nullptr) return;
 
     // Until a call comes round again, it may be one overload's or template's call of another.
@@ -114,5 +103,5 @@ cudasim::nested_call::nested_call(const char* name, size_t frame_bytes, const vo
 }
 
 cudasim::nested_call::~nested_call() {
-    if (current_mode == mode::device) innermost_call(this) = outer;
+    if (current_mode == mode::device) fibers::innermost_call() = outer;
 }

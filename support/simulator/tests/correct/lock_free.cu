@@ -232,6 +232,24 @@ __device__ void wait_for_grid(unsigned* arrivals, unsigned round) {
     __syncthreads();
 }
 
+__device__ int descend(unsigned* arrivals, int depth) {
+    if (depth == 0) return 0;
+    const int below = descend(arrivals, depth - 1);
+    wait_for_grid(arrivals, depth);
+    return 2 * below + 1;
+}
+
+__global__ void wait_in_recursion(int* results, unsigned* arrivals) {
+    results[thread_index()] = descend(arrivals, 5);
+}
+
+CASE(barrier_for_the_grid_in_a_recursion) {
+    int* results = managed<int>(12);
+    wait_in_recursion<<<3, 4>>>(results, managed<unsigned>());
+    wait_for_gpu();
+    REQUIRE(results[0] == 31 && results[11] == 31);
+}
+
 // Each block's shared memory and local variables must outlast the others' turns.
 __global__ void rotate(int* values, int* sums, unsigned* arrivals) {
     __shared__ int own[count / 3];

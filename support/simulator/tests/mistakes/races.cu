@@ -139,6 +139,13 @@ __global__ void wait_for_third_block(volatile int* flags) {
 
 CASE(kernel_never_ends) { wait_for_third_block<<<2, 1>>>(managed<int>(3)); }
 
+__global__ void wait_without_volatile(int* flag) {
+    // diagnosis: endless_loop flag_is_not_volatile SIM_BLOCK_SECONDS=1
+    if (blockIdx.x == 0) while (*flag == 0) {} else *flag = 1;
+}
+
+CASE(flag_is_not_volatile) { wait_without_volatile<<<2, 1>>>(managed<int>()); }
+
 __global__ void wait_for_all_blocks(unsigned* count) {
     if (threadIdx.x != 0) return;
     // diagnosis: endless_loop more_blocks_than_fit SIM_BLOCK_SECONDS=1
