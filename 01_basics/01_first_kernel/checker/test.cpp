@@ -9,13 +9,9 @@ TEST_CASE("every value is scaled, and no access is out of bounds") {
                             "in every block: does your index use blockIdx.x too?"}});
 }
 
-TEST_CASE("the values stay on the GPU, and a kernel scales them") {
+TEST_CASE("the values stay on the GPU, and many threads and blocks scale them") {
     require_kernel_work(lesson(), lesson().size_bytes(), lesson().size_bytes());
     require_at_most(lesson().moved().of_arrays_from(lesson().size_bytes()), 0,
                     "the values crossed the bus",
                     "They are in the GPU's memory already. Scale them where they are.");
-}
-
-TEST_CASE("the launch has more than one block") {
-    require_many_blocks(lesson());
 }

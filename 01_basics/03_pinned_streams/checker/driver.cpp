@@ -7,7 +7,8 @@ void free_host(float* values);
 void scale_in_chunks(float* values, int count, int chunk_size, float factor);
 
 // Here `rounds` is the number of chunks.
-const std::vector<driver::trial> driver::trials = {{400'003, 8}, {1, 1}, {1024, 2}, {5001, 37}};
+const std::vector<driver::trial> driver::trials = {
+    {400'003, 8}, {1, 1}, {1023, 2}, {1024, 2}, {5001, 37}};
 
 void driver::run(trial chosen) {
     const std::vector<float> input = random_floats(chosen.size);

@@ -7,7 +7,8 @@ int solve(float* grid, int width, int height, float tolerance, int max_sweeps);
 const std::vector<driver::trial> driver::trials = {{201, 8}, {3, 50}, {17, 7}, {23, 500}};
 
 void driver::run(trial chosen) {
-    constexpr float tolerance = 0.5f;
+    // The smallest plate stops changing altogether, and so has a norm that equals this.
+    const float tolerance = chosen.size == 3 ? 0 : 0.5f;
     plate yours = random_plate(chosen.size);
     plate expected = yours;
     plate older = yours;

@@ -13,6 +13,5 @@ TEST_CASE("nothing moves to the GPU") {
 
 TEST_CASE("kernels create both arrays in the GPU's memory") {
     require_kernel_work(lesson(), 0, 2 * lesson().size_bytes());
-    require_many_blocks(lesson());
     require_local_access(lesson(), 0, "Let the pages be created on the GPU.");
 }

@@ -10,7 +10,8 @@ int solve(float*& current, float*& next, int width, int height, float relative_t
 const std::vector<driver::trial> driver::trials = {{641, 2}, {641, 4}, {3, 50}, {23, 500}};
 
 void driver::run(trial chosen) {
-    constexpr float relative_tolerance = 1.0f / 256;
+    // The smallest plate stops changing altogether, and so has a norm that equals this.
+    const float relative_tolerance = chosen.size == 3 ? 0 : 1.0f / 256;
     plate expected = random_plate(chosen.size);
     float* grid_a = nullptr;
     float* grid_b = nullptr;

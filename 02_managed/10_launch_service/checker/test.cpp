@@ -20,7 +20,7 @@ TEST_CASE("four threads get the right results, with a GPU and without") {
     require_right_results(
         "linux",
         {{"kernel uses host memory", "when `has_gpu` is false, do the work on the CPU."},
-         {"cudaErrorInvalidConfiguration", "a batch may be empty, and a grid may not."},
+         {"invalid configuration", "a batch may be empty, and a grid may not."},
          {"missing wait", "launch on the worker, and wait there before the future is ready."}});
 }
 

@@ -10,5 +10,8 @@
 #define CUDA_VERSION 12090
 #define __CUDACC_VER_MAJOR__ 12
 
-cudaError_t cudaMemPrefetchAsync_in_cuda_12(const void*, size_t, int, cudaStream_t = nullptr);
+inline cudaError_t cudaMemPrefetchAsync_in_cuda_12(const void* start, size_t size_bytes, int device,
+                                                   cudaStream_t stream = nullptr) {
+    return cudaMemPrefetchAsync(start, size_bytes, device, stream);
+}
 #define cudaMemPrefetchAsync cudaMemPrefetchAsync_in_cuda_12

@@ -29,8 +29,10 @@ TEST_CASE("it works on WSL, which cannot prefetch") {
                  "so with this error even when the device is right."}});
 }
 
-TEST_CASE("it builds as CUDA 12 and as CUDA 13") {
+TEST_CASE("it works as CUDA 12 and as CUDA 13") {
     const std::string advice = "Choose the form with #if, by CUDART_VERSION.";
-    require_builds_after("as_cuda_12.h", "CUDA 12 has no such prefetch", advice);
+    const observation older = lesson_after("as_cuda_12.h", "CUDA 12 has no such prefetch", advice);
+    require_no_faults(older, side::gpu, 0,
+                      partial_hints(older) + "This was as CUDA 12. Its form must prefetch too.");
     require_builds_after("as_cuda_13.h", "CUDA 13 has no such prefetch", advice);
 }

@@ -28,3 +28,7 @@ TEST_CASE("the host does not wait between chunks") {
 TEST_CASE("kernels run while later chunks travel") {
     require_overlap(lesson(), "A prefetch in the kernel's own stream has to wait for that kernel.");
 }
+
+TEST_CASE("nothing leaks") {
+    require_no_leaks(lesson());
+}

@@ -9,7 +9,8 @@ int solve(float*& current, float*& next, int width, int height, float tolerance,
 const std::vector<driver::trial> driver::trials = {{641, 3}, {3, 50}, {17, 6}, {23, 500}};
 
 void driver::run(trial chosen) {
-    constexpr float tolerance = 0.5f;
+    // The smallest plate stops changing altogether, and so has a norm that equals this.
+    const float tolerance = chosen.size == 3 ? 0 : 0.5f;
     plate expected = random_plate(chosen.size);
     float* grid_a = nullptr;
     float* grid_b = nullptr;

@@ -5,13 +5,15 @@
 using namespace grading;
 
 TEST_CASE("the particles are right") {
-    require_right_results();
-}
-
-TEST_CASE("kernels advance them, in the GPU's memory") {
-    const std::uint64_t both_fields_bytes = 2 * lesson().size_bytes() * lesson().rounds;
-    require_kernel_work(lesson(), both_fields_bytes, both_fields_bytes);
-    require_local_access(lesson(), 0, "Here, let the pages visit the GPU, and choose when.");
+    const std::string advice =
+        "look at the size of a chunk. Is it 0, or tiny? After the first step your own pages fill "
+        "the GPU,\nso cudaMemGetInfo finds nothing free. Go by its total.";
+    std::vector<remedy> remedies;
+    for (const char* sign : {"invalid configuration", "cudaErrorInvalid", "unread launch error",
+                             "division by zero", "endless loop", "never ends"}) {
+        remedies.push_back({sign, advice});
+    }
+    require_right_results("linux", remedies);
 }
 
 TEST_CASE("each page goes to the GPU once in a step") {
@@ -27,4 +29,24 @@ TEST_CASE("each page goes to the GPU once in a step") {
         "That is " + count_text(lesson().rounds) + " steps over " + size_text(array_bytes) +
             ", on a GPU that holds 8 MiB. The largest launch covered " + size_text(widest_bytes) +
             ".\nWhat is in use must fit with room to spare, since whole 2 MiB blocks are evicted.");
+}
+
+TEST_CASE("the steps take no longer than the starter's") {
+    const auto time_text = [](const observation& seen) {
+        return count_text(seen.modelled_ns / 1000) + " us (modelled)";
+    };
+    const observation& starter = observations().back();
+    require(lesson().modelled_ns <= starter.modelled_ns,
+            {"it is slower than the starter", "at most " + time_text(starter), time_text(lesson()),
+             "You make " + count_text(lesson().all<trace::kernel>().size()) + " launches and " +
+                 count_text(lesson().all<trace::hint>().size()) +
+                 " hints, and each takes microseconds however little it does.\nMake a chunk as "
+                 "large as fits with room to spare."});
+}
+
+TEST_CASE("kernels advance the particles, in the GPU's memory") {
+    const std::uint64_t both_fields_bytes = 2 * lesson().size_bytes() * lesson().rounds;
+    require_kernel_work(lesson(), both_fields_bytes, both_fields_bytes,
+                        {.needs_many_blocks = false});
+    require_local_access(lesson(), 0, "Here, let the pages visit the GPU, and choose when.");
 }

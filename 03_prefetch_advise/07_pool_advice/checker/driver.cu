@@ -82,6 +82,17 @@ void try_large_then_small(int count, cudaStream_t stream) {
     pool_clear();
 }
 
+void try_one_byte_more(std::size_t size_bytes, cudaStream_t stream) {
+    for (const std::size_t asked_bytes : {size_bytes, size_bytes + 1}) {
+        void* block = pool_allocate(asked_bytes, stream);
+        driver::expect(cudaMemsetAsync(block, 0, asked_bytes, stream) == cudaSuccess,
+                       "pool_allocate gave a block that is smaller than was asked for");
+        pool_free(block, stream);
+    }
+    check(cudaDeviceSynchronize());
+    pool_clear();
+}
+
 }  // namespace
 
 const std::vector<driver::trial> driver::trials = {{4096, 6}, {4096, 12}, {3001, 5}};
@@ -117,7 +128,10 @@ void driver::run(trial chosen) {
         pool_clear();
     });
     expect_equal_on_device("sums", sums, expected);
-    if (chosen.size == trials.back().size) try_large_then_small(count, streams[0]);
+    if (chosen.size == trials.back().size) {
+        try_large_then_small(count, streams[0]);
+        try_one_byte_more(count * sizeof(float), streams[0]);
+    }
     check(cudaFree(sums));
     for (cudaStream_t each : streams) check(cudaStreamDestroy(each));
 }

@@ -29,7 +29,9 @@ static void try_alone(const batch& events, trial_kind kind) {
 
     step_bench bench;
     const gain_table& gains = detector().gains;
-    const std::uint32_t room = kind == cramped ? errors.size() / 2 : errors.size() + 3;
+    const std::uint32_t room = kind == cramped   ? errors.size() / 2
+                               : kind == awkward ? errors.size()
+                                                 : errors.size() + 3;
     steps::unpack_arrays arrays{.words = bench.input("words", words),
                                 .segments = bench.input("segments", segments),
                                 .segment_count = static_cast<std::uint32_t>(segments.size()),

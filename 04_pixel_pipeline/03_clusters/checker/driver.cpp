@@ -25,8 +25,27 @@ static void try_alone(const batch& events, trial_kind kind) {
     }
 }
 
-const std::vector<driver::trial> driver::trials = {typical_trial, awkward_trial, chain_trial};
+// Other batches have words that hold no pixel, and so leave room at the end of every array.
+static worked_event only_pixels() {
+    worked_event event = generated(0, 1);
+    event_products& made = event.products;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < made.digis.size(); ++i) {
+        if (!made.digis[i].usable()) continue;
+        made.digis[count] = made.digis[i];
+        made.hit_of_digi[count++] = made.hit_of_digi[i];
+    }
+    made.digis.resize(count);
+    made.hit_of_digi.resize(count);
+    return event;
+}
+
+constexpr driver::trial full_trial{-1, 1, "your step alone, on pixels that fill their arrays"};
+
+const std::vector<driver::trial> driver::trials = {typical_trial, awkward_trial, full_trial,
+                                                   chain_trial};
 
 void driver::run(trial chosen) {
+    if (chosen.size == full_trial.size) return try_alone({only_pixels()}, typical);
     run_step_trial(chosen, try_alone);
 }

@@ -6,6 +6,8 @@ TEST_CASE("the clusters are right, alone and in the whole chain") {
     const std::string start =
         "let every label start as its own pixel's index, with a barrier before any thread reads "
         "another's. A label must stay an index of its own module.";
+    // Threads that shorten a path to its root may each store another step of it, and any will do.
+    forgive_notes_of("conflicting_writes");
     require_right_step({{"module_table.cuh", start}, {"are not connected", start}});
 }
 
@@ -24,4 +26,8 @@ TEST_CASE("nothing returns to the host") {
 
 TEST_CASE("the step only queues kernels, on its own stream") {
     require_work_only_queued();
+}
+
+TEST_CASE("many threads and blocks share the work") {
+    require_shared_step();
 }

@@ -16,3 +16,7 @@ TEST_CASE("nothing returns to the host") {
 TEST_CASE("the step only queues kernels, on its own stream") {
     require_work_only_queued();
 }
+
+TEST_CASE("many threads and blocks share the work") {
+    require_shared_step(/*from_steps=*/1000);  // room for a scan of your own, by one block
+}

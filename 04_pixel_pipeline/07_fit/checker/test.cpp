@@ -13,3 +13,7 @@ TEST_CASE("nothing returns to the host") {
 TEST_CASE("the step only queues kernels, on its own stream") {
     require_work_only_queued();
 }
+
+TEST_CASE("many threads and blocks share the work") {
+    require_shared_step();
+}

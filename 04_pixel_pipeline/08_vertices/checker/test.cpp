@@ -9,13 +9,12 @@ TEST_CASE("the vertices are true and right, alone and in the whole chain") {
     require_right_step({{"vertexing.hpp", advice}, {"in event ", advice}});
 }
 
-// Not the sort: a block may count a crossing's place together, and leave the move to one thread.
-TEST_CASE("the block's threads share the crossings") {
-    for (const char* array : {"e.densities", "e.parents", "e.roots"}) {
-        require_block_shares(
-            lesson(), array,
-            "Within a phase the crossings are independent. Give each thread some.");
-    }
+TEST_CASE("the block's threads share the crossings, in every phase") {
+    require_shared_phases(
+        observations().at(2),
+        "Within a phase the crossings are independent. Give each thread some. To sort, let each\n"
+        "crossing count those that come before it.");
+    require_shared_step();
 }
 
 TEST_CASE("nothing returns to the host") {

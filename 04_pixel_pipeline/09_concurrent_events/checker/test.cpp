@@ -44,3 +44,7 @@ TEST_CASE("no thread waits for the GPU, so one keeps four events in flight") {
     }
     SUCCEED();
 }
+
+TEST_CASE("nothing that you allocate leaks") {
+    require_no_host_leaks();
+}

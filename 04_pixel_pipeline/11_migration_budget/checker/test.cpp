@@ -19,10 +19,12 @@ TEST_CASE("every report is right") {
     require_right_results();
 }
 
-TEST_CASE("the GPU does the work, with no copy call") {
+TEST_CASE("many threads of the GPU do the work, with no copy call") {
     require_no_copies(lesson(), "The budget is to be met with managed memory.");
     // Each word is read, and becomes a digi of twice its size.
-    require_kernel_work(lesson(), explicit_bytes(), 2 * explicit_bytes());
+    // One block may add up an event's hits, and one thread may then add up that block's sums.
+    require_kernel_work(lesson(), explicit_bytes(), 2 * explicit_bytes(),
+                        {.from_steps = 2400, .needs_many_blocks = false});
 }
 
 TEST_CASE("after the first event, the traffic is within 1.25 times explicit") {

@@ -37,6 +37,7 @@ TEST_CASE("a prefetch, if there is one, brings all that the host reads") {
         require_no_faults(interleaved(), side::host, batch_bytes(),
                           "Does the prefetch start at the first element wanted, and is its size "
                           "in bytes?");
+        require_prefetches_awaited(interleaved(), batch_bytes(), /*uses_only_those=*/true);
     }
     SUCCEED();
 }

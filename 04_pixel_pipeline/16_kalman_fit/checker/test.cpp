@@ -10,22 +10,31 @@ TEST_CASE("both filters give honest pulls, and the serial filter's states") {
 }
 
 TEST_CASE("one of the kernels gives each track a block") {
+    const auto has_block_for_each = [](const trace::kernel& each) {
+        return each.grid[0] == std::uint32_t(lesson().size) && each.block[0] >= 25;
+    };
+    // What the other threads do while the busiest works. The given code leaves its part to one.
+    std::uint64_t shared_accesses = 0;
     bool is_launched = false;
-    bool is_shared_out = false;
     for (const trace::kernel& each : lesson().all<trace::kernel>()) {
-        if (each.grid[0] != std::uint32_t(lesson().size) || each.block[0] < 25) continue;
+        if (!has_block_for_each(each)) continue;
         is_launched = true;
-        is_shared_out |= each.shared_writers > 1;
+        shared_accesses += each.effort.accesses - each.effort.block_steps;
     }
     require(is_launched, {"no kernel has a block for each track",
                           count_text(lesson().size) + " blocks of 25 threads", "no such launch",
                           "Fill `by_block` with filter_per_block."});
+    // Only storing the three layers' results would take 150, and working them out takes 1500.
+    constexpr std::uint64_t least_accesses = 450;
     require(
-        is_shared_out,
-        {"one thread does its block's work", "many threads write to shared memory", "at most 1",
+        shared_accesses >= least_accesses * lesson().size,
+        {"one thread does its block's work",
+         "the other threads make at least " + count_text(least_accesses) + " accesses for a track",
+         count_text(shared_accesses / lesson().size),
          "In carry_covariance, let each thread work out the element at its own row and column."});
     require_kernel_work(lesson(), 2 * hit_set_bytes * lesson().size,
-                        2 * state_bytes * lesson().size);
+                        2 * state_bytes * lesson().size,
+                        {.is_regular = false, .applies_to = std::not_fn(has_block_for_each)});
 }
 
 TEST_CASE("the hits are uploaded once") {

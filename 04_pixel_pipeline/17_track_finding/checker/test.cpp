@@ -27,3 +27,7 @@ TEST_CASE("the host neither copies nor waits") {
     require_no_wait_between_kernels(lesson(), advice);
     require_no_leaks(lesson());
 }
+
+TEST_CASE("many threads and blocks share the links") {
+    require_shared_work(lesson(), {.is_regular = false});
+}

@@ -40,8 +40,10 @@ inline void require_work_only_queued() {
                      "Nothing orders it after the earlier steps, or before the later ones."});
         }
     }
-    require_kernel_work(lesson(), 1, 1);
-    require_many_threads(lesson(), page_bytes);  // one thread may finish off a few counts
+}
+
+inline void require_shared_step(std::uint64_t from_steps = sharing{}.from_steps) {
+    require_kernel_work(lesson(), 1, 1, {.from_steps = from_steps, .is_regular = false});
 }
 
 }  // namespace grading

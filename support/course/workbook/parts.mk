@@ -30,7 +30,12 @@ $(exercise_tests): $(BUILD)/exercises/%/test: $$(call host_objects,$$($$*.folder
 # references never meets CUDA's memory, so it need not be slowed by watching.
 driver_objects = $(call $2_objects,$(wildcard $($1.folder)/checker/driver.c*) \
     support/course/workbook/driver/driver.cpp) $(call workbook_objects,driver/data driver/jacobi driver/temporary_files) \
-    $($1.$2_objects)
+    $($1.$2_objects) $(if $(filter sim,$2),$(host_heap_object))
+
+# With no lines of its own, so that a diagnosis of `free` names the student's.
+host_heap_object := $(call workbook_objects,driver/host_heap)
+$(host_heap_object): private EXTRA_FLAGS := -g0 -Wno-sized-deallocation
+host_heap_flags := -Xlinker --wrap=free -Xlinker --wrap=realloc
 
 # $(call write_command,FILE,COMMAND) writes one word a line, for the loop to run on a student's file.
 write_command = mkdir -p $(BUILD)/exercises/$* && to=$(BUILD)/exercises/$*/$1 && \
@@ -50,7 +55,7 @@ without_werror = $(subst $(comma)-Werror,,$(subst -Werror all-warnings,,$1))
 
 $(sim_parts): sim-parts-%: $(BUILD)/exercises/%/test $$(call driver_objects,$$*,sim) $$($$*.inputs) $(LINK_SIM)
 	@$(call write_command,sim.compile,$(SIMCC) $(call without_werror,$(sim_flags)) $(student_flags))
-	@$(call write_command,sim.link,$(SIMCC) OBJECT $(link_inputs) $(link_flags) $($*.libs))
+	@$(call write_command,sim.link,$(SIMCC) OBJECT $(link_inputs) $(host_heap_flags) $(link_flags) $($*.libs))
 	@$(call write_command,nvcc.compile,NVCC $(common_flags) -ccbin $(CXX) \
 	    --expt-relaxed-constexpr -Wno-deprecated-gpu-targets $(NVCCFLAGS) $(student_flags))
 

@@ -132,6 +132,10 @@ struct handle {
 
 inline constexpr std::uint32_t max_counted_writers = 32;
 
+// See effort::lone_accesses.
+inline constexpr std::uint64_t least_lone_steps = 64;
+inline constexpr std::uint64_t few_threads = 8;
+
 // A launch's work, in accesses to global and shared memory. Only the simulator can tell.
 struct effort {
     std::uint64_t accesses = 0;
@@ -140,7 +144,8 @@ struct effort {
     // a block's did.
     std::uint64_t steps = 0;        // of the longest block
     std::uint64_t block_steps = 0;  // of all blocks together
-    // Made by a thread that, between two barriers, made more than all the others of its block.
+    // Steps in which most of a block waited: those between two barriers that are least_lone_steps
+    // or more apart, with fewer than few_threads at work on average.
     std::uint64_t lone_accesses = 0;
     std::uint32_t lone_site = 0;  // where the busiest such thread last wrote
 };

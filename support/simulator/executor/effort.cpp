@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/machine/mode.hpp"
+#include "trace/record.hpp"
 
 namespace sim {
 
@@ -11,7 +12,7 @@ void block_effort::end_stretch(unsigned thread_count, launch_effort& sum) {
     const std::uint64_t most = accesses_[busiest_];
     sum.accesses += total_;
     steps_ += most;
-    if (most > total_ - most) {
+    if (most >= trace::least_lone_steps && total_ < trace::few_threads * most) {
         sum.lone_accesses += most;
         if (most > sum.largest_lone_accesses) {
             sum.largest_lone_accesses = most;

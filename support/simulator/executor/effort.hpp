@@ -22,7 +22,7 @@ struct launch_effort {
     std::uint64_t steps = 0;
     std::uint64_t lone_accesses = 0;
 
-    // The largest stretch that one thread did nearly alone, and where that thread last wrote.
+    // The longest stretch that few threads worked in, and where the busiest of them last wrote.
     std::uint64_t largest_lone_accesses = 0;
     const void* lone_code = nullptr;
 };

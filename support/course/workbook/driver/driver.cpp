@@ -8,6 +8,8 @@
 
 #ifdef __CUDASIM__
 #include <nvtx3/nvToolsExt.h>
+
+#include "workbook/driver/host_heap.hpp"
 #endif
 
 namespace driver {
@@ -142,11 +144,13 @@ void begin_observation() {
     const trial& chosen = trials[trial_index];
     nvtxMarkA(opening_mark);
     nvtxRangePushA(printed(range_format, trial_index, chosen.size, chosen.rounds).c_str());
+    start_tracking_host_heap(trial_index);
 #endif
 }
 
 void end_observation() {
 #ifdef __CUDASIM__
+    stop_tracking_host_heap();
     nvtxRangePop();
 #endif
 }

@@ -24,6 +24,10 @@ inline constexpr const char* fact_had_room = "had room at the end";
 // A picture, if the driver makes one, has the report's name and this.
 inline constexpr const char* picture_suffix = ".svg";
 
+// Host memory that was never freed is listed under the report's name and this. A line has a trial's
+// index, a number of bytes, and the calls that allocated them: places in the program, in hex.
+inline constexpr const char* leaks_suffix = ".leaks";
+
 // A report starts with one of these. The first names a trial, and stays if that does not end.
 inline constexpr const char* report_running = "Running: ";
 inline constexpr const char* report_right = "Right: ";

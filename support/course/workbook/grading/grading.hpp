@@ -42,8 +42,19 @@ struct remedy {
     std::string advice;
 };
 
+// Also fails on the simulator's notes, unless they are shown to be harmless, and on a launch whose
+// grid and block are swapped.
 void require_right_results(const std::string& platform = "linux",
                            const std::vector<remedy>& remedies = {});
+
+// Call it before that rule, if a right answer to this exercise may get such a note.
+void forgive_notes_of(const std::string& cause);
+
+// The notes that were harmless, as lines of a verdict.
+std::string forgiven_notes();
+
+// Whether this is the student's source, or a header of theirs.
+bool is_students_file(const std::string& path);
 
 // Makes each CUDA call of the lesson fail in turn, releases aside. The program must stop there.
 void require_errors_checked();
@@ -51,6 +62,10 @@ void require_errors_checked();
 // Compiles the student's file again, after a header from the checker's folder.
 void require_builds_after(const std::string& header, const std::string& headline,
                           const std::string& advice);
+
+// The same, and then runs that program, for the sake of code that only this build has.
+observation lesson_after(const std::string& header, const std::string& headline,
+                         const std::string& advice);
 
 // --- Traffic ---
 
@@ -74,23 +89,32 @@ std::string partial_hints(const observation& seen);
 
 // --- Who did the work, and where ---
 
-// Less than this is not worth sharing out, unless an exercise says so.
-constexpr std::uint64_t large_work_bytes = 128 << 10;
+// How well the kernels that the student launches must share their work out. It is measured in the
+// steps of trace::effort, so it is about who computed, whoever stores the results.
+struct sharing {
+    // A kernel that is done in fewer steps may be as serial as it likes.
+    std::uint64_t from_steps = 256;
+    // Every element takes the same few accesses, as in a loop over an array. The limits are then
+    // tighter than those for a search or a graph, where some threads are bound to wait for others.
+    bool is_regular = true;
+    bool needs_many_blocks = true;
+    std::function<bool(const trace::kernel&)> applies_to = [](const auto&) { return true; };
+};
 
-// Kernels must have read and written at least this much, counting each byte once per launch.
-// Large work must be shared among many threads.
+// Neither a few threads, nor one thread of each block, nor one block may do a kernel's work.
+void require_shared_work(const observation& seen, const sharing& wanted);
+
+// Kernels must have read and written at least this much, counting each byte once per launch, and
+// have shared that work out.
 void require_kernel_work(const observation& seen, std::uint64_t read_bytes,
-                         std::uint64_t written_bytes);
+                         std::uint64_t written_bytes, const sharing& wanted = {});
 
-// A kernel that reads or writes at least `from_bytes` must share that among many threads.
-void require_many_threads(const observation& seen, std::uint64_t from_bytes);
+// Between no two barriers may most of a block wait long for a few of its threads. This is for data
+// on which the given code keeps them all busy.
+void require_shared_phases(const observation& seen, const std::string& advice);
 
-// Where a kernel writes the array of this name, more than one thread of a block must do so.
-void require_block_shares(const observation& seen, const std::string& array,
-                          const std::string& advice);
-
-// Launches of a single block must not, between them, write a large array.
-void require_many_blocks(const observation& seen);
+// No launch of the student's may have a block that grows with the data, and a grid that does not.
+void require_sound_shapes(const std::vector<observation>& trials);
 
 // Kernels must not have reached across the bus into arrays of at least `from_bytes`.
 void require_local_access(const observation& seen, std::uint64_t from_bytes,
@@ -107,8 +131,11 @@ void require_no_more_allocations(const observation& smaller, const observation& 
                                  const std::string& headline, const std::string& expected,
                                  const std::string& advice);
 
-// Of memory, streams and events.
+// Of CUDA's memory, streams and events. It includes the next rule.
 void require_no_leaks(const observation& seen);
+
+// Of what the student's own lines got from new or malloc, in any observation.
+void require_no_host_leaks();
 
 // --- Order, on the cost model's timeline ---
 
@@ -126,7 +153,9 @@ void require_prefetches_first(const observation& seen, std::uint64_t from_bytes,
                               const std::string& advice);
 
 // The host must wait for what it prefetches to itself, in arrays of at least `from_bytes`.
-void require_prefetches_awaited(const observation& seen, std::uint64_t from_bytes);
+// `uses_only_those` says that it has no use for the rest of such an array meanwhile.
+void require_prefetches_awaited(const observation& seen, std::uint64_t from_bytes,
+                                bool uses_only_those = false);
 
 // The host must wait for an attachment before it uses the memory.
 void require_attachments_awaited(const observation& seen);

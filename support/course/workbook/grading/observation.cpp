@@ -126,10 +126,10 @@ traffic observation::moved() const {
     return found;
 }
 
-std::vector<trace::usage> observation::usage_of(const trace::kernel& launch) const {
-    std::vector<trace::usage> used = all<trace::usage>();
-    std::erase_if(used, [&](const trace::usage& each) { return each.during != launch.call.id; });
-    return used;
+const std::vector<trace::usage>& observation::usage_of(const trace::kernel& launch) const {
+    static const std::vector<trace::usage> none;
+    const auto found = facts->kernel_usage.find(launch.call.id);
+    return found != facts->kernel_usage.end() ? found->second : none;
 }
 
 std::string observation::line(std::uint32_t site) const {
@@ -170,6 +170,9 @@ std::vector<observation> observations_in(const std::vector<trace::record>& recor
             facts->streams[stream->id] = *stream;
         } else if (const auto* site = std::get_if<trace::site>(&*at)) {
             facts->lines[site->id] = line_of(*site, source_name);
+            if (!site->frames.empty()) facts->innermost_files[site->id] = site->frames[0].file;
+        } else if (const auto* used = std::get_if<trace::usage>(&*at)) {
+            if (used->during != 0) facts->kernel_usage[used->during].push_back(*used);
         }
         const auto* range = std::get_if<trace::range>(&*at);
         observation seen = {.facts = facts};

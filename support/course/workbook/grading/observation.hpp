@@ -47,7 +47,11 @@ struct traffic {
 struct run_facts {
     std::map<std::uint32_t, trace::allocation> allocations;
     std::map<std::uint32_t, trace::stream> streams;
-    std::map<std::uint32_t, std::string> lines;  // by site
+    // By site.
+    std::map<std::uint32_t, std::string> lines;
+    std::map<std::uint32_t, std::string> innermost_files;
+    // By the id of a call.
+    std::map<std::uint64_t, std::vector<trace::usage>> kernel_usage;
 };
 
 // One call of driver::observe.
@@ -72,7 +76,7 @@ struct observation {
     std::uint64_t size_bytes() const { return std::uint64_t{4} * size; }
 
     traffic moved() const;
-    std::vector<trace::usage> usage_of(const trace::kernel& launch) const;
+    const std::vector<trace::usage>& usage_of(const trace::kernel& launch) const;
 
     // "scale.cu:31": the innermost line in the student's file, or else in the driver.
     std::string line(std::uint32_t site) const;

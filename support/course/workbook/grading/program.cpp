@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstring>
 #include <regex>
+#include <utility>
 
 #include "system/files.hpp"
 #include "system/process.hpp"
@@ -22,43 +23,26 @@ namespace fs = std::filesystem;
 constexpr int usual_limit_s = 10;
 constexpr int patience = 4;
 
-int limit_s() {
-    const std::string chosen = variable("WORKBOOK_SECONDS");
-    if (chosen.empty()) return usual_limit_s;
-    if (chosen.size() > 5 || chosen.find_first_not_of("0123456789") != chosen.npos ||
-        std::stoi(chosen) == 0) {
-        throw cannot_run("WORKBOOK_SECONDS=" + chosen + " is not a number from 1 to 99999");
-    }
-    return std::stoi(chosen);
-}
-
-// The harness's lines mean nothing to a student, who did not write them.
-std::string without_harness(const std::string& diagnosis) {
-    static const std::regex callers(
-        R"(\nThat line was reached from \S*driver\.[^\n]*| \(from \S*driver\.[^)]*\)|, from \S*driver\.\w+:\d+)");
-    static const std::regex harness(R"(at \S*support/course/workbook/driver/\S+:\d+)");
-    static const std::regex bench(R"(, allocated at \S*/checking/\S+:\d+( \(from [^)]*\))?)");
-    std::string text = std::regex_replace(std::regex_replace(diagnosis, bench, ""), callers, "");
-    text = std::regex_replace(text, harness, "in the checker");
-    text = replaced(text, "SIM_PROGRAM_SECONDS", "WORKBOOK_SECONDS");
-    // The checker only reads the results, so the wait that is missing is the student's.
-    return replaced(text, "missing wait in the checker",
-                    "missing wait: your function returned before the GPU had finished");
-}
-
-// The simulator indents its details, and a verdict indents them again.
 std::string diagnosis_in(const std::string& errors) {
     const std::string start = "simulator: ";
     const std::size_t at = errors.rfind(start);
-    return at == errors.npos ? "" : replaced(errors.substr(at + start.size()), "\n  ", "\n");
+    return at == errors.npos ? "" : errors.substr(at + start.size());
 }
 
-// The simulator's first note, if any. It may explain a wrong value.
-std::string note_in(const std::string& errors) {
-    const std::size_t advice = errors.find("\n  Try: ");
-    const std::size_t start = errors.rfind("note: ", advice);
-    if (advice == errors.npos || start == errors.npos) return "";
-    return replaced(errors.substr(start, errors.find('\n', advice + 1) - start), "\n  ", "\n");
+// From standard error, since a run that fails may leave no trace. A note ends with its advice.
+std::string notes_in(const std::string& errors) {
+    constexpr int max_notes = 2;
+    std::string notes;
+    std::string note;
+    int count = 0;
+    for (const std::string& line : lines_of(errors)) {
+        if (!line.starts_with("  ")) note.clear();
+        if (line.starts_with("note: ") || !note.empty()) note += line + "\n";
+        if (note.empty() || !line.starts_with("  Try: ")) continue;
+        notes += for_student(std::exchange(note, {}));
+        if (++count == max_notes) break;
+    }
+    return notes;
 }
 
 std::string explain_stop(const os::process_result& result) {
@@ -71,9 +55,13 @@ std::string explain_stop(const os::process_result& result) {
                "ends.";
     }
     if (std::string diagnosis = diagnosis_in(result.errors); !diagnosis.empty())
-        return without_harness(diagnosis);
+        return for_student(diagnosis);
 
-    const std::string last_words = indented(result.errors, 6);
+    // What came before the last note has either been shown as a note, or is not the cause.
+    const std::size_t last_advice = result.errors.rfind("\n  Try: ");
+    const std::size_t notes_end =
+        last_advice == result.errors.npos ? 0 : result.errors.find('\n', last_advice + 1) + 1;
+    const std::string last_words = indented(result.errors.substr(notes_end), 6);
     if (result.status > 128 && result.status < 128 + NSIG) {
         return std::string("the program crashed: ") + strsignal(result.status - 128) + "\n" +
                last_words + "`make run` leaves a program that you can give to gdb.";
@@ -120,7 +108,38 @@ fs::path report_of(const fs::path& program) {
     return program.string() + ".report";
 }
 
+std::string left_by(const fs::path& program, const char* suffix) {
+    const fs::path path = report_of(program).string() + suffix;
+    return fs::exists(path) ? os::read_file(path) : "";
+}
+
 }  // namespace
+
+int limit_s() {
+    const std::string chosen = variable("WORKBOOK_SECONDS");
+    if (chosen.empty()) return usual_limit_s;
+    if (chosen.size() > 5 || chosen.find_first_not_of("0123456789") != chosen.npos ||
+        std::stoi(chosen) == 0) {
+        throw cannot_run("WORKBOOK_SECONDS=" + chosen + " is not a number from 1 to 99999");
+    }
+    return std::stoi(chosen);
+}
+
+// The harness's lines mean nothing to a student, who did not write them.
+std::string for_student(const std::string& message) {
+    static const std::regex callers(
+        R"(\nThat line was reached from \S*driver\.[^\n]*| \(from \S*driver\.[^)]*\)|, from \S*driver\.\w+:\d+)");
+    static const std::regex harness(R"(at \S*support/course/workbook/driver/\S+:\d+)");
+    static const std::regex bench(R"(, allocated at \S*/checking/\S+:\d+( \(from [^)]*\))?)");
+    std::string text = std::regex_replace(std::regex_replace(message, bench, ""), callers, "");
+    text = std::regex_replace(text, harness, "in the checker");
+    // The simulator indents its details, and a verdict indents them again.
+    text = replaced(text, "\n  ", "\n");
+    text = replaced(text, "SIM_PROGRAM_SECONDS", "WORKBOOK_SECONDS");
+    // The checker only reads the results, so the wait that is missing is the student's.
+    return replaced(text, "missing wait in the checker",
+                    "missing wait: your function returned before the GPU had finished");
+}
 
 machine machine_of(const fs::path& checker) {
     machine settings;
@@ -138,19 +157,22 @@ fs::path trace_of(const fs::path& program) {
 }
 
 std::string picture_from(const fs::path& program) {
-    const fs::path path = report_of(program).string() + driver::picture_suffix;
-    return fs::exists(path) ? os::read_file(path) : "";
+    return left_by(program, driver::picture_suffix);
+}
+
+std::string leaks_from(const fs::path& program) {
+    return left_by(program, driver::leaks_suffix);
 }
 
 std::string gpu_facts_from(const fs::path& program) {
-    const fs::path path = report_of(program).string() + driver::facts_suffix;
-    return fs::exists(path) ? os::read_file(path) : "";
+    return left_by(program, driver::facts_suffix);
 }
 
 outcome run_program(const fs::path& program, const machine& settings) {
     const fs::path report_path = report_of(program);
     fs::remove(report_path);
     fs::remove(report_path.string() + driver::facts_suffix);
+    fs::remove(report_path.string() + driver::leaks_suffix);
     fs::remove(trace_of(program));
 
     os::process_options options;
@@ -176,23 +198,18 @@ outcome run_program(const fs::path& program, const machine& settings) {
     const std::string report = fs::exists(report_path) ? os::read_file(report_path) : "";
     const auto reported = [&](ending kind) {
         return outcome{kind, report.substr(report.find(": ") + 2), result.output + result.errors,
-                       result.errors};
+                       result.errors, notes_in(result.errors)};
     };
     if (report.starts_with(driver::report_cannot_run)) return reported(ending::unable);
     // A diagnosis that comes at exit is the cause of any wrong value before it.
     if (diagnosis_in(result.errors).empty() || result.status == 0) {
-        if (report.starts_with(driver::report_wrong)) {
-            outcome wrong = reported(ending::wrong);
-            if (const std::string note = note_in(result.errors); !note.empty())
-                wrong.explanation += (wrong.explanation.ends_with('\n') ? "" : "\n") + note;
-            return wrong;
-        }
+        if (report.starts_with(driver::report_wrong)) return reported(ending::wrong);
         if (report.starts_with(driver::report_skipped)) return reported(ending::skipped);
         if (report.starts_with(driver::report_right) && result.status == 0)
             return reported(ending::right);
     }
-    return {ending::stopped, with_trial(explain_stop(result), report), result.output,
-            result.errors};
+    return {ending::stopped, with_trial(explain_stop(result), report), result.output, result.errors,
+            notes_in(result.errors)};
 }
 
 }  // namespace grading

@@ -41,7 +41,11 @@ struct outcome {
     std::string explanation;  // a headline, then details
     std::string output;       // what the program printed
     std::string errors;       // the part of that on standard error, however it ended
+    std::string notes = {};   // the simulator's first few, which may explain a failure
 };
+
+// A run's limit of processor time: WORKBOOK_SECONDS.
+int limit_s();
 
 // The trace goes to trace_of(program), replacing that of the last run. The caller's own SIM_
 // variables are ignored, so that everybody gets the same verdict.
@@ -51,6 +55,12 @@ std::filesystem::path trace_of(const std::filesystem::path& program);
 
 // The SVG that its driver kept, or nothing.
 std::string picture_from(const std::filesystem::path& program);
+
+// Its driver's list of the host memory that it never freed, in the form of driver/report.hpp.
+std::string leaks_from(const std::filesystem::path& program);
+
+// One of the simulator's messages, as a verdict shows it.
+std::string for_student(const std::string& message);
 
 // What its driver noted of the GPU, in the words of driver/report.hpp.
 std::string gpu_facts_from(const std::filesystem::path& program);

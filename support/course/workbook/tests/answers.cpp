@@ -23,6 +23,10 @@ struct squeezed {
 
 }  // namespace
 
+std::string without_spaces(const std::string& text) {
+    return squeezed(text).text;
+}
+
 std::string edited(const std::string& source, const std::string& passage,
                    const std::string& replacement) {
     const std::string gap = " ... ";
@@ -71,6 +75,8 @@ std::vector<answer> answers_to(const exercise& chosen) {
             answers.push_back({line.substr(1, line.size() - 2), line[1] == 'r', solution});
         } else if (line.starts_with("expect ")) {
             answers.back().expected.push_back(line.substr(line.find(' ') + 1));
+        } else if (line.starts_with("because ") && answers.back().is_right) {
+            answers.back().reason += line;
         } else if (line.starts_with("- ")) {
             passage = line.substr(2);
         } else if (!line.empty() && !line.starts_with('#')) {

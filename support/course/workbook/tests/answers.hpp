@@ -11,6 +11,9 @@ struct answer {
     bool is_right;
     std::string source;
     std::vector<std::string> expected = {};  // phrases that its verdict must hold
+    std::string reason = {};                 // why a mutant of the solution is right all the same
+
+    bool is_mutant() const { return !reason.empty(); }
 };
 
 // Throws std::runtime_error if an edit no longer fits the solution.
@@ -20,5 +23,7 @@ std::vector<answer> answers_to(const exercise& chosen);
 // stands for whatever lies between.
 std::string edited(const std::string& source, const std::string& passage,
                    const std::string& replacement);
+
+std::string without_spaces(const std::string& text);
 
 }  // namespace workbook

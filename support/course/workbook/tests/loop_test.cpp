@@ -12,6 +12,7 @@
 
 #include "testing/nvcc.hpp"
 #include "workbook/driver/fair_clock.hpp"
+#include "workbook/grading/program.hpp"
 #include "workbook/grading/text.hpp"
 #include "workbook/loop/student.hpp"
 #include "workbook/tests/answers.hpp"
@@ -184,6 +185,24 @@ TEST_CASE("a program that sleeps or prints for ever is stopped", "[full]") {
                ContainsSubstring("NOT YET") && ContainsSubstring("loop"));
     CHECK_THAT(check(solution_with("for (;;) std::printf(\"%9999d\", 1);")),
                ContainsSubstring("never stopped printing"));
+}
+
+TEST_CASE("the checker gives up on a trace that it cannot get through", "[full]") {
+    const os::scratch_folder folder;
+    const fs::path program = folder / "program";
+    // Its trace never ends.
+    os::write_file(program, R"(#!/bin/sh
+        echo 'Right: all' > $WORKBOOK_REPORT
+        mkfifo $SIM_TRACE
+        (echo '{"header":{"version":2}}'; yes '{"touch":{}}') > $SIM_TRACE &)");
+    fs::permissions(program, fs::perms::owner_all);
+    const fs::path test = enter_root() / "exercises" / name / "test";
+    const os::process_result result =
+        os::run({test}, {.environment = {{"WORKBOOK_SECONDS", "1"},
+                                         {grading::program_variable, program},
+                                         {grading::checker_variable, folder.path()}}});
+    CHECK(result.status == static_cast<int>(grading::grade::not_yet));
+    CHECK_THAT(result.output, ContainsSubstring("the checker ran out of time"));
 }
 
 TEST_CASE("the fair clock counts sleep in full, and an awake thread only while it has a core") {

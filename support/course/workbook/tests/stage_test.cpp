@@ -134,7 +134,9 @@ TEST_CASE("each right answer passes, and each starter and wrong answer fails for
     std::vector<job> jobs;
     int edited_count = 0;
     for (const exercise& each : chosen_exercises()) {
-        for (const answer& given : known_answers(each)) jobs.push_back({each, given});
+        for (const answer& given : known_answers(each)) {
+            if (!given.is_mutant()) jobs.push_back({each, given});  // `make mutate` grades the rest
+        }
         const fs::path own = each.folder / each.file_name();
         edited_count +=
             !fs::is_regular_file(own) || os::read_file(own) != os::read_file(each.starter());
@@ -150,8 +152,8 @@ TEST_CASE("each right answer passes, and each starter and wrong answer fails for
         if (!(variable("VERDICTS") + variable("V")).empty()) std::puts((title + account).c_str());
         expect(result.grade == (given.is_right ? grade::pass : grade::not_yet),
                fmt::format("{} should {}{}", title, given.is_right ? "pass" : "fail", account));
-        expect(given.expected.empty() == given.is_right || !has_solutions(),
-               title + ": every answer that fails needs an `expect` line, and no other has one");
+        expect(given.is_right || !given.expected.empty() || !has_solutions(),
+               title + ": every answer that fails needs an `expect` line");
         for (const std::string& phrase : given.expected) {
             expect(holds(result.text, phrase),
                    fmt::format("{} expects \"{}\", which is not in{}", title, phrase, account));

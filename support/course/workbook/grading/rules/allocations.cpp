@@ -65,6 +65,7 @@ void require_no_leaks(const observation& seen) {
     if (live.empty()) {
         require_handles_destroyed(seen, trace::handle_kind::stream);
         require_handles_destroyed(seen, trace::handle_kind::event);
+        require_no_host_leaks();
         return;
     }
 

@@ -15,23 +15,25 @@ std::vector<trace::hint> prefetches_to_gpu(const observation& seen) {
     return hints;
 }
 
-// Pages of a hint's array that host code used after the call, and before any wait had covered it.
-std::uint64_t pages_used_early(const observation& seen, const trace::hint& queued) {
-    std::uint64_t pages = 0;
-    bool is_queued = false;
+// For each hint, by the id of its call: the pages of its array that host code used after the call,
+// and before any wait had covered it.
+std::map<std::uint64_t, std::uint64_t> pages_used_early(const observation& seen) {
+    std::map<std::uint64_t, std::uint64_t> pages;
+    std::multimap<std::uint64_t, trace::hint> queued;  // by when they end
     for (const trace::record& each : seen.records) {
-        const auto* hint = std::get_if<trace::hint>(&each);
-        is_queued |= hint != nullptr && hint->call.id == queued.call.id;
-        if (!is_queued) continue;
-        if (const auto* order = std::get_if<trace::order>(&each)) {
+        if (const auto* hint = std::get_if<trace::hint>(&each)) {
+            queued.emplace(hint->call.end_ns, *hint);
+        } else if (const auto* order = std::get_if<trace::order>(&each)) {
             const bool is_wait = is_host_wait(*order) ||
                                  order->kind == trace::order_kind::host_polls ||
                                  order->kind == trace::order_kind::host_function;
-            if (is_wait && order->call.end_ns >= queued.call.end_ns) break;
-        }
-        const auto* used = std::get_if<trace::usage>(&each);
-        if (used != nullptr && used->during == 0 && used->allocation == queued.target.allocation) {
-            pages = std::max({pages, used->pages_read, used->pages_written});
+            if (is_wait) queued.erase(queued.begin(), queued.upper_bound(order->call.end_ns));
+        } else if (const auto* used = std::get_if<trace::usage>(&each); used && used->during == 0) {
+            for (const auto& [end_ns, early] : queued) {
+                if (early.target.allocation != used->allocation) continue;
+                std::uint64_t& most = pages[early.call.id];
+                most = std::max({most, used->pages_read, used->pages_written});
+            }
         }
     }
     return pages;
@@ -59,18 +61,25 @@ void require_no_wait_between_kernels(const observation& seen, const std::string&
 }
 
 void require_overlap(const observation& seen, const std::string& advice) {
-    std::vector<trace::call> transfers;
-    for (const trace::hint& each : prefetches_to_gpu(seen)) transfers.push_back(each.call);
+    // For each time at which a transfer starts, when the last ends of all that have started.
+    std::map<std::uint64_t, std::uint64_t> busy_until_ns = {{0, 0}};
+    const auto add = [&](const trace::call& transfer) {
+        busy_until_ns[transfer.start_ns] =
+            std::max(busy_until_ns[transfer.start_ns], transfer.end_ns);
+    };
+    for (const trace::hint& each : prefetches_to_gpu(seen)) add(each.call);
     for (const trace::copy& each : seen.all<trace::copy>()) {
-        if (each.from != each.to) transfers.push_back(each.call);
+        if (each.from != each.to) add(each.call);
     }
+    std::uint64_t latest_ns = 0;
+    for (auto& [start_ns, end_ns] : busy_until_ns) end_ns = latest_ns = std::max(latest_ns, end_ns);
+
     const std::vector<trace::kernel> kernels = seen.all<trace::kernel>();
     std::size_t overlapped = 0;
     std::string first_alone;
     for (const trace::kernel& launch : kernels) {
-        const bool has_company = std::ranges::any_of(transfers, [&](const trace::call& each) {
-            return each.start_ns < launch.call.end_ns && launch.call.start_ns < each.end_ns;
-        });
+        const bool has_company =
+            std::prev(busy_until_ns.lower_bound(launch.call.end_ns))->second > launch.call.start_ns;
         overlapped += has_company;
         if (has_company || !first_alone.empty()) continue;
         const bool is_default = seen.facts->streams.at(launch.call.stream).is_default;
@@ -91,64 +100,69 @@ void require_prefetches_first(const observation& seen, std::uint64_t from_bytes,
     std::vector<trace::kernel> kernels = seen.all<trace::kernel>();
     std::ranges::stable_sort(kernels, {},
                              [](const trace::kernel& each) { return each.call.start_ns; });
+    // By allocation. Those that have not arrived are in the order in which they will.
+    std::map<std::uint32_t, std::multimap<std::uint64_t, trace::hint>> under_way;
+    std::map<std::uint32_t, std::uint64_t> arrived_bytes;
     std::map<std::uint32_t, std::uint64_t> used_bytes;
+    for (const trace::hint& each : prefetches_to_gpu(seen))
+        under_way[each.target.allocation].emplace(each.call.end_ns, each);
+
     for (const trace::kernel& launch : kernels) {
         for (const trace::usage& used : seen.usage_of(launch)) {
-            const std::uint64_t whole_bytes = seen.allocated_bytes(used.allocation);
-            used_bytes[used.allocation] += std::max(used.read_bytes, used.written_bytes);
-            const std::uint64_t needed_bytes = std::min(used_bytes[used.allocation], whole_bytes);
-            std::uint64_t arrived_bytes = 0;
-            std::string late;
-            for (const trace::hint& each : prefetches_to_gpu(seen)) {
-                if (each.target.allocation != used.allocation) continue;
-                if (each.call.end_ns <= launch.call.start_ns) {
-                    arrived_bytes += each.target.size_bytes;
-                } else if (late.empty()) {
-                    late = seen.subject(launch) + " does not wait for the prefetch at " +
-                           seen.line(each.call.site) + ".\n";
-                }
-            }
-            require(whole_bytes < from_bytes || late.empty() || arrived_bytes >= needed_bytes,
-                    {"a kernel can overtake its prefetch",
-                     size_text(needed_bytes) + " of " + seen.name(used.allocation) +
-                         " there before it starts",
-                     size_text(arrived_bytes) + " (modelled)", late + advice});
+            const std::uint32_t array = used.allocation;
+            auto& late = under_way[array];
+            while (!late.empty() && late.begin()->first <= launch.call.start_ns)
+                arrived_bytes[array] += late.extract(late.begin()).mapped().target.size_bytes;
+            const std::uint64_t whole_bytes = seen.allocated_bytes(array);
+            used_bytes[array] += std::max(used.read_bytes, used.written_bytes);
+            const std::uint64_t needed_bytes = std::min(used_bytes[array], whole_bytes);
+            if (whole_bytes < from_bytes || late.empty() || arrived_bytes[array] >= needed_bytes)
+                continue;
+            require(false, {"a kernel can overtake its prefetch",
+                            size_text(needed_bytes) + " of " + seen.name(array) +
+                                " there before it starts",
+                            size_text(arrived_bytes[array]) + " (modelled)",
+                            seen.subject(launch) + " does not wait for the prefetch at " +
+                                seen.line(late.begin()->second.call.site) + ".\n" + advice});
         }
     }
 }
 
 // The simulator moves pages as soon as a prefetch is submitted, so the host takes no fault there
 // when it overtakes one.
-void require_prefetches_awaited(const observation& seen, std::uint64_t from_bytes) {
+void require_prefetches_awaited(const observation& seen, std::uint64_t from_bytes,
+                                bool uses_only_those) {
+    std::map<std::uint64_t, std::uint64_t> early_pages = pages_used_early(seen);
+    std::map<std::uint64_t, std::uint64_t> bytes_by_call;
+    for (const trace::paging& each : seen.all<trace::paging>()) {
+        if (is_transfer(each.effect)) bytes_by_call[each.during] += each.size_bytes;
+    }
     for (const trace::hint& each : seen.all<trace::hint>()) {
         if (each.kind != trace::hint_kind::prefetch || each.processor != trace::cpu) continue;
         const std::uint64_t whole_bytes = seen.allocated_bytes(each.target.allocation);
-        std::uint64_t moved_bytes = 0;
-        for (const trace::paging& paged : seen.all<trace::paging>()) {
-            if (paged.during == each.call.id && is_transfer(paged.effect))
-                moved_bytes += paged.size_bytes;
-        }
+        const std::uint64_t moved_bytes = bytes_by_call[each.call.id];
         if (whole_bytes < from_bytes || moved_bytes == 0) continue;
         // The trace does not say which pages were used. It is a mistake only if there are more of
         // them than the rest of the array has, with a part of a page at each end.
         const std::uint64_t other_pages =
             (whole_bytes - std::min(moved_bytes, whole_bytes)) / page_bytes + 2;
-        require(pages_used_early(seen, each) <= other_pages,
+        require(early_pages[each.call.id] <= (uses_only_those ? 0 : other_pages),
                 {"the host can overtake its prefetch",
                  "a wait before the host uses " + seen.name(each.target.allocation), "none",
                  "The prefetch at " + seen.line(each.call.site) +
                      " is only queued, so on a GPU the host could get there first, and "
-                     "fault.\nWait for it before you return."});
+                     "fault.\nWait for it first."});
     }
 }
 
 // The simulator attaches at once, where CUDA only queues the change.
 void require_attachments_awaited(const observation& seen) {
+    std::map<std::uint64_t, std::uint64_t> early_pages = pages_used_early(seen);
     for (const trace::hint& each : seen.all<trace::hint>()) {
         if (each.kind != trace::hint_kind::attach_host &&
             each.kind != trace::hint_kind::attach_single)
             continue;
-        require(pages_used_early(seen, each) == 0,
+        require(early_pages[each.call.id] == 0,
                 {"the host can overtake the attachment",
                  "a wait before the host uses " + seen.name(each.target.allocation), "none",
                  "The attachment at " + seen.line(each.call.site) +

@@ -1,5 +1,11 @@
 // The rules that run or rebuild the student's program.
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
 #include "system/files.hpp"
 #include "system/process.hpp"
 #include "trace/file.hpp"
@@ -16,10 +22,9 @@ fs::path given(const char* name) {
     return variable(name);
 }
 
-outcome run_with(const std::string& name, const std::string& value) {
-    machine settings = machine_of(given(checker_variable));
-    settings[name] = value;
-    return run_program(given(program_variable), settings);
+outcome run_with(machine settings, const fs::path& program = given(program_variable)) {
+    settings.merge(machine_of(given(checker_variable)));
+    return run_program(program, settings);
 }
 
 std::vector<trace::record> last_trace() {
@@ -44,7 +49,7 @@ bool has_call_after(const std::vector<trace::record>& records, const trace::fail
 
 // Returns false once `nth` is past the calls of the first observation.
 bool require_stop_at_call(int nth) {
-    const outcome result = run_with("SIM_FAIL", "any:" + std::to_string(nth));
+    const outcome result = run_with({{"SIM_FAIL", "any:" + std::to_string(nth)}});
     // An exception that nothing catches is one way to stop, and may leave no trace.
     if (result.explanation.starts_with("the program crashed: Abort")) return true;
     require(
@@ -91,19 +96,73 @@ std::string with_remedy(const std::string& explanation, const std::vector<remedy
     return explanation;
 }
 
+// CUDA 13 calls a launch of an impossible shape only an invalid argument.
+std::string with_bad_launch(const std::string& explanation) try {
+    if (!explanation.starts_with("a CUDA call failed") ||
+        explanation.find("cudaErrorInvalidValue") == explanation.npos) {
+        return explanation;
+    }
+    const std::vector<trace::record> records = last_trace();
+    const std::vector<trace::failure> failures = trace::all_of<trace::failure>(records);
+    if (failures.empty() || failures.back().function != "launch") return explanation;
+    const trace::site site = trace::all_of<trace::site>(records).at(failures.back().call.site - 1);
+    return explanation + "The launch at " + line_of(site, source_name()) +
+           " has an invalid configuration.\nA grid has at least 1 block, and a block 1 to 1024 "
+           "threads. The grid comes first.\n";
+} catch (const std::runtime_error&) {
+    return explanation;  // it stopped in a way that leaves no whole trace
+}
+
+void require_right_values(const outcome& result, const std::string& prefix,
+                          const std::vector<remedy>& remedies) {
+    if (result.ending == ending::skipped || result.ending == ending::unable)
+        throw cannot_run(result.explanation);
+    if (result.ending == ending::right) return;
+    const std::string explanation = with_remedy(with_bad_launch(result.explanation), remedies);
+    FAIL(prefix + explanation + (explanation.ends_with('\n') ? "" : "\n") + result.notes);
+}
+
+std::set<std::string> harmless_causes = {"unset_read"};
+std::set<std::string> forgiven;
+
+// A note is for what works by luck, and so fails an answer. But the value that is read from unset
+// memory may never be used, and the program is then right whatever new memory holds.
+void judge_notes(const std::vector<trace::diagnosis>& notes, machine settings,
+                 const std::string& prefix, const std::vector<remedy>& remedies) {
+    for (const trace::diagnosis& each : notes) {
+        if (harmless_causes.contains(each.cause)) continue;
+        FAIL(prefix + "the values are right, but only by luck\n" +
+             with_remedy(for_student(each.message), remedies));
+    }
+    if (std::ranges::count(notes, "unset_read", &trace::diagnosis::cause) > 0) {
+        settings["SIM_DIRTY_MEMORY"] = "0";
+        require_right_values(run_with(settings), prefix + "when new memory holds zeros, ",
+                             remedies);
+    }
+    if (!notes.empty()) forgiven.insert(for_student(notes.front().message));
+}
+
 const std::vector<observation>& observe_once(const std::string& platform,
                                              const std::vector<remedy>& remedies) {
     static std::map<std::string, std::vector<observation>> known;
     if (known.contains(platform)) return known.at(platform);
 
-    const outcome result = run_with("SIM_PLATFORM", platform);
-    if (result.ending == ending::skipped || result.ending == ending::unable)
-        throw cannot_run(result.explanation);
-    if (result.ending != ending::right) {
-        FAIL((platform == "linux" ? "" : "on " + platform + ": ") +
-             with_remedy(result.explanation, remedies));
+    const machine settings = {{"SIM_PLATFORM", platform}};
+    const std::string prefix = platform == "linux" ? "" : "on " + platform + ": ";
+    require_right_values(run_with(settings), prefix, remedies);
+    const std::vector<trace::record> records = last_trace();
+    judge_notes(std::get<trace::footer>(records.back()).notes, settings, prefix, remedies);
+    return known[platform] = observations_in(records, source_name());
+}
+
+// Returns the first error, or nothing.
+std::string error_from(const std::vector<std::string>& command) {
+    const os::process_result result = os::run(command, {.environment = {{"LC_ALL", "C"}}});
+    if (result.status == 0) return "";
+    for (const std::string& line : lines_of(result.errors)) {
+        if (line.find("error") != line.npos) return line + "\n";
     }
-    return known[platform] = observations_in(last_trace(), source_name());
+    return "The compiler failed.\n";
 }
 
 }  // namespace
@@ -119,6 +178,23 @@ const observation& lesson() {
 void require_right_results(const std::string& platform, const std::vector<remedy>& remedies) {
     const std::vector<observation>& seen = observe_once(platform, remedies);
     REQUIRE_FALSE(seen.empty());
+    require_sound_shapes(seen);
+}
+
+void forgive_notes_of(const std::string& cause) {
+    harmless_causes.insert(cause);
+}
+
+std::string forgiven_notes() {
+    std::string text;
+    for (const std::string& each : forgiven)
+        text += "  note  " + replaced(indented(each), "\n  ", "\n        ").substr(2);
+    return text;
+}
+
+bool is_students_file(const std::string& path) {
+    const fs::path name = fs::path(path).filename();
+    return !name.empty() && fs::exists(given(source_variable).parent_path() / name);
 }
 
 void require_errors_checked() {
@@ -128,18 +204,37 @@ void require_errors_checked() {
     while (nth < max_calls && require_stop_at_call(nth)) ++nth;
 }
 
+observation lesson_after(const std::string& header, const std::string& headline,
+                         const std::string& advice) {
+    const fs::path program =
+        given(program_variable).string() + "-" + fs::path(header).stem().string();
+    const std::string object = program.string() + ".o";
+    std::vector<std::string> compile = lines_of(os::read_file(given(compile_variable)));
+    compile.insert(compile.end(), {"-include", given(checker_variable) / header,
+                                   given(source_variable), "-o", object});
+    std::string error = error_from(compile);
+    if (error.empty()) {
+        std::vector<std::string> link =
+            lines_of(os::read_file(given(compile_variable).replace_extension(".link")));
+        std::ranges::replace(link, std::string("OBJECT"), object);
+        link.insert(link.end(), {"-o", program});
+        // The sandbox of `make grade` lets no file's mode be changed. A linker keeps this one's.
+        close(creat(program.c_str(), 0777));
+        error = error_from(link);
+    }
+    require(error.empty(), {headline, "it builds", "an error", error + advice});
+    require_right_values(run_with({}, program), "after " + header + ": ", {});
+    return observations_in(trace::read(trace_of(program)), source_name()).at(0);
+}
+
 void require_builds_after(const std::string& header, const std::string& headline,
                           const std::string& advice) {
     std::vector<std::string> command = lines_of(os::read_file(given(compile_variable)));
     command.insert(command.end(),
                    {"-Xcompiler", "-fsyntax-only", "-include", given(checker_variable) / header,
                     given(source_variable), "-o", "/dev/null"});
-    const os::process_result result = os::run(command, {.environment = {{"LC_ALL", "C"}}});
-    std::string first_error;
-    for (const std::string& line : lines_of(result.errors)) {
-        if (first_error.empty() && line.find("error") != line.npos) first_error = line + "\n";
-    }
-    require(result.status == 0, {headline, "it builds", "an error", first_error + advice});
+    const std::string error = error_from(command);
+    require(error.empty(), {headline, "it builds", "an error", error + advice});
 }
 
 }  // namespace grading

@@ -1,5 +1,7 @@
 // The rules on what crossed the bus.
 
+#include <tuple>
+
 #include "workbook/grading/grading.hpp"
 
 namespace grading {
@@ -23,19 +25,22 @@ void require_at_most(const traffic& moved, std::uint64_t limit_bytes, const std:
 
 void require_no_growth(const traffic& shorter, const traffic& longer, const std::string& headline,
                        const std::string& advice) {
-    const auto same_as = [](const movement& one) {
-        return [&one](const movement& other) {
-            return other.line == one.line && other.array == one.array && other.to == one.to &&
-                   other.why == one.why;
-        };
+    const auto key_of = [](const movement& each) {
+        return std::tuple(each.line, each.array, each.to, each.why);
     };
+    std::map<decltype(key_of({})), movement> added;
+    for (const movement& each : longer.movements) {
+        const auto [entry, is_new] = added.try_emplace(key_of(each), each);
+        if (!is_new) entry->second.size_bytes += each.size_bytes;
+    }
+    for (const movement& each : shorter.movements) {
+        const auto entry = added.find(key_of(each));
+        if (entry == added.end()) continue;
+        entry->second.size_bytes -= std::min(entry->second.size_bytes, each.size_bytes);
+    }
     traffic growing;
-    for (movement each : longer.movements) {
-        const std::uint64_t before_bytes = shorter.where(same_as(each)).size_bytes();
-        const std::uint64_t after_bytes = longer.where(same_as(each)).size_bytes();
-        if (after_bytes <= before_bytes || growing.where(same_as(each)).size_bytes() > 0) continue;
-        each.size_bytes = after_bytes - before_bytes;
-        growing.movements.push_back(each);
+    for (const auto& [key, each] : added) {
+        if (each.size_bytes > 0) growing.movements.push_back(each);
     }
     const auto [before, after] = contrast(shorter.size_bytes(), longer.size_bytes());
     require(

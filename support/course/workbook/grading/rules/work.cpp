@@ -1,6 +1,5 @@
-// The rules on who did the work, and where.
+// The rules on which side did the work, and in whose memory.
 
-#include <algorithm>
 #include <set>
 
 #include "workbook/grading/grading.hpp"
@@ -16,10 +15,6 @@ trace::usage total_of(const std::vector<trace::usage>& used) {
         sum.written_bytes += each.written_bytes;
     }
     return sum;
-}
-
-std::uint64_t count_of(const std::array<std::uint32_t, 3>& shape) {
-    return std::uint64_t{shape[0]} * shape[1] * shape[2];
 }
 
 // Where the host did what a kernel should have.
@@ -42,7 +37,7 @@ std::string host_work_in(const observation& seen) {
 }  // namespace
 
 void require_kernel_work(const observation& seen, std::uint64_t read_bytes,
-                         std::uint64_t written_bytes) {
+                         std::uint64_t written_bytes, const sharing& wanted) {
     const trace::usage sum = total_of(seen.all<trace::usage>());
     require(
         sum.read_bytes >= read_bytes && sum.written_bytes >= written_bytes,
@@ -52,50 +47,7 @@ void require_kernel_work(const observation& seen, std::uint64_t read_bytes,
          "they read " + size_text(sum.read_bytes) + " and wrote " + size_text(sum.written_bytes),
          host_work_in(seen) +
              "The values are right, but this exercise is about computing them in a kernel."});
-    require_many_threads(seen, large_work_bytes);
-}
-
-void require_many_threads(const observation& seen, std::uint64_t from_bytes) {
-    constexpr std::uint64_t min_threads = 8;
-    for (const trace::kernel& launch : seen.all<trace::kernel>()) {
-        const trace::usage sum = total_of(seen.usage_of(launch));
-        const std::uint64_t used_bytes = std::max(sum.read_bytes, sum.written_bytes);
-        // Writers are sampled once in a page, so in less memory they tell too little.
-        const std::uint64_t threads = sum.written_bytes >= large_work_bytes
-                                          ? launch.writers
-                                          : count_of(launch.grid) * count_of(launch.block);
-        require(threads >= min_threads || used_bytes < from_bytes,
-                {threads == 1 ? "one thread does all the work" : "a few threads do all the work",
-                 "many threads share " + size_text(used_bytes) + " of data", count_text(threads),
-                 seen.subject(launch) +
-                     " leaves most of the GPU idle.\nOne of its threads is far slower than the "
-                     "CPU. Give each thread its own elements."});
-    }
-}
-
-void require_block_shares(const observation& seen, const std::string& array,
-                          const std::string& advice) {
-    for (const trace::kernel& launch : seen.all<trace::kernel>()) {
-        for (const trace::usage& each : seen.usage_of(launch)) {
-            const std::string name = seen.name(each.allocation);
-            require(each.block_writers != 1 || name != "`" + array + "`",
-                    {"one thread does its block's work", "many threads of a block write " + name,
-                     "1", seen.subject(launch) + " leaves the others waiting.\n" + advice});
-        }
-    }
-}
-
-void require_many_blocks(const observation& seen) {
-    std::uint64_t written_bytes = 0;
-    for (const trace::kernel& launch : seen.all<trace::kernel>()) {
-        if (count_of(launch.grid) > 1) continue;
-        written_bytes += total_of(seen.usage_of(launch)).written_bytes;
-        require(written_bytes < large_work_bytes,
-                {"one block does all the work",
-                 "many blocks share " + size_text(written_bytes) + " of results", "1",
-                 seen.subject(launch) + " leaves most of the GPU idle.\nA block runs on one "
-                                        "multiprocessor, and a GPU has dozens."});
-    }
+    require_shared_work(seen, wanted);
 }
 
 void require_local_access(const observation& seen, std::uint64_t from_bytes,
