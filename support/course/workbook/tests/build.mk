@@ -5,11 +5,11 @@ $(call host_objects,$(wildcard support/course/workbook/tests/*.cpp)): EXTRA_FLAG
 exercise_stages := $(sort $(foreach folder,$(exercise_folders),$(firstword $(subst _, ,$(folder)))))
 stage_tests := $(exercise_stages:%=$(BUILD)/tests/%_exercises)
 TESTS += $(stage_tests)
-test test-full: export WORKBOOK_EX = $(call typed,EX)
+test test-full mutate: export WORKBOOK_EX = $(call typed,EX)
 
-#: VERDICTS=1 | for test: print the verdict on each known answer
+#: VERDICTS=1 | for test and mutate: print every verdict
 
-ifneq ($(and $(call typed,EX),$(filter test test-full,$(MAKECMDGOALS))),)
+ifneq ($(and $(call typed,EX),$(filter test test-full mutate,$(MAKECMDGOALS))),)
 $(if $(strip $(foreach name,$(exercises),$(findstring $(name),$(call typed,EX)))),,\
     $(error There is no exercise '$(call typed,EX)'.$(call did_you_mean,$(call typed,EX),$(exercises))\
     `make progress` lists them all))
@@ -29,6 +29,18 @@ $(BUILD)/tests/workbook: $(call workbook_objects,tests/loop_test tests/machine_t
     $(sandbox_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
     | $(WORKBOOK) sim-parts-first_kernel
 	$(link_host)
+
+$(BUILD)/tests/mutation: private LIBS += -ltbb
+$(call full_test,host,mutation): $(call workbook_objects,tests/mutation_test tests/mutants) \
+    $(sandbox_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) \
+    | $$(addprefix sim-parts-,$$(call tested_in,$$(STAGE)))
+
+#: MUTANTS=survivors | for mutate: leave out those that an earlier run caught
+.PHONY: mutate
+mutate: $(BUILD)/tests/mutation ## make small mistakes in the solutions, and fail if one passes
+	$(if $(call typed,MUTANTS),$(call require_one_of,MUTANTS,all survivors))
+	@WORKBOOK_ROOT='$(CURDIR)' WORKBOOK_BUILD='$(abspath $(BUILD))' WORKBOOK_MUTATED_STAGE=$(STAGE) \
+	    WORKBOOK_MUTANTS=$(or $(call typed,MUTANTS),all) $< --reporter compact
 
 .PHONY: bench-check check-starters
 bench-check: $(WORKBOOK) $(sim_parts) ## time make check on each solution, without nvcc
