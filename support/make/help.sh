@@ -14,7 +14,7 @@ benchmarks='Benchmarks: bench bench-acts bench-service bench-sim bench-check ben
 others='More on profiles: simcc SIM_PLATFORM PROFILE_DIR STUDY STUDY_DIR STUDY_FLAGS
 More on teaching: MEMORY_MIB SANDBOX TO
 The pixel pipeline: pixeltrack events data survey EVENTS SEED ARCHIVE DATA_URL
-On a GPU: test-gpu compare-counts calibrate nsys sanitize CUDA_ARCH CUPTI_DIR CHECK
+On a GPU: test-gpu compare-counts calibrate conformance nsys sanitize CUDA_ARCH CUPTI_DIR CHECK
 On a cluster: submit gather SITE LAUNCH WHAT TASKS WAIT JOB_DIR
 Building: deps NVCC BUILD JOBS V'
 case $wanted in

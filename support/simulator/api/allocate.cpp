@@ -36,7 +36,7 @@ std::uint64_t allocate_rows(void** pointer, std::uint64_t width_bytes, std::uint
     const std::uint64_t pitch = round_up(width_bytes, pitch_alignment_bytes);
     allocate_into(pointer, memory_kind::device, allocator::cuda_malloc,
                   checked_product(pitch, row_count));
-    return pitch;
+    return row_count != 0 ? pitch : 0;
 }
 
 // The memory may be handed out again at once, so this counts as writing every byte.
@@ -220,7 +220,9 @@ cudaError_t cudaHostRegister(void* pointer, size_t size_bytes, unsigned flags) {
         for (const allocation* each : the_machine().heap.live()) {
             require(each->kind == memory_kind::pageable || each->end() <= address ||
                         each->address >= address + size_bytes,
-                    cudaErrorHostMemoryAlreadyRegistered);
+                    each->made_by == allocator::cuda_host_register
+                        ? cudaErrorHostMemoryAlreadyRegistered
+                        : cudaErrorInvalidValue);
         }
         the_machine().heap.adopt({.kind = memory_kind::pinned,
                                   .made_by = allocator::cuda_host_register,
@@ -234,6 +236,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t size_bytes, unsigned flags) {
 
 cudaError_t cudaHostUnregister(void* pointer) {
     return api_call(__func__, [&] {
+        require(pointer != nullptr);
         require(address_space::find_around(address_of(pointer)), cudaErrorHostMemoryNotRegistered);
         wait_and_release(allocation_to_free(pointer, {allocator::cuda_host_register}));
     });

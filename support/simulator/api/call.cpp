@@ -29,13 +29,20 @@ void inject_failures(std::string_view function) {
     if (error != cudaSuccess) throw api_error{.code = error, .is_injected = true};
 }
 
+bool outlasts_a_failed_kernel(std::string_view function) {
+    constexpr std::array names = {"cudaDeviceReset",         "cudaGetDeviceCount",
+                                  "cudaGetDevice",           "cudaSetDevice",
+                                  "cudaGetDeviceProperties", "cudaDeviceGetAttribute"};
+    return std::ranges::count(names, function) != 0;
+}
+
 void check_machine(std::string_view function) {
     const machine& computer = the_machine();
     early_reads::judge();
-    require_runtime();
+    function == "cudaGetDeviceCount" ? start_runtime() : require_runtime();
     require(computer.settings.device_count > 0, cudaErrorNoDevice);
     require(!this_thread.is_in_host_function, cudaErrorNotPermitted);
-    require(!computer.is_kernel_error_known || function == "cudaDeviceReset",
+    require(!computer.is_kernel_error_known || outlasts_a_failed_kernel(function),
             computer.kernel_error);
     inject_failures(function);
 }
@@ -82,7 +89,7 @@ cudaError_t read_last_error(const char* function) {
     machine& computer = the_machine();
     for (failed_call& failed : computer.failed_calls)
         failed.is_noticed |= failed.thread == gettid();
-    return computer.is_kernel_error_known ? computer.kernel_error : this_thread.last_error;
+    return this_thread.last_error;
 }
 
 }  // namespace
@@ -124,7 +131,9 @@ cudaError_t run_api_call(const char* function, void (*run)(const void* body), co
 
 void before_giving(void* result, std::size_t size_bytes) {
     require(result != nullptr);
-    check_host_access_locked({address_of(result), size_bytes, access_kind::write});
+    const access write = {address_of(result), size_bytes, access_kind::write};
+    check_host_access_locked(write);
+    track_host_access(write);
 }
 
 const char* current_function() {

@@ -101,6 +101,9 @@ void submit(stream& target, stream_task task);
 // Each refuses the call, and spoils the capture. The first does so for a call that is unsafe, if
 // the capture's mode forbids it. The second, if `used` would wait for a stream that is captured.
 void forbid_during_capture();
+
+// The same if any thread is, in any mode, on the current device.
+void forbid_wait_for_capturing_stream();
 void forbid_implicit_wait(const stream& used);
 
 // Blocks the host until `awaited`. Throws the error of a kernel that has failed.

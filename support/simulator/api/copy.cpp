@@ -13,6 +13,7 @@ struct operand {
     allocation* memory;
     int processor;  // that does the accessing
     trace::span span;
+    bool is_mistaken_for_host = false;
 };
 
 bool is_empty(const copy_request& box) {
@@ -25,6 +26,7 @@ std::uint64_t size_bytes_of(const copy_request& box) {
 
 std::uint64_t spanned_bytes(const copy_request& box, const box_layout& side) {
     require(box.height == 1 || side.row_pitch >= box.width_bytes, cudaErrorInvalidPitchValue);
+    require(side.row_pitch == 0 || side.row_pitch >= box.width_bytes);
     return checked_product(box.depth - 1, side.slice_pitch) +
            checked_product(box.height - 1, side.row_pitch) + box.width_bytes;
 }
@@ -38,14 +40,17 @@ std::uintptr_t row_of(const box_layout& side, std::uint64_t y, std::uint64_t z) 
                     mistake{"wrong_memory_for_call", call_site(), std::move(facts), advice}};
 }
 
-[[noreturn]] void refuse_side(const char* role, const allocation* memory) {
-    refuse_memory(
+mistake wrong_side(const char* role, const allocation* memory) {
+    return {
+        "wrong_memory_for_call",
+        call_site(),
         {text(current_function(), " expects its ", role, " on the ", memory ? "host." : "device."),
          memory ? describe(*memory) : "It is ordinary host memory."},
-        "check that the destination comes first, and that the direction matches.");
+        "check that the destination comes first, and that the direction matches."};
 }
 
-// The direction says who accesses managed memory. For other memory it only has to be right.
+// The direction says who accesses managed memory. For CUDA's other memory a card goes by the
+// address.
 operand operand_for(const copy_request& box, bool is_destination, const stream& target) {
     const box_layout& side = is_destination ? box.to : box.from;
     const std::uint64_t size_bytes = spanned_bytes(box, side);
@@ -63,7 +68,7 @@ operand operand_for(const copy_request& box, bool is_destination, const stream& 
 
     if (memory == nullptr) {
         if (is_said_device && !computer.settings.platform.kernels_use_pageable)
-            refuse_side(role, memory);
+            throw api_error{cudaErrorInvalidValue, wrong_side(role, memory)};
         return {memory, paging::cpu, span};
     }
     if (!memory->is_address_known && !box.names_symbol) {
@@ -73,8 +78,8 @@ operand operand_for(const copy_request& box, bool is_destination, const stream& 
                       "use cudaMemcpyToSymbol, cudaMemcpyFromSymbol or cudaGetSymbolAddress.");
     }
     if (memory->is_on_device()) {
-        if (is_said_host) refuse_side(role, memory);
-        return {memory, memory->has_own_mapping() ? memory->device : target.device, span};
+        return {memory, memory->has_own_mapping() ? memory->device : target.device, span,
+                is_said_host};
     }
     if (memory->kind == memory_kind::pinned || is_said_host) return {memory, paging::cpu, span};
     const auto first_page = computer.pager.pages_of(*memory, side.address, 1).first;
@@ -90,7 +95,16 @@ struct operands {
 operands operands_for(const copy_request& box, const stream& target) {
     require(box.kind >= cudaMemcpyHostToHost && box.kind <= cudaMemcpyDefault,
             cudaErrorInvalidMemcpyDirection);
-    return {operand_for(box, true, target), operand_for(box, false, target)};
+    const operands both = {operand_for(box, true, target), operand_for(box, false, target)};
+    for (const operand* side : {&both.to, &both.from}) {
+        if (side->memory != nullptr && side->memory->made_by == allocator::kernel_malloc) {
+            refuse_memory(
+                {text(current_function(), " cannot reach memory from a kernel's malloc or new."),
+                 describe(*side->memory)},
+                "let a kernel copy it to memory from cudaMalloc first.");
+        }
+    }
+    return both;
 }
 
 // How much of a copy is over when its call returns.
@@ -148,6 +162,8 @@ void run_copy(const copy_request& box, stream& target, site_id site, completion 
 void submit_copy(const copy_request& box, stream& target, bool is_blocking) {
     if (is_empty(box)) return;
     const auto [to, from] = operands_for(box, target);
+    if (to.is_mistaken_for_host) note(wrong_side("destination", to.memory));
+    if (from.is_mistaken_for_host) note(wrong_side("source", from.memory));
     // Whatever it is called, a copy within the device never blocks, and one to pageable memory
     // or within the host does.
     const bool is_within_device =
@@ -203,6 +219,9 @@ copy_request between_peers(void* to, int to_device, const void* from, int from_d
 copy_request with_symbol(copy_request box, bool is_destination, std::size_t offset_bytes) {
     box_layout& side = is_destination ? box.to : box.from;
     const allocation& variable = variable_at(reinterpret_cast<const void*>(side.address));
+    require(box.kind != cudaMemcpyHostToHost &&
+                box.kind != (is_destination ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice),
+            cudaErrorInvalidMemcpyDirection);
     require(offset_bytes < variable.size_bytes || box.width_bytes == 0);
     require(!is_destination || !is_read_only(variable.address), cudaErrorInvalidSymbol);
     side.address += offset_bytes;
@@ -213,6 +232,7 @@ copy_request with_symbol(copy_request box, bool is_destination, std::size_t offs
 // A fill is a copy from nowhere: only `box.to` counts.
 void submit_fill(const copy_request& box, int value, stream& target, bool is_blocking) {
     if (is_empty(box)) return;
+    require(box.height == 1 || box.to.row_pitch >= box.width_bytes);
     const operand checked = operand_for(box, true, target);
     const bool is_awaited =
         is_blocking && (!checked.memory || checked.memory->kind == memory_kind::pinned);
@@ -281,6 +301,7 @@ cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_d
                            size_t size_bytes) {
     return api_call(__func__, [&] {
         const copy_request request = between_peers(to, to_device, from, from_device, size_bytes);
+        if (from_device == to_device) return copy_blocking(request);
         for (const int device : {from_device, to_device}) wait_for_device(device);
         copy_blocking(request);
         wait_for_stream(stream_of(nullptr));

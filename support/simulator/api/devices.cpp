@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "simulator/api/call.hpp"
-#include "simulator/api/kernels.hpp"
+#include "simulator/api/process.hpp"
 
 using namespace sim;
 
@@ -13,58 +13,59 @@ namespace {
 cudaDeviceProp properties_of(int device) {
     const settings& chosen = the_machine().settings;
     const platform& gpu = chosen.platform;
-    cudaDeviceProp properties = {.name = {},
-                                 .major = gpu.major,
-                                 .minor = gpu.minor,
-                                 .multiProcessorCount = multiprocessor_count,
-                                 .warpSize = warp_size,
-                                 .maxThreadsPerBlock = max_block_size,
-                                 .maxThreadsDim = {max_block_size, max_block_size, max_block_depth},
-                                 .maxGridSize = {max_grid_width, max_grid_height, max_grid_height},
-                                 .maxThreadsPerMultiProcessor = threads_per_multiprocessor,
-                                 .maxBlocksPerMultiProcessor = max_blocks_per_multiprocessor,
-                                 .regsPerBlock = 65536,
-                                 .regsPerMultiprocessor = 65536,
-                                 .totalGlobalMem = chosen.device_bytes,
-                                 .totalConstMem = 65536,
-                                 .sharedMemPerBlock = usual_shared_bytes,
-                                 .sharedMemPerBlockOptin = max_shared_bytes,
-                                 .sharedMemPerMultiprocessor = max_shared_bytes,
-                                 .memPitch = 0x7fffffff,
-                                 .textureAlignment = 512,
-                                 .maxTexture1D = 131072,
-                                 .maxTexture2D = {131072, 65536},
-                                 .maxTexture3D = {16384, 16384, 16384},
-                                 .memoryBusWidth = 4096,
-                                 .l2CacheSize = 4 << 20,
-                                 .ECCEnabled = 0,
-                                 .pciDomainID = 0,
-                                 .pciBusID = device + 1,
-                                 .pciDeviceID = 0,
-                                 .tccDriver = 0,
-                                 .isMultiGpuBoard = 0,
-                                 .integrated = gpu.moves == migration::never,
-                                 .canMapHostMemory = 1,
-                                 .hostRegisterSupported = 1,
-                                 .canUseHostPointerForRegisteredMem = 1,
-                                 .concurrentKernels = 1,
-                                 .asyncEngineCount = 2,
-                                 .streamPrioritiesSupported = 1,
-                                 .computePreemptionSupported = gpu.major >= 6,
-                                 .cooperativeLaunch = 0,
-                                 .memoryPoolsSupported = 1,
-                                 .unifiedAddressing = 1,
-                                 .managedMemory = 1,
-                                 .concurrentManagedAccess = gpu.has_concurrent_access(),
-                                 .pageableMemoryAccess = gpu.kernels_use_pageable,
-                                 .pageableMemoryAccessUsesHostPageTables = 0,
-                                 .directManagedMemAccessFromHost = 0,
-                                 .hostNativeAtomicSupported = 0,
-                                 .clockRate = 1'328'500,
-                                 .memoryClockRate = 715'000,
-                                 .computeMode = cudaComputeModeDefault,
-                                 .deviceOverlap = 1,
-                                 .kernelExecTimeoutEnabled = 0};
+    cudaDeviceProp properties = {
+        .name = {},
+        .major = gpu.major,
+        .minor = gpu.minor,
+        .multiProcessorCount = multiprocessor_count,
+        .warpSize = warp_size,
+        .maxThreadsPerBlock = max_block_size,
+        .maxThreadsDim = {max_block_size, max_block_size, max_block_depth},
+        .maxGridSize = {max_grid_width, max_grid_height, max_grid_height},
+        .maxThreadsPerMultiProcessor = threads_per_multiprocessor,
+        .maxBlocksPerMultiProcessor = max_blocks_per_multiprocessor,
+        .regsPerBlock = 65536,
+        .regsPerMultiprocessor = 65536,
+        .totalGlobalMem = chosen.device_bytes,
+        .totalConstMem = 65536,
+        .sharedMemPerBlock = usual_shared_bytes,
+        .sharedMemPerBlockOptin = max_shared_bytes,
+        .sharedMemPerMultiprocessor = max_shared_bytes,
+        .memPitch = 0x7fffffff,
+        .textureAlignment = 512,
+        .maxTexture1D = max_texture_width,
+        .maxTexture2D = {max_texture_width, max_texture_height},
+        .maxTexture3D = {max_texture_side_3d, max_texture_side_3d, max_texture_side_3d},
+        .memoryBusWidth = 4096,
+        .l2CacheSize = 4 << 20,
+        .ECCEnabled = 0,
+        .pciDomainID = 0,
+        .pciBusID = device + 1,
+        .pciDeviceID = 0,
+        .tccDriver = 0,
+        .isMultiGpuBoard = 0,
+        .integrated = gpu.moves == migration::never,
+        .canMapHostMemory = 1,
+        .hostRegisterSupported = 1,
+        .canUseHostPointerForRegisteredMem = 1,
+        .concurrentKernels = 1,
+        .asyncEngineCount = 2,
+        .streamPrioritiesSupported = 1,
+        .computePreemptionSupported = gpu.major >= 6,
+        .cooperativeLaunch = 0,
+        .memoryPoolsSupported = 1,
+        .unifiedAddressing = 1,
+        .managedMemory = 1,
+        .concurrentManagedAccess = gpu.has_concurrent_access(),
+        .pageableMemoryAccess = gpu.kernels_use_pageable,
+        .pageableMemoryAccessUsesHostPageTables = 0,
+        .directManagedMemAccessFromHost = 0,
+        .hostNativeAtomicSupported = 0,
+        .clockRate = 1'328'500,
+        .memoryClockRate = 715'000,
+        .computeMode = cudaComputeModeDefault,
+        .deviceOverlap = 1,
+        .kernelExecTimeoutEnabled = 0};
     std::snprintf(properties.name, sizeof properties.name, "Simulated GPU (%s)", gpu.name);
     return properties;
 }
@@ -84,13 +85,15 @@ cudaFuncCache cache_preference = cudaFuncCachePreferNone;
 std::uint64_t& limit_for(cudaLimit limit) {
     if (limit == cudaLimitStackSize) return the_machine().stack_limit_bytes;
     if (limit == cudaLimitPrintfFifoSize) return printf_limit_bytes;
-    require(limit == cudaLimitMallocHeapSize, cudaErrorUnsupportedLimit);
+    constexpr int last_limit_of_cuda = 6;
+    require(limit == cudaLimitMallocHeapSize,
+            limit <= last_limit_of_cuda ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue);
     return the_machine().kernel_heap_bytes;
 }
 
 void set_peer_access(int peer, bool is_enabled) {
     require_device(peer);
-    require(peer != this_thread.device, cudaErrorInvalidDevice);
+    require(peer != this_thread.device || !is_enabled, cudaErrorPeerAccessUnsupported);
     paging::processor_set& peers = the_machine().peers.at(this_thread.device);
     require(((peers & paging::only(peer)) != 0) != is_enabled,
             is_enabled ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled);
@@ -100,6 +103,8 @@ void set_peer_access(int peer, bool is_enabled) {
 }  // namespace
 
 cudaError_t cudaDriverGetVersion(int* version) {
+    const machine_access locked;
+    start_runtime();
     return cudaRuntimeGetVersion(version);
 }
 
@@ -140,7 +145,9 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
     return api_call(__func__, [&] {
-        require(flags <= 0xff);
+        constexpr unsigned schedules =
+            cudaDeviceScheduleSpin | cudaDeviceScheduleYield | cudaDeviceScheduleBlockingSync;
+        require(flags <= 0xff && std::popcount(flags & schedules) <= 1);
         device_flags = flags | cudaDeviceMapHost;
     });
 }
@@ -169,7 +176,16 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
         const machine& computer = the_machine();
         require(limit != cudaLimitMallocHeapSize || !computer.has_used_kernel_heap ||
                 computer.settings.device_count > 1);
-        limit_for(limit) = value;
+        if (limit == cudaLimitStackSize) {
+            constexpr std::size_t most_bytes = 512 << 10;
+            require(value <= most_bytes);
+            wait_for_device(this_thread.device);
+            value = round_up(value, 16);
+        }
+        // A card makes a very small heap larger, by an amount that CUDA does not state.
+        constexpr std::size_t least_heap_bytes = 1 << 20;
+        limit_for(limit) =
+            limit == cudaLimitMallocHeapSize ? std::max(value, least_heap_bytes) : value;
     });
 }
 
@@ -205,7 +221,10 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-    return api_call(__func__, [] { wait_for_device(this_thread.device); });
+    return api_call(__func__, [] {
+        forbid_wait_for_capturing_stream();
+        wait_for_device(this_thread.device);
+    });
 }
 
 cudaError_t cudaDeviceReset() {
@@ -216,7 +235,6 @@ cudaError_t cudaDeviceReset() {
         const site_id site = call_site();
         computer.resets.insert(site);
         computer.heap_refusal.reset();
-        forget_kernel_attributes();
         computer.peers.at(this_thread.device) = 0;
         for (allocation* each : computer.heap.live()) {
             if (each->made_by != allocator::declaration && each->device == this_thread.device) {

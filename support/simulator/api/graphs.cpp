@@ -29,6 +29,15 @@ task_list tasks_of(const void* handle) {
     return found->second;
 }
 
+capture* implicitly_awaited_by(const stream& used) {
+    if (!used.is_legacy) return nullptr;
+    for (auto& [id, other] : the_machine().timeline.streams) {
+        if (other.capturing.graph && !other.is_non_blocking && other.device == used.device)
+            return other.capturing.graph.get();
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 void spoil(capture& graph, cudaError_t error) {
@@ -46,13 +55,15 @@ void forbid_during_capture() {
     }
 }
 
-void forbid_implicit_wait(const stream& used) {
-    if (!used.is_legacy) return;
-    for (auto& [id, other] : the_machine().timeline.streams) {
-        if (other.capturing.graph && !other.is_non_blocking && other.device == used.device) {
-            spoil(*other.capturing.graph, cudaErrorStreamCaptureImplicit);
-        }
+void forbid_wait_for_capturing_stream() {
+    for (auto& [id, each] : the_machine().timeline.streams) {
+        if (each.capturing.graph && each.device == this_thread.device)
+            spoil(*each.capturing.graph, cudaErrorStreamCaptureUnsupported);
     }
+}
+
+void forbid_implicit_wait(const stream& used) {
+    if (capture* graph = implicitly_awaited_by(used)) spoil(*graph, cudaErrorStreamCaptureImplicit);
 }
 
 void submit(stream& target, stream_task task) {
@@ -73,6 +84,7 @@ using namespace sim;
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
     return api_call(__func__, [&] {
         sim::stream& origin = stream_of(stream);
+        require(mode <= cudaStreamCaptureModeRelaxed);
         require(!origin.is_legacy, cudaErrorStreamCaptureUnsupported);
         require(!origin.capturing.graph, cudaErrorIllegalState);
         origin.capturing = {std::make_shared<capture>(capture{origin.id, gettid(), mode})};
@@ -100,6 +112,8 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
     return api_call(__func__, [&] {
+        require(implicitly_awaited_by(stream_of(stream)) == nullptr,
+                cudaErrorStreamCaptureImplicit);
         const capture* graph = stream_of(stream).capturing.graph.get();
         give(status, graph == nullptr    ? cudaStreamCaptureStatusNone
                      : graph->is_spoiled ? cudaStreamCaptureStatusInvalidated

@@ -48,10 +48,6 @@ std::optional<std::uint64_t> chosen_shared_limit(const cudasim::kernel_call& cal
     return limit_bytes;
 }
 
-void forget_kernel_attributes() {
-    limits_here().clear();
-}
-
 }  // namespace sim
 
 using namespace sim;

@@ -11,6 +11,4 @@ namespace sim {
 // The dynamic shared memory that cudaFuncSetAttribute has allowed this kernel, if it has.
 std::optional<std::uint64_t> chosen_shared_limit(const cudasim::kernel_call& call);
 
-void forget_kernel_attributes();  // of the current device
-
 }  // namespace sim

@@ -115,7 +115,12 @@ void cudasim::launch(const kernel_call& call) {
                         this_thread.device, " is current."),
                    "call cudaSetDevice first.");
         }
-        check_shape(*shape, call);
+        try {
+            check_shape(*shape, call);
+        } catch (const api_error&) {
+            if (target.capturing.graph) target.capturing.graph->is_spoiled = true;
+            throw;
+        }
         const auto* arguments = static_cast<const std::byte*>(call.arguments);
         const kernel_launch made = {call.name,       shape->grid,
                                     shape->block,    shape->shared_bytes,

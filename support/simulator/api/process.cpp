@@ -10,6 +10,7 @@
 
 #include "simulator/api/call.hpp"
 #include "simulator/executor/kernel.hpp"
+#include "simulator/executor/verdicts.hpp"
 #include "simulator/executor/watchdog.hpp"
 #include "simulator/machine/host_threads.hpp"
 #include "simulator/watch/early_reads.hpp"
@@ -85,6 +86,7 @@ void at_exit(int status, void* /*unused*/) {
     const mode_scope unwatched(mode::simulator);
 
     early_reads::judge_all();
+    conclude_races();
     diagnose_failed_calls(status);
     if (status == 0) diagnose_lost_output();
     note_failed_calls();

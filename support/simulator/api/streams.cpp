@@ -76,7 +76,7 @@ void poll(const vector_clock& awaited, std::uint32_t stream_id, std::uint32_t ev
 
 const event& uncaptured_event(cudaEvent_t handle) {
     const event& marker = event_of(handle);
-    require(!marker.captured.graph, cudaErrorCapturedEvent);
+    if (marker.captured.graph) spoil(*marker.captured.graph, cudaErrorCapturedEvent);
     return marker;
 }
 
@@ -153,10 +153,12 @@ stream& stream_of(cudaStream_t handle) {
 event& event_of(cudaEvent_t handle) {
     const auto& lost = the_only<lost_to_reset>().events;
     if (lost.contains(address_of(handle))) {
-        refuse_with_note(
-            cudaErrorContextIsDestroyed,
+        const mistake found =
             use_after_reset(text(current_function(), " is given an event that is gone."),
-                            lost.at(address_of(handle)), call_site()));
+                            lost.at(address_of(handle)), call_site());
+        // To use it crashes a card. To destroy it, as an owner's destructor does, habitually works.
+        if (current_function() != std::string_view("cudaEventDestroy")) diagnose(found);
+        refuse_with_note(cudaErrorContextIsDestroyed, found);
     }
     auto& events = the_machine().timeline.events;
     const auto found =
@@ -234,13 +236,19 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return api_call(__func__, [&] { wait_for_stream(stream_of(stream)); });
+    return api_call(__func__, [&] {
+        sim::stream& awaited = stream_of(stream);
+        forbid_implicit_wait(awaited);
+        forbid_during_capture();
+        wait_for_stream(awaited);
+    });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
     return api_call(__func__, [&] {
         sim::stream& asked = stream_of(stream);
         if (asked.capturing.graph) spoil(*asked.capturing.graph, cudaErrorStreamCaptureUnsupported);
+        forbid_during_capture();
         if (asked.is_legacy) the_machine().timeline.prepare(asked);
         poll(asked.clock, asked.id, 0);
     });
@@ -324,6 +332,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     return api_call(__func__, [&] {
         const sim::event& marker = uncaptured_event(event);
+        forbid_during_capture();
         host_wait(marker.clock, order_kind::host_waits_for_event, 0, marker.id);
     });
 }
@@ -331,6 +340,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 cudaError_t cudaEventQuery(cudaEvent_t event) {
     return api_call(__func__, [&] {
         const sim::event& marker = uncaptured_event(event);
+        forbid_during_capture();
         poll(marker.clock, 0, marker.id);
     });
 }

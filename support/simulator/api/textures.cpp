@@ -65,6 +65,9 @@ const texel_grid& array_of(cudaArray_t handle) {
 void allocate_array(cudaArray_t* handle, const cudaChannelFormatDesc* format, cudaExtent extent,
                     unsigned flags) {
     require(handle != nullptr && format != nullptr && flags == cudaArrayDefault);
+    require(extent.depth != 0
+                ? std::max({extent.width, extent.height, extent.depth}) <= max_texture_side_3d
+                : extent.width <= max_texture_width && extent.height <= max_texture_height);
     texel_grid grid = grid_of(*format, extent.width, extent.height, extent.depth);
     const std::uint64_t size_bytes = checked_product(grid.layout.slice_pitch, grid.size[2]);
     grid.layout.address =

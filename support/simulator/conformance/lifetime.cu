@@ -70,11 +70,10 @@ PROBE(reset_restores_variables) {
     SEE(value);
 }
 
-PROBE(reset_destroys_events) {
+FAULT(reset_destroys_events, use_after_reset) {
     cudaEvent_t event = new_event();
     ok(cudaDeviceReset());
     SEE(cudaEventRecord(event));
-    SEE(cudaEventDestroy(event));
 }
 
 FAULT(reset_destroys_streams, use_after_reset) {

@@ -10,10 +10,6 @@ card=$(nvidia-smi --id=0 --query-gpu=name,driver_version --format=csv,noheader)
     "$probes" 2>/dev/null
 } >"$output"
 
-if [[ ! -e $expected ]]; then
-    echo "Recorded $output. There is nothing to compare it with, until an H100's is in $expected."
-    exit 0
-fi
 head --quiet --lines=1 "$expected" "$output"
 if diff --unified=0 --show-function-line='^\[' --ignore-matching-lines='^#' "$expected" "$output"; then
     echo "All $(grep -c -e ' -> ' "$output") observations agree."

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <set>
 #include <tuple>
 
@@ -79,8 +78,6 @@ void hand_down(verdict given, kernel_history& history, const replay_result& agai
     if (given.pardon == pardon::if_flag_stays_down && flags.empty())
         deliver(given.found, given.is_note);
 
-    static const int is_registered = std::atexit(conclude_races);
-    static_cast<void>(is_registered);
     history.waiting.push_back(
         {std::move(given.found), given.is_note, given.pardon, memory, std::move(flags)});
 }
@@ -144,7 +141,6 @@ void blame_race() {
 }
 
 void conclude_races() {
-    // A kernel that calls exit() has the lock already.
     std::optional<machine_access> locked;
     if (current_mode == mode::host) locked.emplace();
     const mode_scope unwatched(mode::simulator);

@@ -11,7 +11,7 @@ void judge_absent_lane(double launch_s);
 // For a launch that cannot go on. Diagnoses a race that is likely to be why, if there is one.
 void blame_race();
 
-// Gives the verdicts that have been waiting for a pardon. It runs at exit by itself.
+// Gives the verdicts that have been waiting for a pardon.
 void conclude_races();
 
 }  // namespace sim

@@ -173,7 +173,7 @@ inline double __int2double_rn(int x) { return x; }
 // A GPU saturates where C++ leaves the result undefined.
 #define CUDASIM_ROUNDING(name, From, To, round, lowest, highest)                  \
     inline To name(From x) {                                                      \
-        if (x != x) return 0;                                                     \
+        if (x != x) return sizeof(From) + sizeof(To) == 8 ? 0 : (To)(1ULL << (8 * sizeof(To) - 1));                                                     \
         const From whole = round(x);                                              \
         return whole <= From(lowest) ? (lowest) : whole >= From(highest) ? (highest) : (To)whole; \
     }

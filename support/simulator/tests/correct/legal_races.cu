@@ -28,7 +28,7 @@ CASE(flags_and_narrow_elements) {
     REQUIRE(*flag == 1 && bytes[count - 1] == 1 && shorts[count - 1] == 2);
 }
 
-__device__ int root_of(const int* parents, int node) {
+__host__ __device__ int root_of(const int* parents, int node) {
     while (parents[node] != node) node = parents[node];
     return node;
 }
@@ -46,7 +46,7 @@ CASE(reads_beside_atomics) {
     for (int i = 0; i < count; ++i) parents[i] = i;
     join_neighbours<<<8, 128>>>(parents);
     wait_for_gpu();
-    for (int i = 0; i < count; ++i) REQUIRE(parents[i] == 0);
+    for (int i = 0; i < count; ++i) REQUIRE(root_of(parents, i) == 0);
 }
 
 __global__ void count_under_lock(int* lock, int* total) {
