@@ -5,7 +5,7 @@ using namespace grading;
 TEST_CASE("the digis and errors are right, alone and in the whole chain") {
     require_right_step(
         {{"`errors.items` is", "store an error only if its place is below errors.capacity."},
-         {"invalid configuration",
+         {"invalid argument",
           "check the launch's shape. A batch of empty events has no segments, and a grid cannot "
           "have no blocks."}});
 }

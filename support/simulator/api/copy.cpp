@@ -26,7 +26,7 @@ std::uint64_t size_bytes_of(const copy_request& box) {
 
 std::uint64_t spanned_bytes(const copy_request& box, const box_layout& side) {
     require(box.height == 1 || side.row_pitch >= box.width_bytes, cudaErrorInvalidPitchValue);
-    require(side.row_pitch == 0 || side.row_pitch >= box.width_bytes);
+
     return checked_product(box.depth - 1, side.slice_pitch) +
            checked_product(box.height - 1, side.row_pitch) + box.width_bytes;
 }
@@ -96,6 +96,8 @@ operands operands_for(const copy_request& box, const stream& target) {
     require(box.kind >= cudaMemcpyHostToHost && box.kind <= cudaMemcpyDefault,
             cudaErrorInvalidMemcpyDirection);
     const operands both = {operand_for(box, true, target), operand_for(box, false, target)};
+    for (const box_layout* side : {&box.to, &box.from})
+        require(side->row_pitch == 0 || side->row_pitch >= box.width_bytes);
     for (const operand* side : {&both.to, &both.from}) {
         if (side->memory != nullptr && side->memory->made_by == allocator::kernel_malloc) {
             refuse_memory(
