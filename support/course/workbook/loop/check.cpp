@@ -26,7 +26,7 @@ step check_in_simulator(const exercise& chosen, const builder& built) {
     return {static_cast<grade>(result.status), built.tidied(result.output)};
 }
 
-// The host compiler accepts things that nvcc does not, such as std::vector in a kernel.
+// simcc accepts a few things that nvcc does not, such as printf without its header.
 step check_with_nvcc(const builder& built, const check_options& options) {
     if (!options.use_nvcc || !built.has_nvcc()) {
         const std::string problem = grading::variable("WORKBOOK_NVCC_PROBLEM");
