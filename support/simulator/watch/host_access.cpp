@@ -63,6 +63,8 @@ bool check_order(page& used, const access& made, vector_clock& seen) {
         const std::optional<clash> found = find_clash(*earlier, made);
         if (!found) continue;
         if (made.kind == access_kind::write || earlier->written.contains(found->offset_in_page)) {
+            early_reads::judge();  // later work, which this has met already, is the better one to
+                                   // name
             diagnose_clash(*earlier, *found, who, here(), true);
         }
         // What is left meets the kernel's atomics, or is an atomic that meets its reads.

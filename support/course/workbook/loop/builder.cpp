@@ -48,7 +48,8 @@ std::string first_error(const std::string& errors) {
 // The sandbox of `make grade` lets no file's mode be changed. A linker keeps that of an empty file.
 void prepare_program_file(const fs::path& program) {
     fs::remove(program);
-    close(creat(program.c_str(), 0777));
+    // Not for writing: another thread's child could inherit that, and the program could not start.
+    close(open(program.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0777));
 }
 
 }  // namespace

@@ -123,9 +123,18 @@ std::vector<sample> samples_in(const fs::path& page) {
     return samples;
 }
 
-}  // namespace
+// Without EX=, `make test` grades the solution and the first few answers of each exercise, and
+// leaves the others to `make test-full`. `make mutate` grades the mutants.
+std::vector<answer> answers_for_now(const exercise& chosen, bool is_full) {
+    constexpr std::size_t quick_count = 4;
+    std::vector<answer> all = known_answers(chosen);
+    std::erase_if(all, [](const answer& each) { return each.is_mutant(); });
+    const bool takes_all = !variable("WORKBOOK_EX").empty();
+    const auto rest = takes_all ? all.end() : all.begin() + std::min(quick_count, all.size());
+    return is_full ? std::vector(rest, all.end()) : std::vector(all.begin(), rest);
+}
 
-TEST_CASE("each right answer passes, and each starter and wrong answer fails for its reason") {
+void grade_known_answers(bool is_full) {
     struct job {
         exercise chosen;
         answer given;
@@ -134,9 +143,7 @@ TEST_CASE("each right answer passes, and each starter and wrong answer fails for
     std::vector<job> jobs;
     int edited_count = 0;
     for (const exercise& each : chosen_exercises()) {
-        for (const answer& given : known_answers(each)) {
-            if (!given.is_mutant()) jobs.push_back({each, given});  // `make mutate` grades the rest
-        }
+        for (const answer& given : answers_for_now(each, is_full)) jobs.push_back({each, given});
         const fs::path own = each.folder / each.file_name();
         edited_count +=
             !fs::is_regular_file(own) || os::read_file(own) != os::read_file(each.starter());
@@ -163,6 +170,16 @@ TEST_CASE("each right answer passes, and each starter and wrong answer fails for
         "Checked %zu known answers. A student's files play no part in this; %d of them are "
         "edited.\n",
         jobs.size(), edited_count);
+}
+
+}  // namespace
+
+TEST_CASE("each right answer passes, and each starter and wrong answer fails for its reason") {
+    grade_known_answers(false);
+}
+
+TEST_CASE("so do the rest of the known answers", "[full]") {
+    grade_known_answers(true);
 }
 
 TEST_CASE("each exercise is complete, and its starter and solution differ only where marked") {
