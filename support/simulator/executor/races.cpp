@@ -38,7 +38,9 @@ bool matters_without_effect(const race& found) {
 }  // namespace
 
 void race_checker::check(const page_shadow& shadow, const access& made) {
-    settle_write();
+    // Not at a read: the copy of a structure reports its write, then its read, and only then
+    // happens.
+    if (is_write(made.kind)) settle_write();
     // A flag of the program's own may announce what was written before it.
     if (made.is_volatile && is_write(made.kind)) order_.signal();
     if (is_write(made.kind) ? !shadow.has_writes() : !shadow.has_reads()) {
