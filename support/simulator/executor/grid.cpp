@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <memory>
+#include <utility>
 
 #include "simulator/executor/block.hpp"
 #include "simulator/executor/checks.hpp"
@@ -57,7 +58,7 @@ bool run_grid(const kernel_launch& launch) {
             blocks_ended.store(blocks_ended + 1, std::memory_order_relaxed);
         } else {
             next->step_aside();
-            waiting.push_back(std::move(next));
+            waiting.push_back(std::exchange(next, nullptr));
         }
     }
     return true;

@@ -46,6 +46,7 @@ CASE(padding) {
 
 CASE(set_by_a_library) {
     int* values = unset<int>(2);
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): it is what is tested
     REQUIRE(sscanf("0 4", "%d %d", values, values + 1) == 2);
     REQUIRE(values[0] + values[1] == 4);
 }
