@@ -1,13 +1,8 @@
 // A script that hands over a trace stands in for the GPU.
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "simulator/calibration/experiments.hpp"
-#include "system/files.hpp"
+#include "testing/testing.hpp"
 #include "trace/file.hpp"
-
-using Catch::Matchers::ContainsSubstring;
 
 TEST_CASE("calibration leaves out what a GPU did not report, and says why") {
     const os::scratch_folder folder;
@@ -16,8 +11,7 @@ TEST_CASE("calibration leaves out what a GPU did not report, and says why") {
                                                          {trace::counter::kernels, "hush"}}});
     file.write(trace::faults{.processor = trace::cpu, .count = 3});
     file.finish({});
-    os::write_file(folder / "gpu", "#!/bin/sh\ncp \"${0%/*}/trace\" \"$GPU_TRACE\"\n");
-    permissions(folder / "gpu", std::filesystem::perms::owner_all);
+    testing::write_script(folder / "gpu", R"(cp "${0%/*}/trace" "$GPU_TRACE")");
 
     const calibration::result taken =
         calibration::run(folder / "gpu", calibration::experiments()[0]);

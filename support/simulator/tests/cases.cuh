@@ -17,7 +17,15 @@ inline void require(bool holds, const char* condition, int line) {
 #define REQUIRE(...) require(bool(__VA_ARGS__), #__VA_ARGS__, __LINE__)
 #define OK(...) REQUIRE((__VA_ARGS__) == cudaSuccess)
 
-// Zeroed, and never freed.
+// None of these arrays is ever freed. The second and the third are zeroed.
+template <typename T>
+T* unset(size_t count, bool is_managed = false) {
+    T* values = nullptr;
+    OK(is_managed ? cudaMallocManaged(&values, count * sizeof(T))
+                  : cudaMalloc(&values, count * sizeof(T)));
+    return values;
+}
+
 template <typename T>
 T* managed(size_t count = 1) {
     T* values = nullptr;
@@ -27,10 +35,23 @@ T* managed(size_t count = 1) {
     return values;
 }
 
+template <typename T>
+T* on_device(size_t count = 1) {
+    T* values = unset<T>(count);
+    OK(cudaMemset(values, 0, count * sizeof(T)));
+    return values;
+}
+
 inline cudaStream_t new_stream(unsigned flags = cudaStreamDefault) {
     cudaStream_t stream = nullptr;
     OK(cudaStreamCreateWithFlags(&stream, flags));
     return stream;
+}
+
+inline cudaEvent_t new_event() {
+    cudaEvent_t event = nullptr;
+    OK(cudaEventCreate(&event));
+    return event;
 }
 
 inline void wait_for_gpu(int line = __builtin_LINE()) {

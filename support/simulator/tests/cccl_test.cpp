@@ -5,7 +5,6 @@
 #include "simulator/tests/workbench.hpp"
 
 using namespace testing;
-namespace fs = std::filesystem;
 
 TEST_CASE("without CCCL, only a program that uses it is refused, with the remedy") {
     const workbench bench;
@@ -50,10 +49,8 @@ TEST_CASE("-stdpar runs the parallel algorithms as kernels, on a managed heap", 
     bench.simcc(
         {"-stdpar", "-std=c++20", "-Xcompiler", "-Wall,-Wextra", test_file("stdpar/program.cpp")});
     const auto check_runs = [&](const words& settings) {
-        const os::process_result ended = bench.run(settings);
-        CAPTURE(settings, ended.output);
-        CHECK(ended.status == 0);
-        CHECK(ended.errors == "");
+        CAPTURE(settings);
+        CHECK(passed(bench.run(settings)).errors == "");
     };
     for (const char* platform : {"SIM_PLATFORM=linux", "SIM_PLATFORM=wsl", "SIM_PLATFORM=hmm"}) {
         check_runs({platform, "algorithms"});

@@ -18,12 +18,9 @@ const std::set<std::string> excused = {
     // CUDA's guide says that a reset ends a failed assertion, though this card did not come back.
     "assertion_then_reset: cudaMalloc(&more, 1)", "assertion_then_reset: launch()"};
 
-words lines_of(const std::string& text) {
-    std::istringstream stream(text);
-    words lines;
-    for (std::string line; std::getline(stream, line);) {
-        if (!line.empty() && !line.starts_with('#')) lines.push_back(line);
-    }
+words observations_in(const std::string& text) {
+    words lines = lines_of(text);
+    std::erase_if(lines, [](const std::string& line) { return line.empty() || line[0] == '#'; });
     return lines;
 }
 
@@ -31,7 +28,7 @@ words lines_of(const std::string& text) {
 std::map<std::string, words> read_recording(const std::string& text) {
     std::map<std::string, words> probes;
     words* current = nullptr;
-    for (const std::string& line : lines_of(text)) {
+    for (const std::string& line : observations_in(text)) {
         if (line.starts_with('[')) {
             current = &probes[line];
         } else {
@@ -55,7 +52,7 @@ void check_fault(std::string cause, const words& on_card, const os::process_resu
 
 void check_answers(const std::string& name, const words& on_card,
                    const os::process_result& simulated) {
-    words answers = lines_of(simulated.output);
+    words answers = observations_in(simulated.output);
     if (simulated.status != 0) {
         answers.push_back("exit status -> " + std::to_string(simulated.status));
     }

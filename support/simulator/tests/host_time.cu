@@ -65,11 +65,9 @@ CASE(launches) {
     OK(cudaGraphInstantiate(&executable, graph, 0));
     timed("graph", [&] { cudaGraphLaunch(executable, stream), wait_for_gpu(); });
 
-    cudaEvent_t start = nullptr;
-    cudaEvent_t end = nullptr;
+    cudaEvent_t start = new_event();
+    cudaEvent_t end = new_event();
     float elapsed_ms = 0;
-    OK(cudaEventCreate(&start));
-    OK(cudaEventCreate(&end));
     OK(cudaEventRecord(start, stream));
     launch();
     OK(cudaEventRecord(end, stream));
@@ -172,8 +170,7 @@ CASE(contention) {
 }
 
 CASE(concurrent_kernels) {
-    unsigned* results = nullptr;
-    OK(cudaMalloc(&results, 2 * sizeof(unsigned)));
+    unsigned* results = unset<unsigned>(2);
     const cudaStream_t streams[] = {new_stream(), new_stream()};
     const auto in_streams = [&](int stream_count, unsigned block_count, int round_count) {
         for (int i = 0; i < stream_count; ++i)

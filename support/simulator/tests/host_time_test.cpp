@@ -45,15 +45,9 @@ struct timed_run {
 };
 
 timed_run run_case(const std::string& name) {
-    static const workbench bench;
-    if (!exists(bench / "a.out")) {
-        bench.simcc({test_file("host_time.cu")});
-        os::write_file(bench / "card", round_card);
-    }
-    const os::process_result ended = bench.run({name, "SIM_GPU=card", "SIM_TRACE=trace"});
-    CAPTURE(ended.errors);
-    REQUIRE(ended.status == 0);
-    timed_run run = {{}, ended.output};
+    const workbench& bench = bench_with("host_time.cu");
+    os::write_file(bench / "card", round_card);
+    timed_run run = {{}, passed(bench.run({name, "SIM_GPU=card", "SIM_TRACE=trace"})).output};
     for (const auto& each : trace::all_of<trace::range>(trace::read(bench / "trace")))
         run.range_ns[each.name] = each.call.end_ns - each.call.start_ns;
     return run;

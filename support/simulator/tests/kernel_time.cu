@@ -1,45 +1,42 @@
 // Kernels that each have one thing to limit them. Every one runs twice, and so finds a warm cache.
 
 #include "cases.cuh"
+#include "elementwise.cuh"
 
 constexpr int block_size = 256;
 constexpr int block_count = 1056;
 constexpr int thread_count = block_size * block_count;
 
-__device__ int own_number() {
-    return blockIdx.x * blockDim.x + threadIdx.x;
-}
-
 __global__ void stream(float* to, const float* from, int stride) {
-    to[own_number()] = from[own_number() * stride];
+    to[thread_index()] = from[thread_index() * stride];
 }
 
 __global__ void wide_stream(float4* to, const float4* from, int count) {
-    for (int i = own_number(); i < count; i += gridDim.x * blockDim.x) to[i] = from[i];
+    for (int i = thread_index(); i < count; i += gridDim.x * blockDim.x) to[i] = from[i];
 }
 
 template <typename T>
 __global__ void chain(float* to, int rounds) {
-    T value = own_number();
+    T value = thread_index();
     for (int round = 0; round < rounds; ++round) value = value * T(0.99) + T(0.5);
-    to[own_number()] = value;
+    to[thread_index()] = value;
 }
 
 __global__ void sines(float* to, bool is_fast) {
-    float value = own_number() % 7;
+    float value = thread_index() % 7;
     for (int round = 0; round < 20; ++round) value = is_fast ? __sinf(value) : sinf(value);
-    to[own_number()] = value;
+    to[thread_index()] = value;
 }
 
 // Lanes in runs of `run_length` take the same side.
 __global__ void branches(float* to, int run_length) {
     float value = 1;
-    if (own_number() / run_length % 2 == 0) {
+    if (thread_index() / run_length % 2 == 0) {
         for (int round = 0; round < 100; ++round) value = value * 0.99F + 0.5F;
     } else {
         for (int round = 0; round < 100; ++round) value = value * value * 0.1F;
     }
-    to[own_number()] = value;
+    to[thread_index()] = value;
 }
 
 __global__ void banks(float* to, int stride) {
@@ -49,11 +46,11 @@ __global__ void banks(float* to, int stride) {
     float sum = 0;
     for (int round = 0; round < 32; ++round)
         sum += values[(threadIdx.x * stride + 33 * round) % 1024];
-    to[own_number()] = sum;
+    to[thread_index()] = sum;
 }
 
 __global__ void add_atomically(float* sums, int count) {
-    atomicAdd(sums + own_number() % count, 1.0F);
+    atomicAdd(sums + thread_index() % count, 1.0F);
 }
 
 __global__ void count_atomically(int* count) {
@@ -61,15 +58,7 @@ __global__ void count_atomically(int* count) {
 }
 
 __global__ void histogram(int* bins, const int* keys) {
-    atomicAdd(bins + keys[own_number()], 1);
-}
-
-template <typename T>
-T* on_device(size_t count) {
-    T* values = nullptr;
-    OK(cudaMalloc(&values, count * sizeof(T)));
-    OK(cudaMemset(values, 0, count * sizeof(T)));
-    return values;
+    atomicAdd(bins + keys[thread_index()], 1);
 }
 
 // The test reads the launches from the trace, and their names from the output.
@@ -112,7 +101,7 @@ CASE(kernels) {
 }
 
 __global__ void queue_up(int* count, int* order) {
-    order[atomicAdd(count, 1)] = own_number();
+    order[atomicAdd(count, 1)] = thread_index();
 }
 
 CASE(order) {

@@ -16,9 +16,7 @@ namespace {
 constexpr double thread_count = 256 * 1056;
 
 const workbench& bench() {
-    static const workbench built;
-    if (!exists(built / "a.out")) built.simcc({test_file("kernel_time.cu")});
-    return built;
+    return bench_with("kernel_time.cu");
 }
 
 struct timed {

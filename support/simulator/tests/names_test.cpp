@@ -13,9 +13,8 @@ namespace {
 // By line, what follows `start` there.
 std::map<int, words> comments_in(const std::string& file, const std::string& start) {
     std::map<int, words> found;
-    std::istringstream source(os::read_file(test_file(file)));
-    int number = 0;
-    for (std::string line; ++number, std::getline(source, line);) {
+    for (int number = 0; const std::string& line : lines_of(os::read_file(test_file(file)))) {
+        ++number;
         if (line.find(start) != line.npos)
             found[number] = split(line.substr(line.find(start) + start.size()));
     }

@@ -26,9 +26,8 @@ using messages = std::map<std::string, std::string>;
 
 messages expected_in(const std::string& source) {
     messages expected;
-    std::istringstream lines(source);
-    int next_number = 2;
-    for (std::string line; std::getline(lines, line); ++next_number) {
+    for (int next_number = 1; const std::string& line : lines_of(source)) {
+        ++next_number;
         for (const auto& [mark, kind] :
              {std::pair<std::string, std::string>{"// refused: ", "error"},
               {"// warned: ", "warning"}}) {
@@ -42,8 +41,7 @@ messages expected_in(const std::string& source) {
 messages given_in(const std::string& errors) {
     messages given;
     std::string key;
-    std::istringstream lines(errors);
-    for (std::string line; std::getline(lines, line);) {
+    for (const std::string& line : lines_of(errors)) {
         for (const std::string kind : {"error", "warning"}) {
             if (line.find(": " + kind + ": ") == line.npos) continue;
             key = std::to_string(std::strtol(line.c_str() + line.find(':') + 1, nullptr, 10)) +
@@ -95,7 +93,7 @@ TEST_CASE("the same is refused without optimisation", "[nvcc][full]") {
 
 TEST_CASE("a host function that nvcc only warns of stops the kernel that gets to it", "[nvcc]") {
     const workbench bench;
-    os::write_file(bench / "mine.cu", R"(int twice(int x) { return 2 * x; }
+    bench.build(R"(int twice(int x) { return 2 * x; }
         __host__ __device__ int pick(int way) {
             if (way == 2) return twice(way);
             return way == 3 ? std::rand() : 0;
@@ -106,8 +104,8 @@ TEST_CASE("a host function that nvcc only warns of stops the kernel that gets to
             cudaMalloc(&out, 4);
             k<<<1, 1>>>(out, way + 0 * (pick(2) + pick(3)));
             return cudaFree(out);
-        })");
-    bench.simcc({"-w", "mine.cu"});
+        })",
+                {"-w"});
     CHECK(bench.run().status == 0);
     CHECK_THAT(bench.run({"a"}).errors, ContainsSubstring("host function on device at mine.cu:1") &&
                                             ContainsSubstring("reached from mine.cu:3"));
@@ -116,11 +114,7 @@ TEST_CASE("a host function that nvcc only warns of stops the kernel that gets to
 }
 
 TEST_CASE("a refusal stands when the object comes from ccache", "[nvcc]") {
-    try {
-        os::run({"ccache", "--version"});
-    } catch (const std::system_error&) {
-        SKIP("ccache is not installed");
-    }
+    require_program("ccache");
     const workbench bench;
     os::write_file(bench / "mine.cu", "void f() {}\n__global__ void k() { f(); }\n");
     const os::process_options cached = {
@@ -136,9 +130,8 @@ TEST_CASE("nvcc agrees about each of those programs", "[nvcc][full]") {
     require_nvcc();
     for (const auto& [name, flags] :
          {std::pair{"accepted.txt", words{"-std=c++17"}}, {"relaxed.txt", relaxed_flags}}) {
-        const os::process_result built = try_nvcc(os::read_file(test_file("nvcc/") / name), flags);
-        CAPTURE(name, built.errors);
-        CHECK(built.status == 0);
+        CAPTURE(name);
+        passed(try_nvcc(os::read_file(test_file("nvcc/") / name), flags));
     }
     // One at a time, since each of its passes stops the later ones.
     const std::string source = os::read_file(test_file("nvcc/refused.txt"));

@@ -5,8 +5,7 @@
 //   // diagnosis: CAUSE CASE [SETTINGS]       that run must blame the next line of code
 //   // note: CAUSE CASE [SETTINGS]            the same, by a note, and it must end well
 //   // BUG                                    and a run of this case must mention this line too
-//   // needs CCCL                             it is slow to build, and so is left to `make
-//   test-full`
+//   // needs CCCL                             it is slow to build, and so is a full test
 //
 // The cases of a correct program run together, and then each alone.
 
@@ -16,7 +15,6 @@
 #include "simulator/tests/workbench.hpp"
 #include "testing/nvcc.hpp"
 
-using Catch::Matchers::StartsWith;
 using namespace testing;
 
 namespace {
@@ -174,10 +172,8 @@ TEST_CASE("the correct programs are real CUDA, which nvcc compiles", "[full]") {
     }
     const workbench bench;
     for (const program& each : programs_in("correct")) {
-        const os::process_result built =
-            os::run({nvcc(), "-dc", "--extended-lambda", "--expt-relaxed-constexpr", each.path,
-                     "-o", bench / "object.o"});
-        CAPTURE(each.path, built.errors);
-        CHECK(built.status == 0);
+        CAPTURE(each.path);
+        passed(os::run({nvcc(), "-dc", "--extended-lambda", "--expt-relaxed-constexpr", each.path,
+                        "-o", bench / "object.o"}));
     }
 }

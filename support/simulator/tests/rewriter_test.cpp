@@ -2,14 +2,12 @@
 
 #include "simulator/simcc/rewriter.hpp"
 
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <random>
 
 #include "simulator/simcc/device_pass.hpp"
 #include "simulator/simcc/tokens.hpp"
 #include "simulator/tests/workbench.hpp"
 
-using Catch::Matchers::ContainsSubstring;
 using simcc::rewrite;
 using testing::words;
 

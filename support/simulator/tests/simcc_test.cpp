@@ -6,6 +6,12 @@
 
 using namespace testing;
 
+// Makes plain.o, whose accesses the simulator cannot see.
+static void compile_unwatched(const workbench& bench, const std::string& source) {
+    os::write_file(bench / "plain.cpp", source);
+    passed(os::run({SIMCC_HOST_COMPILER, "-c", "plain.cpp"}, {.directory = bench.path()}));
+}
+
 TEST_CASE("several files build in steps, with nvcc's everyday flags") {
     const workbench bench;
     os::write_file(bench / "my headers/kernel.h", "void launch(int* value);\n");
@@ -29,8 +35,7 @@ TEST_CASE("several files build in steps, with nvcc's everyday flags") {
     bench.simcc(flags);
     CHECK_THAT(os::read_file(bench / "kernel.d"),
                ContainsSubstring("kernel.o: kernel.cu") && ContainsSubstring("kernel.h"));
-    REQUIRE(os::run({"ar", "rcs", "libkernel.a", "kernel.o"}, {.directory = bench.path()}).status ==
-            0);
+    passed(os::run({"ar", "rcs", "libkernel.a", "kernel.o"}, {.directory = bench.path()}));
     bench.simcc({"main.cpp", "base.cu", "-Imy headers", "-rdc=true", "-L.", "-lkernel", "-lcudart",
                  "-lnvToolsExt", "-o", "mine"});
     CHECK(bench.run({}, "mine").status == 42);
@@ -40,12 +45,8 @@ TEST_CASE("an unwatched copy of a template cannot hide accesses, wherever it sta
     const workbench bench;
     const std::string shared =
         "template <typename T> __attribute__((noinline)) void put(T* p) { *p = 1; }\n";
-    os::write_file(bench / "plain.cpp", shared + "template void put(int*);\n");
-    os::write_file(bench / "mine.cu",
-                   shared + "int main() { int* v; cudaMalloc(&v, 4); put(v); }\n");
-    REQUIRE(os::run({SIMCC_HOST_COMPILER, "-c", "plain.cpp"}, {.directory = bench.path()}).status ==
-            0);
-    bench.simcc({"plain.o", "mine.cu"});
+    compile_unwatched(bench, shared + "template void put(int*);\n");
+    bench.build(shared + "int main() { int* v; cudaMalloc(&v, 4); put(v); }\n", {"plain.o"});
     CHECK_THAT(bench.run().errors, ContainsSubstring("host uses device memory at mine.cu:1"));
 }
 
@@ -66,27 +67,22 @@ TEST_CASE("an error in a rewritten line is shown at its own column") {
     for (const std::string line :
          {"void f(int* p) { cudaMalloc(&p, oops); }", "void f() { k<<<1, 1>>>(oops); }",
           "void f() { cudaFree(nullptr); oops(); }"}) {
-        os::write_file(bench / "mine.cu", "__global__ void k(int) {}\n" + line + "\n");
-        CHECK_THAT(bench.try_simcc({"-c", "mine.cu"}).errors,
+        CHECK_THAT(bench.try_compile("__global__ void k(int) {}\n" + line + "\n").errors,
                    ContainsSubstring("mine.cu:2:" + std::to_string(line.find("oops") + 1) + ":"));
     }
 }
 
 TEST_CASE("a number stays whole where it ends an initialiser") {
-    const workbench bench;
-    os::write_file(bench / "mine.cu",
-                   "template <class T> struct s { T a = 1e-4; T b = .5; T c = 0x1p+2; };\n"
-                   "s<double> one;\n");
-    CHECK(bench.try_simcc({"-c", "mine.cu"}).status == 0);
+    passed(workbench().try_compile(
+        "template <class T> struct s { T a = 1e-4; T b = .5; T c = 0x1p+2; };\ns<double> one;\n"));
 }
 
 TEST_CASE("a missing wait names the last work that wrote the bytes") {
     const workbench bench;
-    os::write_file(bench / "mine.cu",
-                   "__global__ void add(int* total) { atomicAdd(total, 1); }\n"
-                   "int main() { int* total; cudaMallocManaged(&total, 4);\n"
-                   "  cudaMemsetAsync(total, 0, 4); add<<<1, 1>>>(total); return *total; }\n");
-    bench.simcc({"mine.cu"});
+    bench.build(
+        "__global__ void add(int* total) { atomicAdd(total, 1); }\n"
+        "int main() { int* total; cudaMallocManaged(&total, 4);\n"
+        "  cudaMemsetAsync(total, 0, 4); add<<<1, 1>>>(total); return *total; }\n");
     CHECK_THAT(bench.run().errors, ContainsSubstring("The kernel add from"));
 }
 
@@ -104,13 +100,12 @@ TEST_CASE("what is not supported fails at build time, by name and with its line"
           {"__global__ void k(int n) { int a[n]; a[0] = 1; }", "variable length array"},
           {"__global__ void k() {} void f() { k<<1, 1>>(); }", "three angle brackets"},
           {"void f() { k<<<1, 1>>(); }", "not a whole launch"}}) {
-        os::write_file(bench / "mine.cu", "\n\n" + std::string(source) + "\n");
-        const os::process_result built = bench.try_simcc({"-c", "mine.cu"});
+        const os::process_result built = bench.try_compile("\n\n" + std::string(source) + "\n");
         CHECK(built.status != 0);
         CHECK_THAT(built.errors, ContainsSubstring("mine.cu:3") && ContainsSubstring(name));
     }
-    os::write_file(bench / "mine.cu", "#ifdef __CUDA_ARCH__\nint only_on_device;\n#endif\n");
-    CHECK_THAT(bench.try_simcc({"-c", "mine.cu"}).errors, ContainsSubstring("mine.cu:2: warning"));
+    CHECK_THAT(bench.try_compile("#ifdef __CUDA_ARCH__\nint only_on_device;\n#endif\n").errors,
+               ContainsSubstring("mine.cu:2: warning"));
     os::write_file(bench / "mine.c", "\n#include <cuda_runtime.h>\n");
     CHECK_THAT(bench.try_simcc({"-c", "mine.c"}).errors,
                ContainsSubstring("mine.c:2") && ContainsSubstring("this file is C\n  Try: "));
@@ -118,7 +113,7 @@ TEST_CASE("what is not supported fails at build time, by name and with its line"
 
 TEST_CASE("a crash and an unchecked error are noted with their lines, and keep their status") {
     const workbench bench;
-    os::write_file(bench / "mine.cu", R"(__global__ void divide(int* v) { *v = 5 / *v; }
+    bench.build(R"(__global__ void divide(int* v) { *v = 5 / *v; }
         int main(int count, char**) {
             int* v;
             cudaMalloc(&v, 4), cudaMemset(v, 0, 4);
@@ -126,7 +121,6 @@ TEST_CASE("a crash and an unchecked error are noted with their lines, and keep t
             if (count == 2) divide<<<1, 1>>>(v);
             if (count == 3) cudaMemcpy((void*)4096, v, 4, cudaMemcpyDeviceToHost);
         })");
-    bench.simcc({"mine.cu"});
     const auto check = [&](const words& arguments, int status, const std::string& errors) {
         const os::process_result ended = bench.run(arguments);
         CHECK(ended.status == status);
@@ -144,7 +138,7 @@ TEST_CASE("a crash and an unchecked error are noted with their lines, and keep t
 
 TEST_CASE("a read of shared memory that the block has not set is noted") {
     const workbench bench;
-    os::write_file(bench / "mine.cu", R"(__global__ void count(int* out, int way) {
+    bench.build(R"(__global__ void count(int* out, int way) {
             __shared__ int bins[4];
             if (blockIdx.x == 0 || way == 1) bins[2] = 0;
             if (way == 2) atomicAdd(&bins[2], 1);
@@ -157,7 +151,6 @@ TEST_CASE("a read of shared memory that the block has not set is noted") {
             cudaMalloc(&out, 4);
             count<<<2, 1>>>(out, way);
         })");
-    bench.simcc({"mine.cu"});
     const auto read_at = [](const std::string& line) {
         return ContainsSubstring("note: unset read at mine.cu:" + line + "\n");
     };
@@ -174,9 +167,7 @@ TEST_CASE("a read of shared memory that the block has not set is noted") {
 
 TEST_CASE("what an unwatched function writes to shared memory stays there") {
     const workbench bench;
-    os::write_file(bench / "plain.cpp", "void set_unseen(int* number) { *number = 42; }\n");
-    REQUIRE(os::run({SIMCC_HOST_COMPILER, "-c", "plain.cpp"}, {.directory = bench.path()}).status ==
-            0);
+    compile_unwatched(bench, "void set_unseen(int* number) { *number = 42; }\n");
     os::write_file(bench / "mine.cu", R"(__device__ void set_unseen(int* number);
         __global__ void parse(int* out) {
             __shared__ int number;
@@ -242,11 +233,7 @@ TEST_CASE("a bad command line is refused with its cause") {
 }
 
 TEST_CASE("gdb stops at a breakpoint in a kernel, and shows its variables", "[full]") {
-    try {
-        os::run({"gdb", "--version"});
-    } catch (const std::system_error&) {
-        SKIP("gdb is not installed");
-    }
+    require_program("gdb");
     const workbench bench;
     os::write_file(bench / "mine.cu",
                    "__global__ void fill(int* v, int amount) {\n"

@@ -46,16 +46,12 @@ __global__ void read_twice(const char* bytes, int page_count, int* sums) {
 }
 
 CASE(two_passes_by_a_loop) {
-    int* sums = nullptr;
-    OK(cudaMalloc(&sums, 64 * sizeof(int)));
-    read_twice<<<2, 32>>>(filled_on_host(16 * mib), 4096, sums);
+    read_twice<<<2, 32>>>(filled_on_host(16 * mib), 4096, unset<int>(64));
     wait_for_gpu();
 }
 
 CASE(two_passes_by_waves) {
-    int* sums = nullptr;
-    OK(cudaMalloc(&sums, 8192 * sizeof(int)));
-    read_twice<<<8192, 1>>>(filled_on_host(16 * mib), 4096, sums);
+    read_twice<<<8192, 1>>>(filled_on_host(16 * mib), 4096, unset<int>(8192));
     wait_for_gpu();
 }
 
@@ -119,22 +115,18 @@ CASE(table_for_every_device) {
     char* table = filled_on_host(2 * mib);
     OK(cudaMemAdvise(table, 2 * mib, cudaMemAdviseSetReadMostly, 0));  // CUDA 12's forms
     for (int device = 0; device < 4; ++device) {
-        char* result = nullptr;
         OK(cudaSetDevice(device));
-        OK(cudaMalloc(&result, 1));
         OK(cudaMemPrefetchAsync(table, 2 * mib, device));
-        read_one<<<1, 1>>>(table, result);
+        read_one<<<1, 1>>>(table, unset<char>(1));
     }
     REQUIRE(table[0] == 1);
 }
 
 CASE(overlapped_copies) {
     char* pinned = nullptr;
-    char* on_device = nullptr;
-    cudaStream_t streams[2];
     OK(cudaMallocHost(&pinned, 2 * mib));
-    OK(cudaMalloc(&on_device, 2 * mib));
-    for (cudaStream_t& each : streams) OK(cudaStreamCreate(&each));
+    char* on_device = unset<char>(2 * mib);
+    const cudaStream_t streams[] = {new_stream(), new_stream()};
     OK(cudaMemcpyAsync(on_device, pinned, mib, cudaMemcpyHostToDevice, streams[0]));
     OK(cudaMemcpyAsync(pinned + mib, on_device + mib, mib, cudaMemcpyDeviceToHost, streams[1]));
     wait_for_gpu();

@@ -16,9 +16,7 @@ namespace {
 constexpr std::uint64_t mib = 1 << 20;
 
 const workbench& bench() {
-    static const workbench built;
-    if (!exists(built / "a.out")) built.simcc({test_file("traffic.cu")});
-    return built;
+    return bench_with("traffic.cu");
 }
 
 std::vector<trace::record> trace_of(const std::string& settings, int status = 0) {
@@ -38,10 +36,7 @@ trace::summary totals_of(const std::string& settings) {
 // The source line of a site.
 std::string text_at(const std::vector<trace::record>& records, std::uint32_t site) {
     const trace::frame place = all_of<trace::site>(records).at(site - 1).frames.at(0);
-    std::istringstream source(os::read_file(place.file));
-    std::string line;
-    for (int i = 0; i < place.line; ++i) std::getline(source, line);
-    return line;
+    return lines_of(os::read_file(place.file)).at(place.line - 1);
 }
 
 const calibration::experiment& experiment(const std::string& id) {

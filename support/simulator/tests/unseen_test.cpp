@@ -6,16 +6,14 @@ using namespace testing;
 
 TEST_CASE("threads may synchronise through OpenMP, a pipe or an unwatched object") {
     const workbench bench;
-    const words compile = {SIMCC_HOST_COMPILER, "-c", test_file("unseen/flag.cpp")};
-    REQUIRE(os::run(compile, {.directory = bench.path()}).status == 0);
+    passed(os::run({SIMCC_HOST_COMPILER, "-c", test_file("unseen/flag.cpp")},
+                   {.directory = bench.path()}));
     for (const char* way :
          {"-Xcompiler -fopenmp", "-DPIPE=pipe(ends)", "-DPIPE=pipe2(ends,0)", "flag.o"}) {
         words flags = split(way);
         flags.insert(flags.end(), {"-O0", "-std=c++20", test_file("unseen/program.cu")});
         bench.simcc(flags);
-        const os::process_result ended = bench.run();
-        CAPTURE(way, ended.errors);
-        CHECK(ended.status == 0);
-        CHECK(ended.errors.empty());
+        CAPTURE(way);
+        CHECK(passed(bench.run()).errors == "");
     }
 }

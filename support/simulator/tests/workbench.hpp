@@ -2,20 +2,14 @@
 #pragma once
 
 #include <algorithm>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
+#include <map>
 #include <sstream>
-#include <string>
-#include <vector>
 
-#include "system/files.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 
 namespace testing {
 
-using Catch::Matchers::ContainsSubstring;
-using words = std::vector<std::string>;
+using words = strings;
 
 inline words split(const std::string& text) {
     std::istringstream stream(text);
@@ -24,14 +18,19 @@ inline words split(const std::string& text) {
     return all;
 }
 
-inline std::filesystem::path test_file(const std::string& name) {
+inline words lines_of(const std::string& text) {
+    std::istringstream stream(text);
+    words all;
+    for (std::string line; std::getline(stream, line);) all.push_back(line);
+    return all;
+}
+
+inline fs::path test_file(const std::string& name) {
     return root_folder() / "support/simulator/tests" / name;
 }
 
 inline void require_cccl() {
-    if (!std::filesystem::exists(build_folder() / "include/cccl/thrust")) {
-        SKIP("CCCL is not installed");
-    }
+    if (!fs::exists(build_folder() / "include/cccl/thrust")) SKIP("CCCL is not installed");
 }
 
 // Everything happens in a scratch folder.
@@ -43,11 +42,17 @@ public:
     }
 
     // It must succeed, and say nothing.
-    void simcc(const words& arguments) const {
-        const os::process_result built = try_simcc(arguments);
-        INFO(built.errors);
-        REQUIRE(built.status == 0);
-        CHECK(built.errors.empty());
+    void simcc(const words& arguments) const { CHECK(passed(try_simcc(arguments)).errors == ""); }
+
+    // These two write `source` to mine.cu. The first builds a.out of it, and the second an object.
+    void build(const std::string& source, words more = {}) const {
+        os::write_file(path() / "mine.cu", source);
+        more.emplace_back("mine.cu");
+        simcc(more);
+    }
+    os::process_result try_compile(const std::string& source) const {
+        os::write_file(path() / "mine.cu", source);
+        return try_simcc({"-c", "mine.cu"});
     }
 
     // Words with an = are for the environment, and the others are arguments.
@@ -68,5 +73,13 @@ public:
         return os::run(command, options);
     }
 };
+
+// Has a.out of that test file, which is built once for all tests.
+inline const workbench& bench_with(const std::string& name) {
+    static std::map<std::string, workbench> all;
+    const workbench& bench = all[name];
+    if (!fs::exists(bench / "a.out")) bench.simcc({test_file(name)});
+    return bench;
+}
 
 }  // namespace testing

@@ -9,8 +9,7 @@ __global__ void sum_of_two(int* sum, const int* a, const int* b) {
 
 CASE(every_kind_of_node) {
     constexpr int n = 24;
-    int* values = nullptr;
-    OK(cudaMalloc(&values, 3 * n * sizeof(int)));
+    int* values = unset<int>(3 * n);
     static int on_host[n];
     static int total;
 
@@ -132,8 +131,7 @@ __global__ void iterate(float* value, int count) {
 }
 
 float milliseconds_of_four(bool is_chain) {
-    float* values = nullptr;
-    OK(cudaMalloc(&values, 4 * sizeof(float)));
+    float* values = unset<float>(4);
     graph_builder whole;
     nodes before;
     for (int i = 0; i < 4; ++i) {
@@ -141,9 +139,7 @@ float milliseconds_of_four(bool is_chain) {
         if (is_chain) before = {node};
     }
     const cudaGraphExec_t executable = whole.instantiate();
-    cudaEvent_t start, end;
-    OK(cudaEventCreate(&start));
-    OK(cudaEventCreate(&end));
+    cudaEvent_t start = new_event(), end = new_event();
     OK(cudaEventRecord(start));
     OK(cudaGraphLaunch(executable, nullptr));
     OK(cudaEventRecord(end));

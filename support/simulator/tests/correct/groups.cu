@@ -117,8 +117,7 @@ __global__ void exchange(Lane* out) {
 }
 
 CASE(warp_ops) {
-    Lane host[64], *out;
-    OK(cudaMalloc(&out, sizeof host));
+    Lane host[64], *out = unset<Lane>(64);
     exchange<<<1, 64>>>(out);
     OK(cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost));
     for (int t = 0; t < 64; ++t) {
@@ -130,5 +129,4 @@ CASE(warp_ops) {
         REQUIRE(host[t].ballot == 0x11111111u);
         REQUIRE(host[t].any == warp && host[t].all == 1 - warp);
     }
-    OK(cudaFree(out));
 }

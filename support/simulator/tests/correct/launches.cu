@@ -16,9 +16,7 @@ static bool refused(cudaError_t e) {
 }
 
 CASE(launch_config_errors) {
-    int *hits, seen = -1;
-    OK(cudaMalloc(&hits, sizeof(int)));
-    OK(cudaMemset(hits, 0, sizeof(int)));
+    int* hits = managed<int>();
     mark<<<1, 1025>>>(hits);
     REQUIRE(refused(cudaPeekAtLastError()));
     REQUIRE(refused(cudaGetLastError()));
@@ -28,10 +26,8 @@ CASE(launch_config_errors) {
     mark<<<0, 32>>>(hits);
     REQUIRE(refused(cudaGetLastError()));
     mark<<<1, 1024>>>(hits);
-    OK(cudaGetLastError());
-    OK(cudaMemcpy(&seen, hits, sizeof(int), cudaMemcpyDeviceToHost));
-    REQUIRE(seen == 1024);
-    OK(cudaFree(hits));
+    wait_for_gpu();
+    REQUIRE(*hits == 1024);
 }
 
 // Launches appear in macro bodies, in macro arguments and under a pasted name; chevrons in strings
@@ -52,9 +48,7 @@ __global__ void step_mul(int* v, int k) {
     } while (0)
 
 CASE(launch_in_macro) {
-    int host[8], *v;
-    OK(cudaMalloc(&v, sizeof host));
-    OK(cudaMemset(v, 0, sizeof host));
+    int host[8], *v = on_device<int>(8);
     LAUNCH(step_add, 8, v, 2);
     STEP(mul, 5);
     CHECKED(step_add<<<1, 8>>>(v, 1));
@@ -63,7 +57,6 @@ CASE(launch_in_macro) {
     REQUIRE(sizeof text == 15 && text[1] == '<');
     OK(cudaMemcpy(host, v, sizeof host, cudaMemcpyDeviceToHost));
     for (int x : host) REQUIRE(x == 11);
-    OK(cudaFree(v));
 }
 
 // Kernels run functors and lambdas; the host-written __device__ lambda needs --extended-lambda
@@ -80,15 +73,12 @@ __global__ void apply(int* v, F f) {
 }
 
 CASE(device_lambda) {
-    int host[32], *v, factor = 3;
-    for (int i = 0; i < 32; ++i) host[i] = i;
-    OK(cudaMalloc(&v, sizeof host));
-    OK(cudaMemcpy(v, host, sizeof host, cudaMemcpyHostToDevice));
+    int *v = managed<int>(32), factor = 3;
+    for (int i = 0; i < 32; ++i) v[i] = i;
     apply<<<1, 32>>>(v, Shift{2});
     apply<<<1, 32>>>(v, [=] __device__(int x) { return x * factor; });
-    OK(cudaMemcpy(host, v, sizeof host, cudaMemcpyDeviceToHost));
-    for (int i = 0; i < 32; ++i) REQUIRE(host[i] == (i + 2) * factor);
-    OK(cudaFree(v));
+    wait_for_gpu();
+    for (int i = 0; i < 32; ++i) REQUIRE(v[i] == (i + 2) * factor);
 }
 
 // __constant__ and __device__ variables are written and read through the symbol copies, with an

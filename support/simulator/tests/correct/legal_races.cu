@@ -2,12 +2,9 @@
 // build with: -O0
 
 #include "../cases.cuh"
+#include "../elementwise.cuh"
 
 constexpr int count = 1000;
-
-__device__ int thread_index() {
-    return blockIdx.x * blockDim.x + threadIdx.x;
-}
 
 __global__ void raise_flags(int* flag, char* bytes, short* shorts) {
     __shared__ bool has_any;

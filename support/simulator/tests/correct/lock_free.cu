@@ -2,13 +2,10 @@
 // build with: -O0
 
 #include "../cases.cuh"
+#include "../elementwise.cuh"
 
 constexpr int side = 12;
 constexpr int count = side * side;
-
-__device__ int thread_index() {
-    return blockIdx.x * blockDim.x + threadIdx.x;
-}
 
 int* filled(int value, int size = count) {
     int* values = managed<int>(size);

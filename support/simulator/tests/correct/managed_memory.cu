@@ -28,15 +28,12 @@ __global__ void twice(const int* in, int* out) {
 }
 
 CASE(free_after_launch) {
-    int *in, *out;
-    OK(cudaMallocManaged(&in, 128 * sizeof(int)));
-    OK(cudaMallocManaged(&out, 128 * sizeof(int)));
+    int *in = managed<int>(128), *out = managed<int>(128);
     for (int i = 0; i < 128; ++i) in[i] = i;
     twice<<<1, 128>>>(in, out);
     OK(cudaFree(in));
     OK(cudaDeviceSynchronize());
     for (int i = 0; i < 128; ++i) REQUIRE(out[i] == 2 * i);
-    OK(cudaFree(out));
 }
 
 // A base class puts objects and object arrays in managed memory; a kernel takes one by reference.
@@ -85,8 +82,7 @@ static int ask(cudaMemRangeAttribute what, const void* p, size_t bytes) {
 
 CASE(advice_combined) {
     const size_t half = 2 << 20, all = 2 * half;
-    char* p;
-    OK(cudaMallocManaged(&p, all));
+    char* p = unset<char>(all, true);
     REQUIRE(ask(cudaMemRangeAttributePreferredLocation, p, all) == cudaInvalidDeviceId);
     REQUIRE(ask(cudaMemRangeAttributeLastPrefetchLocation, p, all) == cudaInvalidDeviceId);
 
@@ -109,7 +105,6 @@ CASE(advice_combined) {
     OK(cudaMemAdvise(p + half + 100, 1, cudaMemAdviseSetReadMostly, gpu));
     REQUIRE(ask(cudaMemRangeAttributeReadMostly, p + half, 4096) == 1);
     REQUIRE(ask(cudaMemRangeAttributeReadMostly, p + half, half) == 0);
-    OK(cudaFree(p));
 }
 
 // Prefetch accepts managed memory and refuses cudaMalloc memory; malloc memory depends on
@@ -117,18 +112,14 @@ CASE(advice_combined) {
 CASE(prefetch_non_managed) {
     const size_t bytes = 1 << 20;
     int pageable;
-    char *managed, *device, *heap = static_cast<char*>(std::calloc(bytes, 1));
+    void* heap = std::calloc(bytes, 1);
     OK(cudaDeviceGetAttribute(&pageable, cudaDevAttrPageableMemoryAccess, 0));
-    OK(cudaMallocManaged(&managed, bytes));
-    OK(cudaMalloc(&device, bytes));
-    OK(cudaMemPrefetchAsync(managed, bytes, gpu, 0));
-    REQUIRE(cudaMemPrefetchAsync(device, bytes, gpu, 0) == cudaErrorInvalidValue);
+    OK(cudaMemPrefetchAsync(managed<char>(bytes), bytes, gpu, 0));
+    REQUIRE(cudaMemPrefetchAsync(unset<char>(bytes), bytes, gpu, 0) == cudaErrorInvalidValue);
     REQUIRE(cudaMemPrefetchAsync(heap, bytes, gpu, 0) ==
             (pageable ? cudaSuccess : cudaErrorInvalidValue));
     REQUIRE(cudaGetLastError() == cudaErrorInvalidValue);
     OK(cudaDeviceSynchronize());
-    OK(cudaFree(managed));
-    OK(cudaFree(device));
     std::free(heap);
 }
 
@@ -146,25 +137,21 @@ static cudaError_t move_to(const void* p, size_t bytes, int device, cudaStream_t
 
 CASE(prefetch_portable_signature) {
     const int n = 1 << 16;
-    int* v;
+    int* v = managed<int>(n);
     cudaStream_t s = new_stream();
-    OK(cudaMallocManaged(&v, n * sizeof(int)));
     for (int i = 0; i < n; ++i) v[i] = -i;
     OK(move_to(v, n * sizeof(int), 0, s));
     add<<<n / 256, 256, 0, s>>>(v, n, n);
     OK(move_to(v, n * sizeof(int), cudaCpuDeviceId, s));
     OK(cudaStreamSynchronize(s));
     for (int i = 0; i < n; ++i) REQUIRE(v[i] == n - i);
-    OK(cudaStreamDestroy(s));
-    OK(cudaFree(v));
 }
 
 // Prefetching to a device that does not exist returns cudaErrorInvalidDevice and does no lasting
 // harm.
 CASE(prefetch_wrong_device) {
-    int devices, *v;
+    int devices, *v = managed<int>(256);
     OK(cudaGetDeviceCount(&devices));
-    OK(cudaMallocManaged(&v, 256 * sizeof(int)));
     for (int i = 0; i < 256; ++i) v[i] = i;
     const cudaMemLocation absent = {cudaMemLocationTypeDevice, devices};
     REQUIRE(cudaMemPrefetchAsync(v, 256 * sizeof(int), absent, 0) == cudaErrorInvalidDevice);
@@ -173,5 +160,4 @@ CASE(prefetch_wrong_device) {
     add<<<1, 256>>>(v, 256, 1);
     OK(cudaDeviceSynchronize());
     REQUIRE(v[255] == 256);
-    OK(cudaFree(v));
 }

@@ -60,8 +60,7 @@ CASE(a_captured_graph_runs_only_when_launched) {
     int* values = managed<int>(2);
     cudaStream_t origin = new_stream();
     cudaStream_t branch = new_stream();
-    cudaEvent_t event = nullptr;
-    OK(cudaEventCreate(&event));
+    cudaEvent_t event = new_event();
 
     OK(cudaStreamBeginCapture(origin, cudaStreamCaptureModeGlobal));
     add<<<1, 1, 0, origin>>>(values, 1);
@@ -109,14 +108,11 @@ CASE(registered_memory) {
 // An event orders two non-blocking streams and times the work between them.
 CASE(streams_events) {
     const int n = 1024;
-    int *v, *host;
+    int *v = unset<int>(n), *host;
     cudaStream_t producer = new_stream(cudaStreamNonBlocking);
     cudaStream_t consumer = new_stream(cudaStreamNonBlocking);
-    cudaEvent_t begin, ready, end;
-    OK(cudaMalloc(&v, n * sizeof(int)));
+    cudaEvent_t begin = new_event(), end = new_event(), ready;
     OK(cudaMallocHost(&host, n * sizeof(int)));
-    OK(cudaEventCreate(&begin));
-    OK(cudaEventCreate(&end));
     OK(cudaEventCreateWithFlags(&ready, cudaEventDisableTiming));
 
     OK(cudaEventRecord(begin, producer));

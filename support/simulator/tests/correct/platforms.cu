@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <thread>
-#include <vector>
 
 #include "../cases.cuh"
 #include "../elementwise.cuh"
@@ -17,11 +16,9 @@ const cudaMemLocation gpu = {cudaMemLocationTypeDevice, 0};
 // Attaching buffers lets the host use one while a kernel works on another, on every platform class.
 CASE(attach_to_stream) {
     const int n = 1024;
-    int *busy, *idle;
+    int *busy = managed<int>(n), *idle = managed<int>(n);
     cudaStream_t s = new_stream();
     cudaStream_t other = new_stream();
-    OK(cudaMallocManaged(&busy, n * sizeof(int)));
-    OK(cudaMallocManaged(&idle, n * sizeof(int)));
     REQUIRE(cudaStreamAttachMemAsync(nullptr, busy, 0, cudaMemAttachSingle) != cudaSuccess);
     REQUIRE(cudaGetLastError() != cudaSuccess);
     OK(cudaStreamAttachMemAsync(s, busy, 0, cudaMemAttachSingle));
@@ -42,9 +39,7 @@ CASE(attach_to_stream) {
 CASE(file_io_managed) {
     const int n = 1 << 16;  // large enough for stdio to hand the pointer straight to the system
     const ssize_t bytes = n * sizeof(int);
-    int *a, *b;
-    OK(cudaMallocManaged(&a, bytes));
-    OK(cudaMallocManaged(&b, bytes));
+    int *a = unset<int>(n, true), *b = unset<int>(n, true);
     std::FILE *file = std::tmpfile(), *raw = std::tmpfile();
     REQUIRE(file && raw);
     for (int i = 0; i < n; ++i) a[i] = i;
@@ -65,16 +60,13 @@ CASE(file_io_managed) {
 
     std::fclose(file);
     std::fclose(raw);
-    OK(cudaFree(a));
-    OK(cudaFree(b));
 }
 
 // Prefetch and device-side advice succeed exactly when concurrentManagedAccess is set.
 CASE(hints_by_platform) {
     const size_t bytes = 256 * sizeof(int);
-    int concurrent, *v;
+    int concurrent, *v = managed<int>(256);
     OK(cudaDeviceGetAttribute(&concurrent, cudaDevAttrConcurrentManagedAccess, 0));
-    OK(cudaMallocManaged(&v, bytes));
     for (int i = 0; i < 256; ++i) v[i] = i;
     const cudaError_t expected = concurrent ? cudaSuccess : cudaErrorInvalidDevice;
     REQUIRE(cudaMemAdvise(v, bytes, cudaMemAdviseSetPreferredLocation, gpu) == expected);
@@ -83,11 +75,10 @@ CASE(hints_by_platform) {
     add<<<1, 256>>>(v, 256, 2);
     OK(cudaDeviceSynchronize());
     for (int i = 0; i < 256; ++i) REQUIRE(v[i] == i + 2);
-    OK(cudaFree(v));
 }
 
 // Four host threads each drive their own stream and their own attached managed buffer.
-static int worker(int id) {
+static void worker(int id) {
     const int n = 512;
     int* v;
     cudaStream_t s = new_stream();
@@ -102,16 +93,12 @@ static int worker(int id) {
     }
     OK(cudaFree(v));
     OK(cudaStreamDestroy(s));
-    return 0;
 }
 
 CASE(host_threads_managed) {
-    int status[4] = {1, 1, 1, 1};
-    std::vector<std::thread> pool;
-    pool.reserve(4);
-    for (int t = 0; t < 4; ++t) pool.emplace_back([&status, t] { status[t] = worker(t + 1); });
+    std::thread pool[4];
+    for (int t = 0; t < 4; ++t) pool[t] = std::thread(worker, t + 1);
     for (auto& t : pool) t.join();
-    for (int s : status) REQUIRE(s == 0);
 }
 
 // __managed__ scalars and arrays keep their initial values and are shared by host and kernels.

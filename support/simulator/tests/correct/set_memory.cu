@@ -5,13 +5,6 @@
 
 #include "../cases.cuh"
 
-template <typename T>
-T* unset(size_t count) {
-    T* values = nullptr;
-    OK(cudaMallocManaged(&values, count * sizeof(T)));
-    return values;
-}
-
 struct padded {
     char tag;
     double value;
@@ -25,8 +18,8 @@ __global__ void copy_in_pieces(const void* from, void* to) {
 
 template <typename Piece>
 void copy_padding() {
-    padded* from = unset<padded>(8);
-    padded* to = unset<padded>(8);
+    padded* from = unset<padded>(8, true);
+    padded* to = unset<padded>(8, true);
     for (int i = 0; i < 8; ++i) {
         from[i].tag = 'a';
         from[i].value = i;
@@ -45,14 +38,14 @@ CASE(padding) {
 }
 
 CASE(set_by_a_library) {
-    int* values = unset<int>(2);
+    int* values = unset<int>(2, true);
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): it is what is tested
     REQUIRE(sscanf("0 4", "%d %d", values, values + 1) == 2);
     REQUIRE(values[0] + values[1] == 4);
 }
 
 CASE(set_by_two_threads) {
-    char* bytes = unset<char>(1 << 16);
+    char* bytes = unset<char>(1 << 16, true);
     const auto clear_from = [&](int first) {
         for (int i = first; i < 1 << 16; i += 2) bytes[i] = 0;
     };
@@ -68,7 +61,7 @@ __global__ void set_first(int* values) {
 }
 
 CASE(list_with_room_to_spare) {
-    int* list = unset<int>(4096);
+    int* list = unset<int>(4096, true);
     set_first<<<1, 1>>>(list);
     static int copied[4096];
     OK(cudaMemcpy(copied, list, sizeof copied, cudaMemcpyDeviceToHost));

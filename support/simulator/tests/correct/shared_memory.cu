@@ -83,12 +83,10 @@ CASE(dynamic_array_by_address) {
 }
 
 CASE(shared_reduce) {
-    int host[6], *out;
-    OK(cudaMalloc(&out, sizeof host));
+    int host[6], *out = unset<int>(6);
     block_sums<<<3, 128, 128 * sizeof(int)>>>(out, out + 3);
     OK(cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost));
     for (int b = 0; b < 3; ++b) REQUIRE(host[b] == b * 128 * 128 + 127 * 64 && host[3 + b] == 64);
-    OK(cudaFree(out));
 }
 
 // A 2D grid transposes a ragged matrix through a static shared tile and __syncthreads.
@@ -106,17 +104,12 @@ __global__ void transpose(const int* in, int* out, int rows, int cols) {
 
 CASE(shared_transpose) {
     const int rows = 19, cols = 30;
-    int host[rows * cols], *in, *out;
-    for (int i = 0; i < rows * cols; ++i) host[i] = i;
-    OK(cudaMalloc(&in, sizeof host));
-    OK(cudaMalloc((void**)&out, sizeof host));
-    OK(cudaMemcpy(in, host, sizeof host, cudaMemcpyHostToDevice));
+    int host[rows * cols], *in = managed<int>(rows * cols), *out = unset<int>(rows * cols);
+    for (int i = 0; i < rows * cols; ++i) in[i] = i;
     transpose<<<dim3(4, 3), dim3(TILE, TILE)>>>(in, out, rows, cols);
     OK(cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost));
     for (int r = 0; r < rows; ++r)
         for (int c = 0; c < cols; ++c) REQUIRE(host[c * rows + r] == r * cols + c);
-    OK(cudaFree(in));
-    OK(cudaFree(out));
 }
 
 // Integer, floating-point and compare-and-swap atomics work on global and shared memory.
@@ -146,14 +139,11 @@ __global__ void gather(Totals* s) {
 }
 
 CASE(atomics) {
-    Totals h, *s;
-    OK(cudaMalloc(&s, sizeof h));
-    OK(cudaMemset(s, 0, sizeof h));
+    Totals h, *s = on_device<Totals>();
     gather<<<4, 64>>>(s);
     OK(cudaMemcpy(&h, s, sizeof h, cudaMemcpyDeviceToHost));
     for (int count : h.bins) REQUIRE(count == 64);
     REQUIRE(h.low == -255 && h.high == 255 && h.bits == 0xfffffu);
     REQUIRE(h.f == 128.0f && h.d == 64.0 && h.big == 1ull << 40);
     REQUIRE(h.winners == 1 && h.owner >= 1 && h.owner <= 256);
-    OK(cudaFree(s));
 }

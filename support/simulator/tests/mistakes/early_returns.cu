@@ -10,12 +10,6 @@ __global__ void copy(const int* from, int* to) {
     *to = *from;
 }
 
-int* on_device(size_t count) {
-    int* values = nullptr;
-    OK(cudaMalloc(&values, count * sizeof(int)));
-    return values;
-}
-
 CASE(host_after_memset) {
     int* value = managed<int>();
     OK(cudaMemset(value, 0, sizeof(int)));  // BUG
@@ -24,7 +18,7 @@ CASE(host_after_memset) {
 }
 
 CASE(kernel_after_memset) {
-    int* values = on_device(2);
+    int* values = unset<int>(2);
     OK(cudaMemset(values, 0, sizeof(int)));  // BUG
     copy<<<1, 1, 0, new_stream(cudaStreamNonBlocking)>>>(values, values + 1);
 }
@@ -32,7 +26,7 @@ CASE(kernel_after_memset) {
 CASE(kernel_after_upload) {
     const std::vector<int> source(1 << 20, 1);
     int* result = managed<int>();
-    int* values = on_device(source.size());
+    int* values = unset<int>(source.size());
     OK(cudaMemcpy(values, source.data(), source.size() * 4, cudaMemcpyHostToDevice));  // BUG
     copy<<<1, 1, 0, new_stream(cudaStreamNonBlocking)>>>(values + source.size() - 1, result);
 }

@@ -14,60 +14,48 @@ CASE(kernel_uses_malloc) {
     const int n = 256;
     int* v = static_cast<int*>(std::malloc(n * sizeof(int)));
     fill<<<1, n>>>(v, n, 4);  // BUG: ordinary heap memory
-    cudaDeviceSynchronize();
 }
 
 // cudaMallocManaged gets an element count; the kernel overruns it but stays inside one page.
 CASE(size_in_elements) {
-    const int n = 1000;
     int* v;
-    cudaMallocManaged(&v, n);  // BUG: 1000 bytes, 4000 needed
-    fill<<<4, 256>>>(v, n, 3);
-    cudaDeviceSynchronize();
+    cudaMallocManaged(&v, 1000);  // BUG: 4000 bytes are needed
+    fill<<<4, 256>>>(v, 1000, 3);
 }
 
 // The host reads a managed result without waiting for the kernel that writes it.
 CASE(missing_sync) {
     const int n = 4096;
-    int* v;
-    cudaMallocManaged(&v, n * sizeof(int));
+    int* v = managed<int>(n);
     fill<<<n / 256, 256>>>(v, n, 7);
     // diagnosis: missing_wait missing_sync
     std::printf("%d\n", v[n - 1]);  // BUG: nothing has waited for fill
-    cudaDeviceSynchronize();
 }
 
 // The host overwrites managed elements that an unfinished kernel also writes.
 CASE(host_write_races_kernel) {
     const int n = 4096;
-    int* v;
-    cudaMallocManaged(&v, n * sizeof(int));
+    int* v = managed<int>(n);
     fill<<<n / 256, 256>>>(v, n, 1);
     // diagnosis: missing_wait host_write_races_kernel
     for (int i = 0; i < n; ++i) v[i] = 2;  // BUG: unordered with fill
-    cudaDeviceSynchronize();
-    std::printf("%d\n", v[0]);
 }
 
 // The host reads a pinned buffer before the asynchronous copy into it has been waited for.
 CASE(async_copy_read_early) {
     const int n = 1024;
-    int *v, *result;
-    cudaStream_t s;
-    cudaStreamCreate(&s);
-    cudaMalloc(&v, n * sizeof(int));
+    int *v = unset<int>(n), *result;
+    cudaStream_t s = new_stream();
     cudaMallocHost(&result, n * sizeof(int));
     fill<<<4, 256, 0, s>>>(v, n, 8);
     cudaMemcpyAsync(result, v, n * sizeof(int), cudaMemcpyDeviceToHost, s);
     // diagnosis: missing_wait async_copy_read_early
     std::printf("%d\n", result[0]);  // BUG: the copy is only queued
-    cudaStreamSynchronize(s);
 }
 
 // The host dereferences a cudaMalloc pointer, after a correct wait.
 CASE(host_reads_device_pointer) {
-    int* v;
-    cudaMalloc(&v, 64 * sizeof(int));
+    int* v = unset<int>(64);
     fill<<<1, 64>>>(v, 64, 9);
     cudaDeviceSynchronize();
     // diagnosis: host_uses_device_memory host_reads_device_pointer
@@ -77,9 +65,7 @@ CASE(host_reads_device_pointer) {
 // A 2048-thread block is refused, the error is never read, and the program carries on.
 CASE(too_many_threads_unchecked) {
     const int n = 2048;
-    int* v;
-    cudaMallocManaged(&v, n * sizeof(int));
-    for (int i = 0; i < n; ++i) v[i] = 0;
+    int* v = managed<int>(n);
     // diagnosis: unread_launch_error too_many_threads_unchecked
     fill<<<1, n>>>(v, n, 5);  // BUG: the limit is 1024
     cudaDeviceSynchronize();
@@ -110,10 +96,8 @@ __global__ void halve(Series* s) {
 // A managed struct holds a malloc pointer that the kernel follows (illegal where
 // pageableMemoryAccess is 0).
 CASE(struct_inner_malloc) {
-    Series* s;
-    cudaMallocManaged(&s, sizeof(Series));
+    Series* s = managed<Series>();
     s->length = 100;
     s->values = static_cast<float*>(std::calloc(100, sizeof(float)));  // BUG: not managed
     halve<<<1, 128>>>(s);
-    cudaDeviceSynchronize();
 }

@@ -4,12 +4,9 @@
 #include <cassert>
 
 #include "../cases.cuh"
+#include "../elementwise.cuh"
 
 constexpr int count = 256;
-
-__device__ int thread_index() {
-    return blockIdx.x * blockDim.x + threadIdx.x;
-}
 
 int* ones(int size = count) {
     int* values = managed<int>(size);

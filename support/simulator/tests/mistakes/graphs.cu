@@ -34,8 +34,7 @@ CASE(edge_to_child_is_missing) {
 CASE(captured_streams_are_not_ordered) {
     int* values = managed<int>(16);
     const cudaStream_t origin = new_stream(), branch = new_stream();
-    cudaEvent_t event;
-    OK(cudaEventCreate(&event));
+    cudaEvent_t event = new_event();
     OK(cudaStreamBeginCapture(origin, cudaStreamCaptureModeGlobal));
     OK(cudaEventRecord(event, origin));
     OK(cudaStreamWaitEvent(branch, event));

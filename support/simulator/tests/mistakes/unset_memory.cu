@@ -3,14 +3,6 @@
 
 #include "../cases.cuh"
 
-template <typename T>
-T* unset(size_t count, bool is_managed = false) {
-    T* values = nullptr;
-    OK(is_managed ? cudaMallocManaged(&values, count * sizeof(T))
-                  : cudaMalloc(&values, count * sizeof(T)));
-    return values;
-}
-
 __global__ void add(const int* values, int* sums) {
     // note: unset_read never_filled
     // note: unset_read cleared_in_bytes_not_elements

@@ -24,8 +24,7 @@ CASE(event_recorded_too_early) {
     int* values = managed<int>(3);
     cudaStream_t first = new_stream();
     cudaStream_t second = new_stream();
-    cudaEvent_t event = nullptr;
-    OK(cudaEventCreate(&event));
+    cudaEvent_t event = new_event();
     OK(cudaEventRecord(event, first));
     copy<<<1, 1, 0, first>>>(values, values + 1);
     OK(cudaStreamWaitEvent(second, event));
