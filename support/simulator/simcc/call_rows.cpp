@@ -10,7 +10,7 @@ namespace {
 
 using namespace call_table;
 
-struct call {
+struct noted_call {
     std::string callee;
     bool constructs = false;
     std::vector<std::size_t> tokens;  // those at which g++ may place it
@@ -56,16 +56,16 @@ private:
     void read_call(std::size_t word, std::size_t open);
     void read_construction(const variable& made, std::size_t name);
     void read_new(std::size_t keyword);
-    void add(call found, std::size_t open = none);
+    void add(noted_call found, std::size_t open = none);
     bool is_followed_unseen(const variable& field, std::size_t initialiser) const;
-    bool may_stand_for_others(const call& made) const;
+    bool may_stand_for_others(const noted_call& made) const;
     void write_line();
 
     token_list& tokens_;
     const variable_index known_;
     const owner_finder finder_;
     name_set defined_;
-    std::vector<call> calls_;  // of one line
+    std::vector<noted_call> calls_;  // of one line
     std::string rows_;
     int mark_count_ = 0;  // since the last line that no marked call ran into
     std::size_t last_marked_ = 0;
@@ -157,7 +157,7 @@ void table_writer::read_call(std::size_t word, std::size_t open) {
     const std::size_t first = start_of_callee(tokens_, open - 1);
     if (first == none || tokens_[first - 1].is("new")) return;
     const std::string value = finder_.of_value(first, tokens_.skip(open));
-    call found = {name, false, {word, open, tokens_[open].partner}, {value, ""}};
+    noted_call found = {name, false, {word, open, tokens_[open].partner}, {value, ""}};
     if (tokens_[word - 1].is_any({".", "->"})) {
         found.owners[1] = finder_.of_place(first, word - 1, std::string(tokens_[word - 1].text));
     } else if (is_type(name)) {
@@ -212,7 +212,7 @@ void table_writer::read_new(std::size_t keyword) {
 }
 
 // With the owners of the arguments in the bracket at `open`.
-void table_writer::add(call found, std::size_t open) {
+void table_writer::add(noted_call found, std::size_t open) {
     const std::size_t close = tokens_[open].partner;
     for (std::size_t first = open + 1, end = first; close != none && first < close; first = ++end) {
         while (end < close && !tokens_[end].is(",")) end = step(tokens_, end);
@@ -223,7 +223,7 @@ void table_writer::add(call found, std::size_t open) {
 
 // g++ gives the construction of a member that has no initialiser the line of its class or of the
 // constructor's head, and that of each element in braces the line of the closing one.
-bool table_writer::may_stand_for_others(const call& made) const {
+bool table_writer::may_stand_for_others(const noted_call& made) const {
     const std::size_t first = made.tokens.front();
     const function* inside = known_.function_around(first);
     const class_layout* owner = known_.class_around(first);
@@ -239,8 +239,8 @@ void table_writer::write_line() {
         calls_.front().tokens.front() > last_marked_) {
         mark_count_ = 0;
     }
-    for (call& each : calls_) {
-        const bool has_rival = std::ranges::any_of(calls_, [&](const call& other) {
+    for (noted_call& each : calls_) {
+        const bool has_rival = std::ranges::any_of(calls_, [&](const noted_call& other) {
             return (other.callee == each.callee || (other.constructs && each.constructs)) &&
                    other.owners != each.owners;
         });

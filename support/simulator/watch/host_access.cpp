@@ -135,7 +135,7 @@ void check_stray(const access& made) {
     }
 }
 
-void check_in_page(access made) {
+void check_host_page(access made) {
     page* used = address_space::find(made.address);
     if (used == nullptr) return check_stray(made);
     const allocation& memory = *used->owner;
@@ -194,7 +194,7 @@ void check_host_access(const access& made) {
     address_space::for_each_part(made, [](const access& part) {
         if (!needs_check(part)) return;
         const machine_access locked;
-        check_in_page(part);
+        check_host_page(part);
     });
     // Whatever its memory order, since a fence may go with it. A volatile flag counts too.
     if (is_atomic(made.kind) && host_threads::are_told_apart) {
@@ -205,7 +205,7 @@ void check_host_access(const access& made) {
 
 void check_host_access_locked(const access& made) {
     address_space::for_each_part(made, [](const access& part) {
-        if (needs_check(part)) check_in_page(part);
+        if (needs_check(part)) check_host_page(part);
     });
 }
 
