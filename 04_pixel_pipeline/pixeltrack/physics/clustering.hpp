@@ -6,17 +6,14 @@
 
 namespace pixeltrack {
 
+// A CPU could not predict branches here, so there are none. A new end starts from no charge.
 HOST_DEVICE inline void extend(cluster_extent& extent, int place, std::uint32_t charge) {
-    if (place < extent.first) {
-        extent.first = place;
-        extent.first_charge = 0;
-    }
-    if (place > extent.last) {
-        extent.last = place;
-        extent.last_charge = 0;
-    }
-    if (place == extent.first) extent.first_charge += charge;
-    if (place == extent.last) extent.last_charge += charge;
+    extent.first_charge =
+        (place >= extent.first) * extent.first_charge + (place <= extent.first) * charge;
+    extent.last_charge =
+        (place <= extent.last) * extent.last_charge + (place >= extent.last) * charge;
+    extent.first = place < extent.first ? place : extent.first;
+    extent.last = place > extent.last ? place : extent.last;
 }
 
 // The order in which pixels are added makes no difference.

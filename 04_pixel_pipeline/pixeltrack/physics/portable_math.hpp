@@ -5,7 +5,9 @@
 // instead, every back end gives identical results, and the tests need no tolerance.
 #pragma once
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <numbers>
 
 #include "algebra/host_device.hpp"
@@ -39,10 +41,13 @@ HOST_DEVICE inline double portable_atan2(double y, double x) {
     return y < 0 ? -angle : angle;
 }
 
-// For x > 0.
+// For a finite x of at least 2^-1022. Any other gives a finite number that means nothing.
 HOST_DEVICE inline double portable_log(double x) {
-    int exponent = 0;
-    double mantissa = frexp(x, &exponent);
+    // This is frexp() written out, since a loop that calls the library cannot be vectorised. A
+    // double is a sign, 11 bits of exponent and 52 of mantissa; an exponent of 1022 means [0.5, 1).
+    const auto bits = std::bit_cast<std::uint64_t>(x);
+    double exponent = static_cast<int>(bits >> 52) - 1022;
+    double mantissa = std::bit_cast<double>(bits % (1ULL << 52) | 1022ULL << 52);
     if (mantissa < std::numbers::sqrt2 / 2) {
         mantissa *= 2;
         --exponent;

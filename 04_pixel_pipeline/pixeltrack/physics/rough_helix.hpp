@@ -61,7 +61,7 @@ struct rough_helix {
     // material is spread evenly, 0.06 radiation lengths in 16 cm, and 0.7 is CMS's tuning.
     HOST_DEVICE double scattering_variance(double length) const {
         const double radiation_lengths = fabs(length) * 0.06 / 16;
-        const double pt = fmin(20.0, field_gev_per_cm * radius);
+        const double pt = field_gev_per_cm * radius < 20 ? field_gev_per_cm * radius : 20;
         const double correction = 1 + 0.038 * portable_log(radiation_lengths);
         return 0.7 * 0.0136 * 0.0136 * radiation_lengths * correction * correction /
                (pt * pt * stretch2());
@@ -70,8 +70,9 @@ struct rough_helix {
 
 template <std::size_t n>
 HOST_DEVICE rough_helix helix_through(const std::array<measurement, n>& hits) {
-    const planar first = hits[0].position;
-    const planar last = hits[n - 1].position;
+    // References, because copies here would stop g++ from vectorising a loop over tracks.
+    const planar& first = hits[0].position;
+    const planar& last = hits[n - 1].position;
     const planar a = hits[n / 2].position - first;
     const planar b = last - first;
     const planar to_centre =

@@ -6,6 +6,13 @@
 #include "pixeltrack/physics/broken_line.hpp"
 #include "pixeltrack/physics/rough_helix.hpp"
 
+// g++ vectorises a loop over tracks only if the loops inside it are unrolled. nvcc needs no asking.
+#ifdef __CUDACC__
+#define UNROLL_ON_CPU
+#else
+#define UNROLL_ON_CPU _Pragma("GCC unroll 4")
+#endif
+
 namespace pixeltrack {
 
 // The default solver. It is a template parameter so that the exercise `fit` can supply its own.
@@ -33,6 +40,7 @@ HOST_DEVICE fit_problem<n> set_up_fit(const std::array<measurement, n>& hits) {
     const double t = helix.slope;
     const double shrink = 1 / sqrt(helix.stretch2());
 
+    UNROLL_ON_CPU
     for (std::size_t i = 0; i < n; ++i) {
         const planar from_centre = hits[i].position - helix.centre;
         const double distance = sqrt(dot(from_centre, from_centre));
@@ -50,6 +58,7 @@ HOST_DEVICE fit_problem<n> set_up_fit(const std::array<measurement, n>& hits) {
 
     double before = helix.scattering_variance(problem.line[1].path - problem.line[0].path);
     problem.first_scattering = before;
+    UNROLL_ON_CPU
     for (std::size_t i = 1; i + 1 < n; ++i) {
         const double after =
             helix.scattering_variance(problem.line[i + 1].path - problem.line[i].path);
