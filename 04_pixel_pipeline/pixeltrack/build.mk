@@ -7,9 +7,11 @@ PIXEL_IO_OBJECTS := $(call host_objects,$(wildcard $(pixeltrack)/io/*.cpp))
 PIXEL_SCHEDULER_OBJECTS := $(call host_objects,$(wildcard $(pixeltrack)/scheduler/*.cpp))
 pixel_app_objects := $(call host_objects,$(wildcard $(pixeltrack)/app/*.cpp) support/libraries/workload/fit.cpp)
 
-# The fit's loops over small matrices are unrolled only at -O3. The other two flags change no
-# result, and let roots and comparisons go without calls and branches.
+# Loops are vectorised only at -O3. The other two flags change no result, and let roots and
+# comparisons go without calls and branches.
 $(PIXEL_CPU_OBJECTS): private EXTRA_FLAGS += -O3 -fno-math-errno -fno-trapping-math
+# The loop over tracks is vectorised only if the fit's loops over small matrices are all unrolled.
+$(call host_objects,$(pixeltrack)/cpu/fit.cpp): private EXTRA_FLAGS += --param=max-completely-peeled-insns=1000
 # Parsing flags needs no speed, and CLI11 compiles much faster unoptimised.
 $(call host_objects,$(pixeltrack)/app/options.cpp): private EXTRA_FLAGS += -O0
 

@@ -3,10 +3,12 @@
 #include "pixeltrack/physics/doublets.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "pixeltrack/cpu/groups.hpp"
 #include "pixeltrack/cpu/reconstruct.hpp"
 #include "pixeltrack/cpu/sieve.hpp"
+#include "pixeltrack/cpu/vectorised.hpp"
 #include "pixeltrack/data/limits.hpp"
 
 namespace pixeltrack::cpu {
@@ -17,25 +19,38 @@ class inner_hits {
 public:
     inner_hits(const layer_pair& pair, std::span<const hit_key> keys, const groups& bins)
         : pair_(pair) {
-        for (int bin = 0; bin < phi_bin_count; ++bin) {
-            for (const std::uint32_t i : bins[pair.inner * phi_bin_count + bin]) {
-                if (in_z_range(pair, keys[i])) keys_.push_back(keys[i]);
-            }
-            bin_starts_[bin + 1] = keys_.size();
+        const std::uint32_t* starts = &bins.starts[pair.inner * phi_bin_count];
+        keys_.resize(starts[phi_bin_count] - starts[0]);
+        std::size_t count = 0;
+        for (std::uint32_t i = starts[0]; i < starts[phi_bin_count]; ++i) {
+            // Every key is written, but only one that suits is kept. That needs no branch.
+            const hit_key& key = keys[bins.members[i]];
+            keys_[count] = key;
+            const bool suits = in_z_range(pair, key) &
+                               (is_barrel(pair.outer) || long_enough_for_a_disk(pair, key));
+            count += suits;
+            bin_starts_[phi_bin(key.phi) + 1] += suits;
         }
-        // The list is stored twice, so that even a window that wraps around in phi is contiguous.
-        const std::size_t count = keys_.size();
-        keys_.resize(2 * count + sieve_width);
-        std::copy_n(keys_.begin(), count, keys_.begin() + count);
-        for (const hit_key& key : keys_) {
-            r_.push_back(key.r);
-            z_.push_back(key.z);
-            phi_.push_back(key.phi);
+        std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
+
+        // The first bins are repeated at the end, so that even a window that wraps around in phi is
+        // contiguous.
+        const std::size_t repeated_count = bin_starts_[phi_bin(2 * pair.largest_turn) + 1];
+        keys_.resize(count + repeated_count + sieve_width);
+        std::copy_n(keys_.begin(), repeated_count, keys_.begin() + count);
+        r_.resize(keys_.size());
+        z_.resize(keys_.size());
+        phi_.resize(keys_.size());
+        for (std::size_t i = 0; i < keys_.size(); ++i) {
+            r_[i] = keys_[i].r;
+            z_[i] = keys_[i].z;
+            phi_[i] = keys_[i].phi;
         }
     }
 
-    // Together with the choice of hits above, this is is_doublet().
-    void pair_with(const hit_key outer, std::vector<doublet>& doublets) const {
+    // Together with the choice of hits above, this is is_doublet(). Writes the doublets from
+    // `next` onwards, and returns their end.
+    VECTORISED doublet* pair_with(const hit_key outer, doublet* next) const noexcept {
         const layer_pair pair = pair_;
         const phi_window window(bin_starts_.data(), outer.phi, pair.largest_turn);
         sieve(
@@ -44,9 +59,11 @@ public:
                 return positions_agree(pair, {r_[i], z_[i], phi_[i], 0, 0}, outer);
             },
             [&](std::size_t i) {
-                if (!cluster_sizes_agree(pair, keys_[i], outer)) return;
-                doublets.push_back(make_doublet(keys_[i], outer));
+                const hit_key inner = keys_[i];
+                *next = make_doublet(inner, outer);
+                next += cluster_sizes_agree(pair, inner, outer);
             });
+        return next;
     }
 
 private:
@@ -75,10 +92,13 @@ doublet_list find_doublets(std::span<const hit> hits) {
 
     doublet_list found{{}, {0}};
     found.doublets.reserve(12 * hits.size());  // enough for most events at a pile-up of 50
+    std::vector<doublet> of_one_hit(hits.size());
     for (const hit_key& outer : keys) {
+        doublet* end = of_one_hit.data();
         for (const inner_hits& partners : by_outer_layer[layer_of(hits[outer.index].module)]) {
-            partners.pair_with(outer, found.doublets);
+            end = partners.pair_with(outer, end);
         }
+        found.doublets.insert(found.doublets.end(), of_one_hit.data(), end);
         enforce(limits::doublets, found.doublets.size());
         found.starts.push_back(found.doublets.size());
     }

@@ -1,11 +1,9 @@
 // From raw words to hits.
 
 #include <algorithm>
-#include <array>
-#include <memory>
-#include <utility>
 
 #include "pixeltrack/cpu/groups.hpp"
+#include "pixeltrack/cpu/labelling.hpp"
 #include "pixeltrack/cpu/reconstruct.hpp"
 #include "pixeltrack/data/limits.hpp"
 #include "pixeltrack/physics/calibration.hpp"
@@ -17,48 +15,17 @@
 namespace pixeltrack::cpu {
 namespace {
 
-// A picture of one module, with a blank border so that every pixel has eight neighbours.
-constexpr int image_height = rows_per_module + 2;
-constexpr int image_size = image_height * (columns_per_module + 2);
-
-int place_of(digi pixel) {
-    return (pixel.column + 1) * image_height + pixel.row + 1;
-}
-
-struct module_image {
-    std::array<bool, image_size> is_waiting;  // it has fired, but is not yet in a cluster
-    std::array<std::int32_t, image_size> cluster_at;
-    std::array<int, image_size> to_visit;
-
-    // Gives `number` to every waiting pixel that is connected to `seed`.
-    void flood_fill(int seed, std::int32_t number) {
-        constexpr int h = image_height;
-        is_waiting[seed] = false;
-        to_visit[0] = seed;
-        for (int count = 1; count > 0;) {
-            const int here = to_visit[--count];
-            cluster_at[here] = number;
-            for (const int step : {-h - 1, -h, -h + 1, -1, 1, h - 1, h, h + 1}) {
-                // Every neighbour is written, but only a waiting one is kept. That needs no branch.
-                to_visit[count] = here + step;
-                count += std::exchange(is_waiting[here + step], false);
-            }
-        }
+// The gain table is too large for the cache. In a loop that does nothing but fetch from it, the CPU
+// waits for many cells at once.
+void calibrate_all(std::span<digi> digis, const gain_view& gains) {
+    std::vector<const gain_cell*> wanted(digis.size(), gains.cells);
+    for (std::size_t i = 0; i < digis.size(); ++i) {
+        if (digis[i].usable()) wanted[i] = &gains.cell_of(digis[i]);
     }
-};
-
-// Adds the clusters of one module's digis to `clusters`, and notes which of them each digi is in.
-void add_clusters(std::span<const std::uint32_t> members, module_image& image,
-                  event_products& products, std::vector<cluster>& clusters) {
-    for (const std::uint32_t i : members) image.is_waiting[place_of(products.digis[i])] = true;
-    for (const std::uint32_t i : members) {
-        const int place = place_of(products.digis[i]);
-        if (image.is_waiting[place]) {
-            image.flood_fill(place, std::ssize(clusters));
-            clusters.emplace_back();
-        }
-        products.hit_of_digi[i] = image.cluster_at[place];
-        add_pixel(clusters[image.cluster_at[place]], products.digis[i]);
+    std::vector<gain_cell> cells(digis.size());
+    for (std::size_t i = 0; i < digis.size(); ++i) cells[i] = *wanted[i];
+    for (std::size_t i = 0; i < digis.size(); ++i) {
+        if (digis[i].usable()) digis[i] = calibrate(digis[i], cells[i], gains.encoding);
     }
 }
 
@@ -87,36 +54,47 @@ void unpack(const conditions& setup, const raw_event& event, event_products& pro
     for (const fed_words& source : sources) word_count += source.words.size();
     enforce(limits::words, word_count);
 
-    products.digis.reserve(word_count);
+    std::vector<digi>& digis = products.digis;
+    digis.reserve(word_count);
     for (const auto& [fed, words] : sources) {
+        const std::size_t first = digis.size();
         for (const std::uint32_t word : words) {
             const decoded_word decoded = decode(word, fed, setup.cabling.data());
             if (decoded.error != error_type::none) {
-                products.errors.push_back(error_record(decoded, word, fed, products.digis.size()));
+                products.errors.push_back(error_record(decoded, word, fed, digis.size()));
             }
-            const bool is_pixel = decoded.pixel.module != no_module;
-            products.digis.push_back(is_pixel ? calibrate(decoded.pixel, gains) : digi{});
+            digis.push_back(decoded.pixel);
         }
+        calibrate_all(std::span(digis).subspan(first), gains);
     }
 }
 
 std::vector<cluster> find_clusters(event_products& products) {
+    const std::span<const digi> digis = products.digis;
     const groups by_module(module_count, [&](auto add) {
-        for (std::uint32_t i = 0; i < products.digis.size(); ++i) {
-            if (products.digis[i].usable()) add(products.digis[i].module, i);
+        for (std::uint32_t i = 0; i < digis.size(); ++i) {
+            if (digis[i].usable()) add(digis[i].module, i);
         }
     });
 
-    products.hit_of_digi.assign(products.digis.size(), no_hit);
+    // An entry is first a digi's label, then its cluster, and after the charge cut its hit.
+    std::vector<std::int32_t>& numbers = products.hit_of_digi;
+    numbers.assign(digis.size(), no_hit);
     products.active_module_count = 0;
-    std::vector<cluster> clusters;
-    const auto image = std::make_unique<module_image>();
+    labelling picture(by_module.members.size());
     for (int module = 0; module < module_count; ++module) {
-        if (by_module[module].empty()) continue;
-        ++products.active_module_count;
-        add_clusters(by_module[module], *image, products, clusters);
+        if (!by_module[module].empty()) ++products.active_module_count;
+        for (const std::uint32_t i : by_module[module]) numbers[i] = picture.draw(digis[i]);
+        for (const std::uint32_t i : by_module[module]) picture.erase(digis[i]);
     }
-    apply_charge_cut(clusters, products.hit_of_digi);
+
+    const auto [cluster_of, cluster_count] = picture.number_clusters();
+    std::vector<cluster> clusters(cluster_count);
+    for (const std::uint32_t i : by_module.members) {
+        numbers[i] = cluster_of[numbers[i]];
+        add_pixel(clusters[numbers[i]], digis[i]);
+    }
+    apply_charge_cut(clusters, numbers);
     enforce(limits::hits, clusters.size());
     return clusters;
 }

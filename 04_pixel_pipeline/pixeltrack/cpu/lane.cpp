@@ -2,6 +2,8 @@
 
 #include "pixeltrack/scheduler/lane.hpp"
 
+#include <malloc.h>
+
 #include <chrono>
 #include <stdexcept>
 #include <utility>
@@ -116,6 +118,11 @@ std::vector<std::unique_ptr<lane>> backend::make_lanes(const conditions& setup,
             "the cpu back end has one memory, so --memory has nothing to choose. "
             "Build with BACKEND=sim or BACKEND=gpu to compare variants");
     }
+    // By default malloc gives an event's lists back to the operating system, and the next event
+    // takes a page fault for every 4 KiB of them. These two settings make it keep the memory.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+
     std::vector<std::unique_ptr<lane>> lanes(count);
     for (auto& each : lanes) each = std::make_unique<cpu_lane>(setup);
     return lanes;

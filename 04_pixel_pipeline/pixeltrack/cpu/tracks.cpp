@@ -1,9 +1,10 @@
-// From doublets to fitted tracks of known quality.
+// From doublets to track candidates, and from fitted ones to tracks of known quality.
 
 #include <algorithm>
 #include <memory>
 
 #include "pixeltrack/cpu/groups.hpp"
+#include "pixeltrack/cpu/links.hpp"
 #include "pixeltrack/cpu/reconstruct.hpp"
 #include "pixeltrack/cpu/sieve.hpp"
 #include "pixeltrack/data/limits.hpp"
@@ -13,63 +14,54 @@
 namespace pixeltrack::cpu {
 namespace {
 
-struct link_list {
-    std::vector<link> links;
+// The few doublets that have a link, inward or outward. They keep their order but are numbered
+// anew, so that all that follows fits in the cache.
+struct linked_doublets {
+    std::vector<doublet> doublets;
     std::vector<std::uint32_t> first_link;  // by doublet
-    std::vector<std::uint32_t> linked;      // the few doublets that have a link, inward or outward
+    std::vector<link> links;
 };
 
-link_list find_links(std::span<const hit> hits, const doublet_list& pairs) {
-    const std::vector<doublet>& doublets = pairs.doublets;
-    std::vector<float> inner_r(doublets.size() + sieve_width);
-    std::vector<float> inner_z(doublets.size() + sieve_width);
-    for (std::size_t i = 0; i < doublets.size(); ++i) {
-        inner_r[i] = doublets[i].inner_point.r;
-        inner_z[i] = doublets[i].inner_point.z;
-    }
-
-    link_list found{{}, std::vector<std::uint32_t>(doublets.size(), end_of_list), {}};
-    std::vector<std::uint8_t> has_link(doublets.size() + sieve_width);
-    for (std::uint32_t outer = 0; outer < doublets.size(); ++outer) {
-        const std::uint32_t shared = doublets[outer].inner;
-        if (pairs.starts[shared] == pairs.starts[shared + 1]) continue;
-        const hit& middle = hits[shared];
-        const hit& last = hits[doublets[outer].outer];
-        const rz_alignment alignment(middle, last);
-        const auto is_aligned = [&](std::size_t inner) {
-            return alignment.holds_for({inner_r[inner], inner_z[inner]});
-        };
-        sieve(pairs.starts[shared], pairs.starts[shared + 1], is_aligned, [&](std::uint32_t inner) {
-            if (!on_circle_from_beam(hits[doublets[inner].inner], middle, last)) return;
-            found.links.push_back({inner, found.first_link[outer]});
-            found.first_link[outer] = found.links.size() - 1;
-            has_link[inner] = has_link[outer] = 1;
-            enforce(limits::links, found.links.size());
-        });
-    }
+linked_doublets keep_linked(std::span<const doublet> all, std::span<const doublet_pair> links) {
+    std::vector<std::uint8_t> has_link(all.size() + sieve_width);
+    for (const auto [inner, outer] : links) has_link[inner] = has_link[outer] = 1;
+    std::vector<std::uint32_t> old_numbers;
     const auto is_linked = [&](std::size_t i) { return has_link[i]; };
-    sieve(0, doublets.size(), is_linked, [&](std::uint32_t i) { found.linked.push_back(i); });
-    return found;
+    sieve(0, all.size(), is_linked, [&](std::uint32_t i) { old_numbers.push_back(i); });
+
+    const std::size_t count = old_numbers.size();
+    linked_doublets kept{std::vector<doublet>(count), std::vector(count, end_of_list), {}};
+    const auto new_numbers = std::make_unique_for_overwrite<std::uint32_t[]>(all.size());
+    for (std::size_t n = 0; n < count; ++n) {
+        kept.doublets[n] = all[old_numbers[n]];
+        new_numbers[old_numbers[n]] = n;
+    }
+    for (const auto [inner, outer] : links) {
+        std::uint32_t& first = kept.first_link[new_numbers[outer]];
+        kept.links.push_back({new_numbers[inner], first});
+        first = kept.links.size() - 1;
+    }
+    return kept;
 }
 
-// Returns which doublets are dead. Only those with a link take part.
-std::unique_ptr<bool[]> run_fishbone(std::span<const hit> hits, std::span<const doublet> doublets,
-                                     std::span<const std::uint32_t> linked) {
-    const groups ending_on(hits.size(), [&](auto add) {
-        for (const std::uint32_t i : linked) add(doublets[i].outer, i);
-    });
+// Returns which doublets are dead. Those that end on the same hit are next to each other.
+std::unique_ptr<bool[]> run_fishbone(std::span<const hit> hits, std::span<const doublet> doublets) {
     auto dead = std::make_unique<bool[]>(doublets.size());
-    for (const std::uint32_t i : linked) {
-        dead[i] = std::ranges::any_of(ending_on[doublets[i].outer], [&](std::uint32_t other) {
-            return made_redundant_by(doublets[i], doublets[other], hits.data());
+    std::size_t first = 0;
+    std::size_t end = 0;
+    for (std::size_t i = 0; i < doublets.size(); ++i) {
+        if (i == end) first = i;
+        while (end < doublets.size() && doublets[end].outer == doublets[i].outer) ++end;
+        dead[i] = std::ranges::any_of(doublets.subspan(first, end - first), [&](doublet other) {
+            return made_redundant_by(doublets[i], other, hits.data());
         });
     }
     return dead;
 }
 
-std::vector<chain> find_chains(const doublet_graph& graph, const link_list& found) {
-    std::vector<bool> continues(found.first_link.size());
-    for (const std::uint32_t i : found.linked) {
+std::vector<chain> find_chains(const doublet_graph& graph, std::uint32_t doublet_count) {
+    std::vector<bool> continues(doublet_count);
+    for (std::uint32_t i = 0; i < doublet_count; ++i) {
         if (graph.dead[i]) continue;
         for (auto l = graph.first_link[i]; l != end_of_list; l = graph.links[l].next) {
             continues[graph.links[l].inner_doublet] = true;
@@ -77,7 +69,7 @@ std::vector<chain> find_chains(const doublet_graph& graph, const link_list& foun
     }
 
     std::vector<chain> chains;
-    for (const std::uint32_t last : found.linked) {
+    for (std::uint32_t last = 0; last < doublet_count; ++last) {
         if (graph.dead[last] || continues[last]) continue;
         for_each_chain(graph, last, [&](const chain& path) {
             chains.push_back(path);
@@ -88,36 +80,40 @@ std::vector<chain> find_chains(const doublet_graph& graph, const link_list& foun
     return chains;
 }
 
+// Marks the duplicates among the good tracks, and takes them off that list. Rivals are sought at
+// each track's hits from `first_hit` onwards.
 template <class rule>
-void remove_duplicates(std::size_t hit_count, std::span<track> tracks) {
+void remove_duplicates(std::size_t hit_count, int first_hit, std::vector<track*>& good) {
     // This list is made first, so a track that loses below still counts as a rival.
     const groups good_tracks_at(hit_count, [&](auto add) {
-        for (std::uint32_t i = 0; i < tracks.size(); ++i) {
-            if (tracks[i].quality != track_quality::good) continue;
-            for (int h = 0; h < tracks[i].hit_count; ++h) add(tracks[i].hits[h], i);
+        for (std::uint32_t i = 0; i < good.size(); ++i) {
+            for (int h = first_hit; h < good[i]->hit_count; ++h) add(good[i]->hits[h], i);
         }
     });
-    for (track& candidate : tracks) {
-        const auto beats_it = [&](auto rival) { return rule::loses(candidate, tracks[rival]); };
-        for (int h = 0; h < candidate.hit_count && candidate.quality == track_quality::good; ++h) {
-            const auto rivals = good_tracks_at[candidate.hits[h]];
-            if (std::any_of(rivals.begin(), rivals.end(), beats_it)) {
-                candidate.quality = track_quality::duplicate;
-            }
+    for (track* candidate : good) {
+        const auto beats_it = [&](auto rival) { return rule::loses(*candidate, *good[rival]); };
+        const auto loses_at = [&](std::uint32_t shared) {
+            const auto rivals = good_tracks_at[shared];
+            return rivals.size() > 1 && std::ranges::any_of(rivals, beats_it);
+        };
+        const auto hits = candidate->hits.begin();
+        if (std::any_of(hits + first_hit, hits + candidate->hit_count, loses_at)) {
+            candidate->quality = track_quality::duplicate;
         }
     }
+    std::erase_if(good, [](track* each) { return each->quality != track_quality::good; });
 }
 
 }  // namespace
 
 std::vector<track> find_ntuplets(std::span<const hit> hits, const doublet_list& pairs) {
-    const link_list found = find_links(hits, pairs);
-    const auto dead = run_fishbone(hits, pairs.doublets, found.linked);
-    const doublet_graph graph{hits.data(), pairs.doublets.data(), found.first_link.data(),
+    const linked_doublets found = keep_linked(pairs.doublets, find_links(hits, pairs));
+    const auto dead = run_fishbone(hits, found.doublets);
+    const doublet_graph graph{hits.data(), found.doublets.data(), found.first_link.data(),
                               found.links.data(), dead.get()};
-    const std::vector<chain> chains = find_chains(graph, found);
+    const std::vector<chain> chains = find_chains(graph, found.doublets.size());
 
-    std::vector<std::uint32_t> longest(pairs.doublets.size());
+    std::vector<std::uint32_t> longest(found.doublets.size());
     for (const chain& path : chains) {
         for (int i = 0; i < path.doublet_count; ++i) {
             std::uint32_t& most = longest[path.doublets[i]];
@@ -130,22 +126,16 @@ std::vector<track> find_ntuplets(std::span<const hit> hits, const doublet_list& 
     return tracks;
 }
 
-void fit_tracks(const conditions& setup, std::span<const hit> hits, std::span<track> tracks) {
-    for (track& candidate : tracks) {
-        if (candidate.quality == track_quality::duplicate) continue;
-        candidate.fit = fit_track(candidate, hits.data(), setup.geometry.modules.data());
-        candidate.fitted = true;
-    }
-}
-
 void judge_quality(std::size_t hit_count, std::span<track> tracks) {
+    std::vector<track*> good;
     for (track& candidate : tracks) {
         if (candidate.fitted && passes_quality_cuts(candidate)) {
             candidate.quality = track_quality::good;
+            good.push_back(&candidate);
         }
     }
-    remove_duplicates<shared_doublet_rule>(hit_count, tracks);
-    remove_duplicates<shared_hit_rule>(hit_count, tracks);
+    remove_duplicates<shared_doublet_rule>(hit_count, 1, good);  // no doublet ends on hit 0
+    remove_duplicates<shared_hit_rule>(hit_count, 0, good);
 }
 
 }  // namespace pixeltrack::cpu

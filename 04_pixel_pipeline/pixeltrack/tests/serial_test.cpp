@@ -4,11 +4,13 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <random>
 #include <set>
 
 #include "checking/odd_events.hpp"
 #include "pixeltrack/cpu/reconstruct.hpp"
 #include "pixeltrack/physics/doublets.hpp"
+#include "pixeltrack/physics/track_fit.hpp"
 #include "pixeltrack/physics/vertexing.hpp"
 
 using namespace pixeltrack;
@@ -43,6 +45,41 @@ TEST_CASE("clusters touch by corners, and are numbered by their first words") {
                                                                   {400, 21, 21, bright},
                                                                   {400, 90, 9, bright}}));
     CHECK(made.hit_of_digi == std::vector{0, no_hit, 1, 2, 1, 3});
+}
+
+TEST_CASE("pixels in any order form the clusters that comparing every pair gives") {
+    // Dense enough for many joins. All modules together use up the 16 bits of a label.
+    std::mt19937 random(7);
+    event_products made;
+    std::vector<std::int32_t> wanted;
+    std::int32_t cluster_count = 0;
+    for (std::uint16_t module = 0; module < module_count; ++module) {
+        std::vector<digi> pixels(100, {.module = module, .charge = 5000});
+        for (digi& pixel : pixels) {
+            pixel.row = module % 2 * (rows_per_module - 24) + random() % 24;
+            pixel.column = module / 2 % 2 * (columns_per_module - 24) + random() % 24;
+        }
+        std::vector<std::int32_t> numbers(pixels.size(), no_hit);
+        const auto spread = [&](const auto& self, std::size_t i) -> void {
+            numbers[i] = cluster_count;
+            for (std::size_t j = 0; j < pixels.size(); ++j) {
+                if (numbers[j] == no_hit && std::abs(pixels[i].row - pixels[j].row) <= 1 &&
+                    std::abs(pixels[i].column - pixels[j].column) <= 1) {
+                    self(self, j);
+                }
+            }
+        };
+        for (std::size_t i = 0; i < pixels.size(); ++i) {
+            if (numbers[i] != no_hit) continue;
+            spread(spread, i);
+            ++cluster_count;
+        }
+        made.digis.insert(made.digis.end(), pixels.begin(), pixels.end());
+        wanted.insert(wanted.end(), numbers.begin(), numbers.end());
+    }
+    REQUIRE(cluster_count > 65'536);
+    CHECK(std::ssize(cpu::find_clusters(made)) == cluster_count);
+    CHECK((made.hit_of_digi == wanted));
 }
 
 TEST_CASE("the order of a FED's words changes nothing that is found") {
@@ -85,6 +122,25 @@ TEST_CASE("a chain of six hits is kept whole, and fitted") {
         CHECK(candidate.hits == std::array<std::uint32_t, 6>{0, 1, 2, 3, 4, 5});
         CHECK_THAT(pt_of(candidate.fit), WithinRel(200 * field_gev_per_cm, 1e-3F));
         CHECK_THAT(candidate.fit.cot_theta, WithinRel(2, 1e-4));
+    }
+}
+
+TEST_CASE("tracks fitted side by side get the bits that each would get alone") {
+    event_products made = reconstruct(detector(), generated(20));
+    const auto is_fitted_triplet = [](const track& t) { return t.fitted && t.hit_count == 3; };
+    const auto straight = std::ranges::find_if(made.tracks, is_fitted_triplet);
+    REQUIRE(straight != made.tracks.end());
+    straight->quality = track_quality::bad;
+    for (int h = 0; h < 3; ++h) made.hits[straight->hits[h]].position.y = 0;
+
+    cpu::fit_tracks(detector(), made.hits, made.tracks);
+    CHECK(std::isnan(straight->fit.chi2));
+    for (const track& each : made.tracks) {
+        if (each.quality == track_quality::duplicate) continue;
+        const track_fit alone =
+            fit_track(each, made.hits.data(), detector().geometry.modules.data());
+        REQUIRE(std::ranges::equal(std::as_bytes(std::span(&each.fit, 1)),
+                                   std::as_bytes(std::span(&alone, 1))));
     }
 }
 
