@@ -1,6 +1,8 @@
-#include "tune/calls.hpp"
+// A plan as code.
 
 #include <fmt/format.h>
+
+#include "tune/explanation.hpp"
 
 extern "C" const char helpers_cuh[];
 

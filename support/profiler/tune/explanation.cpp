@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <array>
 
-#include "tune/calls.hpp"
+#include "report/analysis/wording.hpp"
 
 namespace tune {
 namespace {
@@ -14,63 +14,40 @@ struct wording {
     const char* reason;
 };
 
-wording wording_of(action made, bool creates_pages) {
-    switch (made) {
-        case action::read_mostly:
-            return {
-                "Mark {} ReadMostly (cudaMemAdvise)",
-                "The host and the GPU both keep reading this, and each read takes the pages from "
-                "the other side. With ReadMostly each side keeps a copy until one of them writes."};
-        case action::keep_on_host:
-            return {
-                "Keep {} on the host, mapped for the GPU (cudaMemAdvise)",
-                "To move these pages costs more than to use them across the bus. With the host as "
-                "their preferred location, and AccessedBy for the GPU, neither side faults."};
-        case action::keep_on_gpu:
-            return {
-                "Make the GPU the preferred location of {} (cudaMemAdvise)",
-                "The pages then leave the GPU only when they must, and a fault on a neighbour no "
-                "longer takes them along."};
-        case action::map_for_gpu:
-            return {
-                "Map {} for the GPU (cudaMemAdvise)",
-                "With AccessedBy, kernels use the pages that are on the host where they are. They "
-                "take no fault, and evict nothing to make room."};
-        case action::prefetch_to_gpu:
-            return {"Prefetch {} to the GPU (cudaMemPrefetchAsync)",
-                    creates_pages
-                        ? "The GPU has the first touch, and faults to create each page. A prefetch "
-                          "creates them all at once, and transfers nothing."
-                        : "The pages are elsewhere when a kernel needs them, so it stalls on fault "
-                          "after fault. A prefetch moves them first, in a few large transfers."};
-        case action::prefetch_to_host:
-            return {
-                "Prefetch {} to the host (cudaMemPrefetchAsync)",
-                "Host code uses this after the GPU, and takes fault after fault. A prefetch brings "
-                "the pages back in a few large transfers."};
-        case action::separate:
-            return {
-                "Pad {} to a whole block",
-                "Small allocations share pages and blocks of 2 MiB, so a fault or a hint on one "
-                "affects its neighbours. That is false sharing, and padding ends it."};
-        case action::remove_hint:
-            return {"Remove a hint for {}", "This hint costs more time than it saves."};
-    }
-    return {};
-}
+// In the order of `action`.
+constexpr std::array<wording, 8> wordings = {{
+    {"Mark {} ReadMostly (cudaMemAdvise)",
+     "The host and the GPU both keep reading this, and each read takes the pages from the other "
+     "side. With ReadMostly each side keeps a copy until one of them writes."},
+    {"Keep {} on the host, mapped for the GPU (cudaMemAdvise)",
+     "To move these pages costs more than to use them across the bus. With the host as their "
+     "preferred location, and AccessedBy for the GPU, neither side faults."},
+    {"Make the GPU the preferred location of {} (cudaMemAdvise)",
+     "The pages then leave the GPU only when they must, and a fault on a neighbour no longer takes "
+     "them along."},
+    {"Map {} for the GPU (cudaMemAdvise)",
+     "With AccessedBy, kernels use the pages that are on the host where they are. They take no "
+     "fault, and evict nothing to make room."},
+    {"Prefetch {} to the GPU (cudaMemPrefetchAsync)",
+     "The pages are elsewhere when a kernel needs them, so it stalls on fault after fault. A "
+     "prefetch moves them first, in a few large transfers."},
+    {"Prefetch {} to the host (cudaMemPrefetchAsync)",
+     "Host code uses this after the GPU, and takes fault after fault. A prefetch brings the pages "
+     "back in a few large transfers."},
+    {"Pad {} to a whole block",
+     "Small allocations share pages and blocks of 2 MiB, so a fault or a hint on one affects its "
+     "neighbours. That is false sharing, and padding ends it."},
+    {"Remove a hint for {}", "This hint costs more time than it saves."},
+}};
 
-std::string listed(std::vector<std::string> items) {
-    constexpr std::size_t max_count = 6;
+constexpr auto first_touch_reason =
+    "The GPU has the first touch, and faults to create each page. A prefetch creates them all at "
+    "once, and transfers nothing.";
+
+std::string listed(std::vector<std::string> names) {
     std::set<std::string> seen;
-    std::erase_if(items, [&](const std::string& each) { return !seen.insert(each).second; });
-    if (items.size() > max_count) {
-        items[max_count - 1] = fmt::format("{} more", items.size() - max_count + 1);
-        items.resize(max_count);
-    }
-    std::string text;
-    for (std::size_t i = 0; i < items.size(); ++i)
-        text += (i == 0 ? "" : i + 1 == items.size() ? " and " : ", ") + items[i];
-    return text;
+    std::erase_if(names, [&](const std::string& each) { return !seen.insert(each).second; });
+    return report::listed(names, /*most_items=*/5);
 }
 
 // What the statement at a place allocates, or gives a hint for.
@@ -133,7 +110,8 @@ std::vector<explained_change> explainer::explain(const plan& changes) const {
                                  bound.step < turns[0].last_step;
             }
         }
-        const wording words = wording_of(made, creates_pages);
+        wording words = wordings.at(static_cast<std::size_t>(made));
+        if (made == action::prefetch_to_gpu && creates_pages) words.reason = first_touch_reason;
         explained_change& told = all.emplace_back(explained_change{
             fmt::format(fmt::runtime(words.title), listed(names)), words.reason, {}});
         for (const auto& [index, edited] : edits_for(part, targets, run.machine.is_coherent))

@@ -1,10 +1,15 @@
-// What the search found, in the course's words.
+// What the search found, as code and in the course's words.
 #pragma once
 
 #include "tune/search/search.hpp"
 #include "tune/simulated_run.hpp"
+#include "tune/source/edits.hpp"
 
 namespace tune {
+
+// These two are in calls.cpp. source/helpers.cuh has the functions that the code calls.
+edits edits_for(const plan& changes, const std::deque<target>& targets, bool is_coherent);
+std::vector<std::string> tuned_texts(const program& whole, const edits& changes);  // of each file
 
 struct explained_edit {
     std::string file;

@@ -7,9 +7,8 @@
 
 #include "report/run.hpp"
 #include "text/numbers.hpp"
-#include "tune/calls.hpp"
 #include "tune/output_check.hpp"
-#include "tune/probing.hpp"
+#include "tune/project.hpp"
 #include "tune/verdict.hpp"
 
 namespace tune {
@@ -125,8 +124,7 @@ recording tuner::record() {
 void tuner::prove(const words& texts, const search_result& expected, verdict& found) {
     const auto refuse = [&](const std::string& why) {
         found.conclusion =
-            "Hints that helped in the replay were tried in a real run, and are not "
-            "suggested: " +
+            "Hints that helped in the replay were tried in a real run, and are not suggested: " +
             why;
     };
     const os::process_result built = work_.build("tuned", texts, {"-w"});
@@ -159,8 +157,7 @@ void tuner::prove(const words& texts, const search_result& expected, verdict& fo
     traces_.push_back(ran.trace);
     found.conclusion = fmt::format(
         "The tuned program was run: it is {:.2f} times as fast, and saves {}. {} The savings of "
-        "single "
-        "changes come from a replay, in which they were added one at a time.",
+        "single changes come from a replay, in which they were added one at a time.",
         1.0 * written.time_ns / tuned.time_ns,
         text::format_seconds(1e-9 * (written.time_ns - tuned.time_ns)),
         !outputs.is_possible
@@ -206,8 +203,7 @@ void tuner::run() {
     verdict found = {whole.files[0].path.filename(), written};
     found.conclusion = "No hint would help enough to suggest it.";
     plan changes;
-    for (const suggestion& each : best.suggestions)
-        changes.insert(each.changes.begin(), each.changes.end());
+    for (const suggestion& each : best.suggestions) changes = changes + each.changes;
     const words texts = tuned_texts(whole, edits_for(changes, targets, run.machine.is_coherent));
     if (!changes.empty()) prove(texts, best, found);
     if (!found.tuned) best = {{}, best.as_written, best.as_written, best.without_paging_ns};

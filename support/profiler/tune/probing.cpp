@@ -1,10 +1,12 @@
-#include "tune/probing.hpp"
+// Builds the program with a probe at every place, and again without whatever the compiler refuses.
 
 #include <fmt/format.h>
 
 #include <regex>
 #include <set>
 #include <sstream>
+
+#include "tune/project.hpp"
 
 namespace tune {
 namespace {

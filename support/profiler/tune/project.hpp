@@ -68,4 +68,7 @@ private:
     std::time_t start_time_ = std::time(nullptr);
 };
 
+// The version that makes the recording: it has a probe at every place that the compiler accepts.
+void build_with_probes(const project& work, const std::string& version);
+
 }  // namespace tune

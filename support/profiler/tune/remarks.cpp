@@ -66,11 +66,9 @@ std::optional<std::string> about_traffic(const std::vector<named_array>& arrays)
         if (each.crossing_count <= 3 || each.moved_bytes < notable_bytes) continue;
         return fmt::format(
             "No hint keeps {} from crossing the bus {} times, {} in all, because one side reads "
-            "what "
-            "the other has written. The host uses it between kernels{}. Do that step in a kernel, "
-            "or "
-            "less often. If the two sides use different parts of it, make those separate "
-            "allocations.",
+            "what the other has written. The host uses it between kernels{}. Do that step in a "
+            "kernel, or less often. If the two sides use different parts of it, make those "
+            "separate allocations.",
             each.name, text::with_commas(each.crossing_count), text::format_bytes(each.least_bytes),
             at_main_line(each.fetched_bytes));
     }
@@ -79,8 +77,7 @@ std::optional<std::string> about_traffic(const std::vector<named_array>& arrays)
     if (filled.least_to_gpu_bytes < notable_bytes) return std::nullopt;
     return fmt::format(
         "The host fills {}{}, so {} must go to the GPU. If a kernel can compute those values, the "
-        "GPU "
-        "has the first touch, and they never move.",
+        "GPU has the first touch, and they never move.",
         filled.name, at_main_line(filled.created_bytes),
         text::format_bytes(filled.least_to_gpu_bytes));
 }
@@ -110,18 +107,16 @@ std::vector<std::string> explainer::remarks(const search_result& found,
     std::vector<std::string> all;
     const auto unreached = std::ranges::find(arrays, false, &named_array::has_target);
     if (unreached != arrays.end() && unreached->moved_bytes >= notable_bytes) {
-        all.push_back(
-            fmt::format("No hint was tried for {}, since no variable in your files points to it "
-                        "where one could "
-                        "go. Keep its address in a plain pointer beside the launch.",
-                        unreached->name));
+        all.push_back(fmt::format(
+            "No hint was tried for {}, since no variable in your files points to it where one "
+            "could go. Keep its address in a plain pointer beside the launch.",
+            unreached->name));
     }
     if (found.tuned.evicted_bytes != 0) {
-        all.push_back(
-            fmt::format("The data does not fit on the GPU, and {} is evicted. If the GPU needs it "
-                        "more than once, "
-                        "work through it in chunks that fit, and finish with each before the next.",
-                        text::format_bytes(found.tuned.evicted_bytes)));
+        all.push_back(fmt::format(
+            "The data does not fit on the GPU, and {} is evicted. If the GPU needs it more than "
+            "once, work through it in chunks that fit, and finish with each before the next.",
+            text::format_bytes(found.tuned.evicted_bytes)));
     }
     const double paging_share = std::max(
         0.0, 1 - 1.0 * found.without_paging_ns / std::max<std::uint64_t>(found.tuned.time_ns, 1));

@@ -3,33 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <sstream>
-
+#include "report/analysis/wording.hpp"
 #include "report/html/report.hpp"
 #include "text/numbers.hpp"
 
 namespace tune {
 namespace {
 
+using report::wrapped;
 using text::format_bytes;
-
-constexpr std::size_t line_length = 100;
-
-std::string wrapped(const std::string& paragraph, const std::string& first_indent,
-                    const std::string& indent) {
-    std::string all;
-    std::string line = first_indent;
-    std::istringstream stream(paragraph);
-    bool is_empty = true;
-    for (std::string word; stream >> word;) {
-        if (!is_empty && line.size() + 1 + word.size() > line_length) {
-            all += std::exchange(line, indent) + '\n';
-            is_empty = true;
-        }
-        line += (std::exchange(is_empty, false) ? "" : " ") + word;
-    }
-    return all + line + '\n';
-}
 
 std::string row(const char* name, const simulated_run& run) {
     return fmt::format("  {:<28}{:>12}{:>12}{:>12}{:>12}\n", name, format_bytes(run.moved_bytes()),
@@ -60,12 +42,11 @@ std::string terminal_text(const verdict& found, bool is_in_words) {
 
     for (int number = 1; const offer& each : found.offers) {
         text += '\n';
-        std::string label = fmt::format("{:<3}", fmt::format("{}.", number++));
         for (const explained_change& change : each.changes) {
-            const bool is_first = &change == &each.changes.front();
-            text += wrapped((is_first ? "" : "Together with that: ") + change.title,
-                            std::exchange(label, "   "), "   ");
-            text += wrapped(change.reason, "   ", "   ");
+            text += &change == &each.changes.front()
+                        ? wrapped(fmt::format("{:<3}", fmt::format("{}.", number++)), change.title)
+                        : wrapped("   ", "Together with that: " + change.title);
+            text += wrapped("   ", change.reason);
             if (is_in_words) continue;
             for (const explained_edit& made : change.edits) {
                 text += fmt::format("   {}:{}: {}\n", made.file, made.line, made.how);
@@ -74,9 +55,9 @@ std::string terminal_text(const verdict& found, bool is_in_words) {
         }
         text += "   " + saving_of(each) + ".\n";
     }
-    text += '\n' + wrapped(found.conclusion, "", "");
+    text += '\n' + wrapped("", found.conclusion);
     if (!found.remarks.empty()) text += "\nBeyond hints\n";
-    for (const std::string& each : found.remarks) text += wrapped(each, "  - ", "    ");
+    for (const std::string& each : found.remarks) text += wrapped("  - ", each);
     return text;
 }
 

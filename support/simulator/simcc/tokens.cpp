@@ -99,6 +99,10 @@ std::size_t quoted_length(std::string_view rest) {
     return rest.size();
 }
 
+std::size_t token_length(std::string_view rest) {
+    return classify(rest).second;
+}
+
 token_list::token_list(std::string_view source) : source_(source) {
     token next = {.line = 1};
     bool is_line_start = true;

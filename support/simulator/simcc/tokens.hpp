@@ -46,6 +46,9 @@ bool is_word_character(char c);
 // with its line.
 std::size_t quoted_length(std::string_view rest);
 
+// Of the word, the literal or the sign that starts `rest`.
+std::size_t token_length(std::string_view rest);
+
 // `source` must outlive this. Any text at all is accepted; the compiler will judge it.
 class token_list {
 public:

@@ -7,7 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "report/analysis/inference.hpp"
 #include "report/analysis/namesakes.hpp"
 
 namespace report {

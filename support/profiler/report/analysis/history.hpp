@@ -119,4 +119,8 @@ struct history {
 // With `within`, only what happened in the NVTX ranges whose names start with it.
 history history_of(std::span<const trace::record> records, const std::string& within = "");
 
+// Its last step, in inference.cpp. Sets the costs of a measured trace, each transfer's padding, the
+// culprits of an older trace where they are sure, and the end of the cold start.
+void infer_the_rest(history& past);
+
 }  // namespace report

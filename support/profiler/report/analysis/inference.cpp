@@ -1,9 +1,11 @@
-#include "report/analysis/inference.hpp"
+// Fills in what no single record says, and all the events together do.
 
 #include <algorithm>
 #include <map>
 #include <set>
 #include <tuple>
+
+#include "report/analysis/history.hpp"
 
 namespace report {
 namespace {

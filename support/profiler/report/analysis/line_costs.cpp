@@ -1,9 +1,9 @@
-#include "report/analysis/line_costs.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
+
+#include "report/analysis/ledger.hpp"
 
 namespace report {
 namespace {

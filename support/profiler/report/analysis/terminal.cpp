@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "report/analysis/wording.hpp"
 #include "text/numbers.hpp"
@@ -16,20 +15,11 @@ std::string in_backticks(const std::string& name) {
     return "`" + name + "`";
 }
 
-// After `lead`, and on further lines below its own start.
-std::string wrapped(const std::string& lead, std::string text) {
-    constexpr std::size_t width = 100;
+// A name from the program may hold control characters.
+std::string paragraph(const std::string& lead, std::string text) {
     std::ranges::replace_if(
         text, [](unsigned char c) { return c < ' '; }, '?');
-    std::string lines;
-    std::string line = lead;
-    std::istringstream words(text);
-    for (std::string word; words >> word; line += " " + word) {
-        if (line.size() == lead.size() || line.size() + word.size() < width) continue;
-        lines += line + "\n";
-        line.assign(lead.size(), ' ');
-    }
-    return lines + line + "\n";
+    return wrapped(lead, text);
 }
 
 }  // namespace
@@ -58,12 +48,12 @@ std::string findings_text(const std::filesystem::path& trace, const std::string&
         if (!is_wanted || is_trifle) continue;
         const worded_finding worded =
             put_into_words(past, accounts, each, in_backticks, limits.most_lines);
-        text += wrapped(fmt::format("  {:>11} ", time_of(worded.seconds)),
-                        worded.headline + " " + worded.comment);
+        text += paragraph(fmt::format("  {:>11}  ", time_of(worded.seconds)),
+                          worded.headline + " " + worded.comment);
         for (const worded_finding::line& part : worded.lines) {
             const std::string place = cut(past.places[part.place].label());
-            text += wrapped(fmt::format("{:>24} ", time_of(part.seconds)),
-                            (place.empty() ? "" : place + ": ") + part.text);
+            text += paragraph(fmt::format("{:>24}  ", time_of(part.seconds)),
+                              (place.empty() ? "" : place + ": ") + part.text);
         }
     }
     return text;

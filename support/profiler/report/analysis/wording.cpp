@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
+#include <utility>
 
 #include "text/numbers.hpp"
 
@@ -12,23 +14,20 @@ namespace {
 using text::counted;
 using text::format_bytes;
 
-constexpr std::size_t most_items = 4;  // in a list
-
 class speaker {
 public:
     speaker(const history& past, const std::vector<account>& accounts, const finding& found,
             name_style style)
         : past_(past), accounts_(accounts), found_(found), style_(style) {}
 
-    std::string headline() const;
-    std::string comment() const;
+    std::pair<std::string, std::string> headline_and_comment() const;
     std::string line(const charge& part) const;
     std::string coldness() const;
 
 private:
     // The costliest, in the order of their allocation.
     std::string names(std::vector<std::size_t> arrays) const {
-        std::sort(arrays.begin(), arrays.begin() + std::min(arrays.size(), most_items));
+        std::sort(arrays.begin(), arrays.begin() + std::min(arrays.size(), most_listed));
         std::vector<std::string> all;
         all.reserve(arrays.size());
         for (const std::size_t each : arrays) all.push_back(style_(cut(past_.arrays[each].name)));
@@ -98,113 +97,84 @@ std::string speaker::totals() const {
                        format_bytes(total.d2h_bytes));
 }
 
-std::string speaker::headline() const {
+std::pair<std::string, std::string> speaker::headline_and_comment() const {
     using enum finding_kind;
+    const flow& sum = found_.sum;
     const std::string arrays = names(found_.arrays);
     // An array that only came along has no faults of its own.
-    const std::string faults =
-        found_.sum.fault_count == 0 ? "pages" : counted(found_.sum.fault_count, "fault");
+    const std::string faults = sum.fault_count == 0 ? "pages" : counted(sum.fault_count, "fault");
+    const std::string moved = "That moved " + size(sum) + ".";
     switch (found_.kind) {
         case evictions:
-            return "The GPU ran out of room, and evicted pages of " + arrays + ".";
+            return {"The GPU ran out of room, and evicted pages of " + arrays + ".",
+                    "In all, " + size(sum) + " came and went."};
         case passengers:
-            return dragged();
+            return {dragged(), moved +
+                                   " Small allocations share pages and 2 MiB blocks, so keep "
+                                   "what the host uses apart from what kernels use."};
         case ping_pong:
-        case repeated:
-            return crossed();
-        case unused:
-            return "Kernels used little of " + arrays + ".";
-        case pageable:
-            return "Copies of " + arrays + " use pageable memory.";
-        case gpu_faults:
-            return fmt::format("Kernels waited for {} to get {}.", faults, arrays);
-        case host_faults:
-            return fmt::format("The host waited for {} to get {}.", faults, arrays);
-        case first_touch:
-            return fmt::format("The host took {} on {} that moved nothing.", faults, arrays);
-        case remote:
-            return fmt::format("Kernels used {} of {} remotely.", size(found_.sum), arrays);
-        case cold_start:
-            return "Most of the time in faults is a cold start.";
-        case thrashing:
-            return "The driver saw pages thrash " + counted(past_.totals.thrashing_count, "time") +
-                   ".";
-        case duplicated:
-            return "Pages of " + arrays + " were duplicated.";
-        case untimed:
-            return "This trace has no times for paging, so the findings are in order of bytes.";
-        case only_copies:
-            return "Only copies were counted.";
-        case incomplete:
-            return "Some counts are absent.";
-        case no_traffic:
-            return "Nothing was copied or migrated.";
-        case no_waits:
-            return "No kernel waited for a page.";
-        case plain:
-            break;
-    }
-    return totals();
-}
-
-std::string speaker::comment() const {
-    using enum finding_kind;
-    const std::string moved = "That moved " + size(found_.sum) + ".";
-    switch (found_.kind) {
-        case evictions:
-            return "In all, " + size(found_.sum) + " came and went.";
-        case passengers:
-            return moved +
-                   " Small allocations share pages and 2 MiB blocks, so keep what the host uses "
-                   "apart from what kernels use.";
-        case ping_pong:
-            return moved +
-                   (found_.is_read_only
-                        ? " Both sides only read, so with ReadMostly each would keep a copy."
-                        : " The host and the GPU take turns.");
+            return {
+                crossed(),
+                moved + (found_.is_read_only
+                             ? " Both sides only read, so with ReadMostly each would keep a copy."
+                             : " The host and the GPU take turns.")};
+        case repeated: {
+            const bool has_come_back = account_of(found_.arrays[0]).to_host_bytes != 0;
+            return {crossed(), has_come_back ? moved : moved + " Does it change each time?"};
+        }
         case unused: {
             const account& sums = account_of(found_.arrays[0]);
-            return fmt::format("They used {}, and {} went to the GPU.",
-                               format_bytes(sums.used_bytes), format_bytes(sums.to_gpu_bytes));
+            return {"Kernels used little of " + arrays + ".",
+                    fmt::format("They used {}, and {} went to the GPU.",
+                                format_bytes(sums.used_bytes), format_bytes(sums.to_gpu_bytes))};
         }
-        case repeated:
-            return moved + (account_of(found_.arrays[0]).to_host_bytes == 0
-                                ? " Does it change each time?"
-                                : "");
         case pageable:
-            return moved + " From pinned memory they are faster, and can overlap with other work.";
+            return {
+                "Copies of " + arrays + " use pageable memory.",
+                moved + " From pinned memory they are faster, and can overlap with other work."};
         case gpu_faults:
-            return fetched(false) + " A prefetch does the same work with no fault.";
+            return {fmt::format("Kernels waited for {} to get {}.", faults, arrays),
+                    fetched(false) + " A prefetch does the same work with no fault."};
         case host_faults:
-            return fetched(true);
+            return {fmt::format("The host waited for {} to get {}.", faults, arrays),
+                    fetched(true)};
         case first_touch:
-            return "Such faults only make or map pages.";
+            return {fmt::format("The host took {} on {} that moved nothing.", faults, arrays),
+                    "Such faults only make or map pages."};
         case remote:
-            return std::string("No page moves, but every launch pays again.") +
-                   (found_.sum.cost_ns != 0 ? " The time is that of the launches that it limited."
-                                            : "");
+            return {
+                fmt::format("Kernels used {} of {} remotely.", size(sum), arrays),
+                std::string("No page moves, but every launch pays again.") +
+                    (sum.cost_ns != 0 ? " The time is that of the launches that it limited." : "")};
         case cold_start:
-            return fmt::format("Of {} in all, {} came {}.", time(found_.sum.cost_ns),
-                               time(found_.sum.cold_ns),
-                               past_.has_warm_up ? "before the program started its clock"
-                                                 : "before any kernel ran a second time");
+            return {"Most of the time in faults is a cold start.",
+                    fmt::format("Of {} in all, {} came {}.", time(sum.cost_ns), time(sum.cold_ns),
+                                past_.has_warm_up ? "before the program started its clock"
+                                                  : "before any kernel ran a second time")};
         case thrashing: {
-            const std::uint64_t count = past_.totals.throttling_count;
-            return count == 0 ? "" : "It made one side wait " + counted(count, "time") + ".";
+            const std::uint64_t waits = past_.totals.throttling_count;
+            return {"The driver saw pages thrash " + counted(past_.totals.thrashing_count, "time") +
+                        ".",
+                    waits == 0 ? "" : "It made one side wait " + counted(waits, "time") + "."};
         }
         case duplicated:
-            return "Each side reads a copy of its own until one writes.";
-        case incomplete:
-            return "What follows is only a part of what happened.";
-        case only_copies:
-        case no_waits:
-            return totals();
+            return {"Pages of " + arrays + " were duplicated.",
+                    "Each side reads a copy of its own until one writes."};
         case untimed:
+            return {"This trace has no times for paging, so the findings are in order of bytes.",
+                    ""};
+        case only_copies:
+            return {"Only copies were counted.", totals()};
+        case incomplete:
+            return {"Some counts are absent.", "What follows is only a part of what happened."};
         case no_traffic:
+            return {"Nothing was copied or migrated.", ""};
+        case no_waits:
+            return {"No kernel waited for a page.", totals()};
         case plain:
             break;
     }
-    return "";
+    return {totals(), ""};
 }
 
 std::string speaker::coldness() const {
@@ -256,8 +226,9 @@ worded_finding put_into_words(const history& past, const std::vector<account>& a
     const auto seconds_of = [&](const flow& sum) {
         return past.has_costs ? 1e-9 * sum.cost_ns : 0;
     };
-    worded_finding worded = {found.charges.empty() ? 0 : seconds_of(found.sum), says.headline(),
-                             says.comment() + says.coldness()};
+    const auto [headline, comment] = says.headline_and_comment();
+    worded_finding worded = {found.charges.empty() ? 0 : seconds_of(found.sum), headline,
+                             comment + says.coldness()};
     if (most_lines == 0) return worded;
 
     // One more is no longer than a line that stands for it.
@@ -286,7 +257,7 @@ std::string cut(const std::string& text, std::size_t most_bytes) {
     return text.substr(0, most_bytes) + "…";
 }
 
-std::string listed(const std::vector<std::string>& items) {
+std::string listed(const std::vector<std::string>& items, std::size_t most_items) {
     std::string text;
     for (std::size_t i = 0; i < items.size(); ++i) {
         const bool is_last = i + 1 == items.size();
@@ -295,6 +266,22 @@ std::string listed(const std::vector<std::string>& items) {
         text += (i == 0 ? "" : is_last ? " and " : ", ") + items[i];
     }
     return text;
+}
+
+std::string wrapped(const std::string& lead, const std::string& text) {
+    constexpr std::size_t width = 100;
+    std::string lines;
+    std::string line = lead;
+    std::istringstream words(text);
+    for (std::string word; words >> word; line += word) {
+        if (line.size() == lead.size()) continue;
+        if (line.size() + word.size() < width) {
+            line += ' ';
+        } else {
+            lines += std::exchange(line, std::string(lead.size(), ' ')) + '\n';
+        }
+    }
+    return lines + line + '\n';
 }
 
 std::string processor_name(int processor) {

@@ -41,7 +41,13 @@ std::string findings_text(const std::filesystem::path& trace, const std::string&
 
 // Texts from a program are cut, so that none can swell a report.
 std::string cut(const std::string& text, std::size_t most_bytes = 80);
-std::string listed(const std::vector<std::string>& items);  // "a, b and c", or "... and 7 more"
-std::string processor_name(int processor);                  // "the host", "the GPU", "GPU 1"
+std::string processor_name(int processor);  // "the host", "the GPU", "GPU 1"
+
+// "a, b and c", or "... and 7 more".
+inline constexpr std::size_t most_listed = 4;
+std::string listed(const std::vector<std::string>& items, std::size_t most_items = most_listed);
+
+// For a terminal: `text` after `lead`, and on further lines below its own start.
+std::string wrapped(const std::string& lead, const std::string& text);
 
 }  // namespace report

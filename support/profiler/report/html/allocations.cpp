@@ -2,7 +2,6 @@
 #include <array>
 
 #include "report/html/parts.hpp"
-#include "report/html/words.hpp"
 #include "trace/schema.hpp"
 
 extern "C" const char allocations_html[];

@@ -7,7 +7,6 @@
 #include <set>
 
 #include "report/html/parts.hpp"
-#include "report/html/words.hpp"
 
 extern "C" const char comparison_html[];
 

@@ -1,5 +1,4 @@
 #include "report/html/parts.hpp"
-#include "report/html/words.hpp"
 
 extern "C" const char finding_html[];
 

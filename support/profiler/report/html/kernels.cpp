@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "report/html/parts.hpp"
-#include "report/html/words.hpp"
 
 extern "C" const char kernels_html[];
 

@@ -3,9 +3,7 @@
 #include <cmath>
 #include <map>
 
-#include "report/analysis/residency.hpp"
 #include "report/html/parts.hpp"
-#include "report/html/words.hpp"
 
 extern "C" const char page_map_html[];
 

@@ -8,12 +8,22 @@
 #include <vector>
 
 #include "page/chart.hpp"
-#include "report/analysis/ledger.hpp"
 #include "report/analysis/residency.hpp"
+#include "report/analysis/wording.hpp"
 #include "report/html/report.hpp"
 #include "report/html/source.hpp"
+#include "text/numbers.hpp"
 
 namespace report {
+
+using text::counted;
+using text::format_bytes;
+using text::with_commas;
+
+// The small pieces of text that all parts share, from words.cpp.
+page::markup as_code(const std::vector<std::string>& names);    // "a, b and c"
+std::string time_text(double seconds);                          // "12.3 µs"
+std::string title_of(const history& past, const event& shown);  // "input, 8.0 MiB"
 
 inline constexpr int plot_width_pixels = 800;
 

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "report/html/parts.hpp"
-#include "report/html/words.hpp"
 #include "system/files.hpp"
 #include "trace/codec.hpp"
 #include "trace/schema.hpp"

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "report/html/parts.hpp"
-#include "report/html/words.hpp"
 #include "system/files.hpp"
 #include "trace/file.hpp"
 

@@ -17,9 +17,8 @@ inline constexpr std::size_t most_report_bytes = 4'000'000;
 
 struct traced_run {
     report::run run = {};
-    std::filesystem::path trace = {};  // empty if there is none
-    std::filesystem::path perfetto =
-        {};  // where the trace is to be written for Perfetto, if at all
+    std::filesystem::path trace = {};     // empty if there is none
+    std::filesystem::path perfetto = {};  // where to write it for Perfetto, if at all
 };
 
 // One thing that `make tune` suggests. Its texts are plain, with names in backquotes.

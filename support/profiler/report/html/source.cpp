@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/analysis/line_costs.hpp"
-#include "report/html/words.hpp"
+#include "report/html/parts.hpp"
 #include "system/files.hpp"
 
 extern "C" const char source_html[];

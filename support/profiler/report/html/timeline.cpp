@@ -4,7 +4,6 @@
 #include <map>
 
 #include "report/html/parts.hpp"
-#include "report/html/words.hpp"
 
 namespace report {
 namespace {

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "report/html/parts.hpp"
-#include "report/html/words.hpp"
 
 extern "C" const char tuning_html[], side_by_side_html[];
 
@@ -75,9 +74,8 @@ page::markup tuning_of(const tuning& advice, std::span<const shown_run> runs) {
     }
     const std::size_t other_count = advice.changes.size() - changes.size();
 
-    std::vector<page::fields> remarks;
-    remarks.reserve(advice.remarks.size());
-    for (const std::string& each : advice.remarks) remarks.push_back({{"text", prose_of(each)}});
+    std::vector<page::markup> remarks(advice.remarks.size());
+    std::ranges::transform(advice.remarks, remarks.begin(), prose_of);
 
     const auto is_remote = [](const shown_run& each) { return each.past.totals.remote_bytes != 0; };
     return page::render(tuning_html,

@@ -1,4 +1,4 @@
-#include "report/html/words.hpp"
+#include "report/html/parts.hpp"
 
 namespace report {
 

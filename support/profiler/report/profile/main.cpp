@@ -10,7 +10,6 @@
 #include "report/html/report.hpp"
 #include "report/profile/plan.hpp"
 #include "report/profile/results.hpp"
-#include "report/profile/runner.hpp"
 #include "system/files.hpp"
 #include "tasks/tool.hpp"
 
@@ -125,11 +124,11 @@ public:
                                 fs::absolute(home.path()));
     }
 
-    bool is_final(const json& result) const override { return report::failure_in(result).empty(); }
+    bool is_final(const json& result) const override { return result.at("failure") == ""; }
 
     std::string progress(const std::string& key, const json& result) const override {
         return name_of(task_of(key)) +
-               (is_final(result) ? "" : "  FAILED: " + report::failure_in(result));
+               (is_final(result) ? "" : "  FAILED: " + result.at("failure").get<std::string>());
     }
 
     bool gather() override {

@@ -1,4 +1,4 @@
-// Which tasks a profile has, and where their files go.
+// Which tasks a profile has, how one is run, and how their results are read back.
 #pragma once
 
 #include <filesystem>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "report/run.hpp"
+#include "tasks/store.hpp"
 
 namespace report {
 
@@ -21,5 +22,16 @@ std::filesystem::path file_for(const task& work, const std::filesystem::path& fo
 
 // Of the tasks' programs and data, and of the settings that they will find in the environment.
 std::string fingerprint_of(std::span<const task> all);
+
+// Leaves the log and the trace in `folder`, and returns the rest. Its "failure" says why it failed,
+// or is empty.
+tasks::json run_task(const task& work, const std::filesystem::path& folder);
+
+// A task's key is its number. One that left no result has failed. Runs whose variants disagree are
+// marked.
+std::vector<run> gather(std::span<const task> all, const tasks::store& home);
+
+// `work`, at the size that a variant of its workload which is done has fitted to the GPU.
+task at_settled_size(task work, std::span<const task> all, const tasks::store& home);
 
 }  // namespace report

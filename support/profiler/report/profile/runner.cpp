@@ -1,11 +1,10 @@
-#include "report/profile/runner.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <stdexcept>
 
+#include "report/profile/plan.hpp"
 #include "report/profile/program.hpp"
 #include "system/files.hpp"
 
@@ -70,8 +69,8 @@ void count_on_gpu(run& result, const fs::path& trace_file) {
 run kept_run(const task& work, const std::optional<tasks::json>& kept, const fs::path& folder) {
     if (!kept) throw std::runtime_error("it left no result");
     run result{.task = work,
-               .status = failure_in(*kept).empty() ? status::ok : status::failed,
-               .failure = failure_in(*kept),
+               .status = kept->at("failure") == "" ? status::ok : status::failed,
+               .failure = kept->at("failure"),
                .output = os::read_file(file_for(work, folder, ".log")),
                .remarks = kept->at("remarks"),
                .printed = read_figures(kept->at("figures").get<std::string>()),
@@ -136,10 +135,6 @@ task at_settled_size(task work, std::span<const task> all, const tasks::store& h
         }
     }
     return work;
-}
-
-std::string failure_in(const tasks::json& result) {
-    return result.at("failure");
 }
 
 std::vector<run> gather(std::span<const task> all, const tasks::store& home) {

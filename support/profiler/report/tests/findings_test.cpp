@@ -263,18 +263,14 @@ std::vector<trace::record> trace_of(const os::scratch_folder& folder, const std:
     os::process_options options;
     options.environment = {
         {"SIM_TRACE", folder / "trace"}, {"SIM_PLATFORM", platform}, {"SIM_DEVICE_MEMORY", memory}};
-    const os::process_result ended = os::run({folder / "a.out", argument}, options);
-    INFO(ended.errors);
-    REQUIRE(ended.status == 0);
+    testing::passed(os::run({folder / "a.out", argument}, options));
     return trace::read(folder / "trace");
 }
 
 void build(const os::scratch_folder& folder, const std::string& text) {
     os::write_file(folder / "a.cu", text);
-    const os::process_result built = os::run({testing::build_folder() / "bin/simcc", "-O1", "a.cu"},
-                                             {.directory = folder.path()});
-    INFO(built.errors);
-    REQUIRE(built.status == 0);
+    testing::passed(os::run({testing::build_folder() / "bin/simcc", "-O1", "a.cu"},
+                            {.directory = folder.path()}));
 }
 
 }  // namespace generated

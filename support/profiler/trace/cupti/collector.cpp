@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "trace/cupti/decode.hpp"
-
 namespace trace {
 namespace {
 

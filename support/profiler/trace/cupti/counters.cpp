@@ -1,10 +1,11 @@
-#include "trace/cupti/counters.hpp"
+// Asks CUPTI for the unified-memory counters.
 
 #include <cstdlib>
 #include <map>
 #include <string_view>
 
 #include "trace/coverage.hpp"
+#include "trace/cupti/library.hpp"
 
 namespace trace {
 namespace {

@@ -1,10 +1,12 @@
-#include "trace/cupti/decode.hpp"
+// From CUPTI's activity records to the trace's.
 
 #include <cxxabi.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+
+#include "trace/cupti/collector.hpp"
 
 namespace trace {
 namespace {

@@ -6,6 +6,8 @@
 
 #include <string>
 
+#include "trace/record.hpp"
+
 namespace trace {
 
 class cupti_library {
@@ -36,5 +38,9 @@ public:
     CUPTI_FUNCTION(flush_all, cuptiActivityFlushAll);
 #undef CUPTI_FUNCTION
 };
+
+// Starts as many of the unified-memory counters as the driver allows, and returns the others. Call
+// it before there is a context.
+std::vector<gap> start_paging_counters(const cupti_library& cupti);
 
 }  // namespace trace

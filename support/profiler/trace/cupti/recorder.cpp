@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "trace/cupti/collector.hpp"
-#include "trace/cupti/counters.hpp"
 #include "trace/cupti/library.hpp"
 #include "trace/cupti/silence.hpp"
 #include "trace/file.hpp"

@@ -11,39 +11,23 @@
 namespace trace {
 
 explanation explain(limit reason) {
-    switch (reason) {
-        case limit::unknown:
-            break;
-        case limit::launch:
-            return {"launch overhead", "give each launch more work, fuse kernels, or use a graph."};
-        case limit::blocks:
-            return {"starting blocks", "use larger blocks, or give each thread several elements."};
-        case limit::arithmetic:
-            return {"arithmetic",
-                    "compute less, prefer float to double, and avoid divergent branches."};
-        case limit::memory:
-            return {"memory bandwidth", "move fewer bytes, with smaller types or fused kernels."};
-        case limit::cache:
-            return {"cache bandwidth",
-                    "keep values that are reused in registers or shared memory."};
-        case limit::scattered_access:
-            return {"uncoalesced access", "let neighbouring threads use neighbouring addresses."};
-        case limit::shared_memory:
-            return {"shared memory",
-                    "pad rows against bank conflicts, and reuse values in registers."};
-        case limit::few_threads:
-            return {"too few threads",
-                    "use more threads and blocks, so that some work while others wait."};
-        case limit::atomics:
-            return {"atomics", "combine values within a block first, then make one atomic update."};
-        case limit::remote_access:
-            return {"remote access", "move data that is used more than once to the GPU."};
-        case limit::paging:
-            return {
-                "page faults",
-                "prefetch its data. Keep the host off it, or advise ReadMostly if both only read."};
-    }
-    return {"", ""};
+    // In the order of the enumeration.
+    constexpr std::array<explanation, 12> all = {{
+        {"", ""},
+        {"launch overhead", "give each launch more work, fuse kernels, or use a graph."},
+        {"starting blocks", "use larger blocks, or give each thread several elements."},
+        {"arithmetic", "compute less, prefer float to double, and avoid divergent branches."},
+        {"memory bandwidth", "move fewer bytes, with smaller types or fused kernels."},
+        {"cache bandwidth", "keep values that are reused in registers or shared memory."},
+        {"uncoalesced access", "let neighbouring threads use neighbouring addresses."},
+        {"shared memory", "pad rows against bank conflicts, and reuse values in registers."},
+        {"too few threads", "use more threads and blocks, so that some work while others wait."},
+        {"atomics", "combine values within a block first, then make one atomic update."},
+        {"remote access", "move data that is used more than once to the GPU."},
+        {"page faults",
+         "prefetch its data. Keep the host off it, or advise ReadMostly if both only read."},
+    }};
+    return all.at(static_cast<std::size_t>(reason));
 }
 
 void kernel_totals::add(const kernel& launch) {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "testing/testing.hpp"
-#include "trace/cupti/decode.hpp"
+#include "trace/cupti/collector.hpp"
 #include "trace/file.hpp"
 #include "trace/summary.hpp"
 

@@ -28,6 +28,16 @@ std::uint64_t clocks::book(const stream_work& work, std::uint64_t duration_ns) {
     return own.end_ns;
 }
 
+void clocks::prefetch(stream_key stream, sim::engine engine, std::uint64_t transfers_ns,
+                      const paging::costs& prices) {
+    const bool is_idle = caught_up_ns(stream) <= host_ns + costs_.signal_ns;
+    const std::uint64_t end_ns = book({stream, run_.device_of(stream), engine},
+                                      transfers_ns + (transfers_ns != 0 ? prices.prefetch_ns : 0));
+    const std::uint64_t last_block_ns = prices.transfer_ns(paging::block_bytes);
+    if (is_idle && transfers_ns > last_block_ns)
+        host_ns = std::max(host_ns, end_ns - last_block_ns);
+}
+
 void clocks::wait_until(std::uint64_t time_ns) {
     host_ns = std::max<std::uint64_t>(host_ns, std::max(time_ns, branches_ns_) + costs_.signal_ns);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "simulator/paging/costs.hpp"
 #include "simulator/timing/call_costs.hpp"
 #include "tune/search/recording.hpp"
 
@@ -19,10 +20,13 @@ public:
     std::uint64_t ready_ns(stream_key stream) {
         return std::max<std::uint64_t>(host_ns + costs_.signal_ns, caught_up_ns(stream));
     }
-    bool is_idle(stream_key stream) { return caught_up_ns(stream) <= host_ns + costs_.signal_ns; }
 
     // Returns when it ends.
     std::uint64_t book(const stream_work& work, std::uint64_t duration_ns);
+
+    // In an idle stream, it holds the host until its last block has started.
+    void prefetch(stream_key stream, sim::engine engine, std::uint64_t transfers_ns,
+                  const paging::costs& prices);
 
     void follow(const ordering& call);
     std::uint64_t end_ns() const { return std::max(host_ns, all_ns_); }
@@ -35,7 +39,7 @@ private:
     };
 
     stream_state& legacy_of(stream_key stream) {
-        return streams_[stream < 0 ? stream : legacy_stream(run_.streams.at(stream).device)];
+        return streams_[legacy_stream(run_.device_of(stream))];
     }
     std::uint64_t caught_up_ns(stream_key stream);
     void wait_until(std::uint64_t time_ns);

@@ -32,6 +32,16 @@ struct change {
 
 using plan = std::set<change>;
 
+inline plan operator+(plan first, const plan& second) {
+    first.insert(second.begin(), second.end());
+    return first;
+}
+
+inline plan operator-(plan first, const plan& second) {
+    for (const change& each : second) first.erase(each);
+    return first;
+}
+
 struct advice_call {
     trace::hint_kind kind;
     bool is_for_host;

@@ -118,6 +118,28 @@ stream_work with_only(const stream_work& work, const std::vector<bool>& is_kept)
 
 }  // namespace
 
+// Each allocation costs its price, in proportion to the bytes that were not in place.
+std::uint64_t stream_work::remote_ns(const std::vector<bool>& is_remote,
+                                     double bytes_per_ns) const {
+    std::map<allocation_id, std::pair<double, double>> remote_and_all_bytes;
+    std::uint64_t remote_bytes = 0;
+    for (std::size_t i = 0; i < uses.size(); ++i) {
+        const std::uint64_t used_bytes = uses[i].read_bytes + uses[i].written_bytes;
+        auto& [remote, all] = remote_and_all_bytes[uses[i].allocation];
+        all += used_bytes + 1;
+        if (!is_remote[i]) continue;
+        remote += used_bytes + 1;
+        remote_bytes += used_bytes;
+    }
+    double priced_ns = 0;
+    for (const script::priced& each : prices) {
+        const auto [remote, all] = remote_and_all_bytes[each.allocation];
+        if (remote != 0) priced_ns += remote / all * (1.0 * each.remote_ns - each.local_ns);
+    }
+    // The prices come from a sample, which may have missed an allocation.
+    return std::max({0.0, priced_ns, remote_bytes / 2.0 / bytes_per_ns - duration_ns});
+}
+
 stream_key recording::key_of(std::uint32_t stream) const {
     const auto found = streams.find(stream);
     if (found == streams.end()) return legacy_stream(0);

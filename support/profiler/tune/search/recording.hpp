@@ -62,6 +62,9 @@ struct stream_work {
     std::vector<script::page_used> uses = {};
     std::vector<paging::visit> visits = {};  // in order of time; a tag is an index of `uses`
     std::vector<script::priced> prices = {};
+
+    // How much longer it takes if these of its uses are across the bus.
+    std::uint64_t remote_ns(const std::vector<bool>& is_remote, double bytes_per_ns) const;
 };
 
 struct ordering {
@@ -98,6 +101,7 @@ struct recording {
     bool is_cut_short = false;
 
     stream_key key_of(std::uint32_t stream) const;
+    int device_of(stream_key key) const { return key < 0 ? -1 - key : streams.at(key).device; }
 
     // True if new work in either waits for what the other already has.
     bool are_ordered(stream_key one, stream_key other) const;

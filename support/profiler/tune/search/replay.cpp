@@ -52,7 +52,6 @@ private:
     void advise(page_range pages, trace::hint_kind kind, int processor);
     void make(const change& made, const binding& bound);
     std::uint64_t serve_kernel(const stream_work& work, std::uint64_t start_ns);
-    std::uint64_t use_remotely(const stream_work& work, const std::vector<bool>& is_remote);
 
     const replayer& setting_;
     const paging::costs& costs_ = setting_.paging_costs;
@@ -211,56 +210,30 @@ std::uint64_t player::serve_kernel(const stream_work& work, std::uint64_t start_
                                  result_.effort += passed.faulted.empty() ? 0 : pages_per_block;
                              });
     result_.fault_ns += stall_ns;
-    const std::uint64_t remote_ns = use_remotely(work, is_remote);
+    constexpr std::uint64_t request_bytes = 128;
+    for (std::size_t i = 0; i < work.uses.size(); ++i) {
+        if (!is_remote[i]) continue;
+        const script::page_used& used = work.uses[i];
+        const std::uint64_t used_bytes = used.read_bytes + used.written_bytes;
+        result_.moved_bytes += used_bytes;
+        result_.remote_bytes += used_bytes;
+        model_.count_remote_use(work.device, page_of(used.allocation, used.page),
+                                (used_bytes + request_bytes - 1) / request_bytes);
+    }
+    const std::uint64_t remote_ns = work.remote_ns(is_remote, setting_.remote_bytes_per_ns);
     model_.set_time(start_ns + stall_ns + work.duration_ns);
     model_.serve_counters(work.device);
     return stall_ns + remote_ns + count(model_.take_events());
 }
 
-// Each allocation costs its price, in proportion to the bytes that were not in place.
-std::uint64_t player::use_remotely(const stream_work& work, const std::vector<bool>& is_remote) {
-    constexpr std::uint64_t request_bytes = 128;
-    std::map<allocation_id, std::pair<double, double>> remote_and_all_bytes;
-    std::uint64_t remote_bytes = 0;
-    for (std::size_t i = 0; i < work.uses.size(); ++i) {
-        const script::page_used& used = work.uses[i];
-        const std::uint64_t used_bytes = used.read_bytes + used.written_bytes;
-        auto& [remote, all] = remote_and_all_bytes[used.allocation];
-        all += used_bytes + 1;
-        if (!is_remote[i]) continue;
-        remote += used_bytes + 1;
-        remote_bytes += used_bytes;
-        model_.count_remote_use(work.device, page_of(used.allocation, used.page),
-                                (used_bytes + request_bytes - 1) / request_bytes);
-    }
-    result_.moved_bytes += remote_bytes;
-    result_.remote_bytes += remote_bytes;
-    double priced_ns = 0;
-    for (const script::priced& each : work.prices) {
-        const auto [remote, all] = remote_and_all_bytes[each.allocation];
-        if (remote != 0) priced_ns += remote / all * (1.0 * each.remote_ns - each.local_ns);
-    }
-    // The prices come from a sample, which may have missed an allocation.
-    return std::max(
-        {0.0, priced_ns, remote_bytes / 2.0 / setting_.remote_bytes_per_ns - work.duration_ns});
-}
-
 // --- Hints, at the costs of api/hints.cpp ---
 
 void player::prefetch(page_range pages, int destination, stream_key stream) {
-    const bool is_idle = clocks_.is_idle(stream);
     model_.prefetch(pages, destination);
     result_.effort += pages.count;
-    const std::uint64_t transfers_ns = count(model_.take_events());
-    const std::uint64_t end_ns = clocks_.book(
-        {.stream = stream,
-         .device =
-             stream < 0 ? static_cast<int>(-1 - stream) : setting_.run.streams.at(stream).device,
-         .engine = destination == paging::cpu ? sim::engine::download : sim::engine::upload},
-        transfers_ns + (transfers_ns != 0 ? costs_.prefetch_ns : 0));
-    const std::uint64_t last_block_ns = costs_.transfer_ns(paging::block_bytes);
-    if (is_idle && transfers_ns > last_block_ns)
-        clocks_.host_ns = std::max(clocks_.host_ns, end_ns - last_block_ns);
+    clocks_.prefetch(stream,
+                     destination == paging::cpu ? sim::engine::download : sim::engine::upload,
+                     count(model_.take_events()), costs_);
 }
 
 void player::advise(page_range pages, trace::hint_kind kind, int processor) {

@@ -22,16 +22,6 @@ constexpr double hopeless_ratio = 3;  // to the best plan so far
 constexpr std::size_t refined_policy_count = 2;
 constexpr int max_round_count = 2;
 
-plan operator+(plan first, const plan& second) {
-    first.insert(second.begin(), second.end());
-    return first;
-}
-
-plan operator-(plan first, const plan& second) {
-    for (const change& each : second) first.erase(each);
-    return first;
-}
-
 // To keep the list short, a small saving joins a larger one of its kind.
 std::vector<suggestion> in_order(std::vector<suggestion> all) {
     std::ranges::stable_sort(all, std::greater(), &suggestion::saved_ns);
@@ -60,9 +50,6 @@ public:
 
 private:
     outcome play(std::span<const step> steps, const plan& changes, double max_cost = HUGE_VAL);
-    double paging_ns(const outcome& played) const {
-        return std::max(0.0, 1.0 * played.time_ns - without_paging_ns_);
-    }
     double cost_of(const outcome& played, std::size_t change_count) const;
     allocation_set with_neighbours(allocation_set members) const;
     plan all_but(std::size_t index) const;
@@ -95,8 +82,9 @@ outcome searcher::play(std::span<const step> steps, const plan& changes, double 
 // further kernel would pay for them again, and the model has their speed from pinned memory.
 double searcher::cost_of(const outcome& played, std::size_t change_count) const {
     if (played.is_broken_off) return HUGE_VAL;
-    const double cost_ns = paging_ns(played) + (played.moved_bytes + played.remote_bytes) /
-                                                   run_.paging_costs.migration_bytes_per_ns;
+    const double paging_ns = std::max(0.0, 1.0 * played.time_ns - without_paging_ns_);
+    const double cost_ns = paging_ns + (played.moved_bytes + played.remote_bytes) /
+                                           run_.paging_costs.migration_bytes_per_ns;
     return cost_ns + change_count * (least_gain_ns + least_share_of_paging * cost_ns);
 }
 

@@ -32,20 +32,6 @@ std::size_t comment_length(std::string_view rest) {
     return rest.starts_with("\xef\xbb\xbf") ? 3 : 0;
 }
 
-// Of a word, a literal or any other character. No comment starts inside one.
-std::size_t unit_length(std::string_view rest) {
-    if (rest[0] == '"' || rest[0] == '\'') return simcc::quoted_length(rest);
-    const bool is_number = rest[0] >= '0' && rest[0] <= '9';
-    const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, [&](char each) {
-                                    return simcc::is_word_character(each) ||
-                                           (is_number && each == '\'');
-                                }));
-    if (!word.ends_with('R') || !rest.substr(word.size()).starts_with('"'))
-        return std::max<std::size_t>(word.size(), 1);
-    const std::size_t tag = word.size() + 1;
-    return length_through(rest, ')' + std::string(rest.substr(tag, rest.find('(') - tag)) + '"', 0);
-}
-
 void blank(std::string& text, std::size_t begin, std::size_t size) {
     for (char& each : std::span(text).subspan(begin, size)) each = each == '\n' ? '\n' : ' ';
 }
@@ -68,7 +54,7 @@ std::string code::without_comments_and_directives(std::string_view text) {
     for (std::size_t at = 0; at < text.size();) {
         const std::size_t length = comment_length(text.substr(at));
         blank(bare, at, length);
-        at += length != 0 ? length : unit_length(text.substr(at));
+        at += length != 0 ? length : simcc::token_length(text.substr(at));
     }
 
     int depth = 0;       // of #if

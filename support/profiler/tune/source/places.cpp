@@ -1,4 +1,5 @@
-#include "tune/source/places.hpp"
+// Walks the host functions of a file, statement by statement. What it guesses wrongly does not
+// compile, and is then left out.
 
 #include <algorithm>
 #include <utility>
@@ -45,8 +46,6 @@ private:
 
     std::vector<expression> variables_in(token_range range) const;
     std::vector<expression> elements_in(token_range statement) const;
-    std::vector<expression> operands_of_launch(token_range statement) const;
-    std::vector<token_range> arguments_of_allocation(token_range statement) const;
     place& add_place(std::size_t token, std::vector<expression> expressions);
     place& add_place_before(token_range statement, const recent& earlier);
     void add_place_after(token_range body, token_range owner, std::size_t outer_size_count);
@@ -103,7 +102,7 @@ void walker::read_block(std::size_t open, token_range loop) {
         earlier.pointers = elements_in(statement);
         if (sizes_.size() > size_count) earlier.pointers.push_back({sizes_.back().pointer});
         if (!variables_in(statement).empty()) earlier.mentions = statement;
-        for (const expression& each : operands_of_launch(statement)) {
+        for (const expression& each : operands_of_launch(source_, statement)) {
             if (each.role == role::stream) earlier.stream = each;
         }
     }
@@ -167,7 +166,7 @@ void walker::note_effects(token_range statement) {
     for (const declared_variable& each : source_.variables_declared_by(statement))
         scope_.push_back(each);
 
-    const std::vector<token_range> given = arguments_of_allocation(statement);
+    const std::vector<token_range> given = arguments_of_allocation(source_, statement);
     if (given.size() < 2 || !source_.is_pure(given[1])) return;
     token_range pointer = {source_.find(given[0], {"&"}) + 1, given[0].end};
     if (pointer.first == 0) return;
@@ -214,38 +213,6 @@ std::vector<expression> walker::elements_in(token_range statement) const {
     return found;
 }
 
-std::vector<expression> walker::operands_of_launch(token_range statement) const {
-    std::vector<token_range> bodies;
-    end_of_statement(source_, statement.first, bodies);
-    const std::size_t launch = source_.find_launch(statement);
-    if (launch == none || !bodies.empty() ||
-        source_.find({statement.first, launch}, {"{", "?"}) != none)
-        return {};
-    std::size_t open = launch + 2;
-    while (open < statement.end && !(source_[open].is("(") && source_[open - 1].is(">") &&
-                                     source_[open - 2].is(">") && source_[open - 3].is(">")))
-        open = after(open);
-    if (open >= statement.end) return {};
-
-    std::vector<expression> found;
-    const std::vector<token_range> shape = source_.split_at_commas({launch + 2, open - 3});
-    if (shape.size() == 4 && source_.is_pure(shape[3]))
-        found.push_back({source_.text_of(shape[3]), role::stream});
-    for (const token_range& each : source_.split_at_commas({open + 1, after(open) - 1})) {
-        if (source_.is_pure(each)) found.push_back({source_.text_of(each), role::argument});
-    }
-    return found;
-}
-
-std::vector<token_range> walker::arguments_of_allocation(token_range statement) const {
-    std::size_t open = source_.find(statement, {"cudaMallocManaged"});
-    if (open == none || source_.find({statement.first, open}, {"{", "if", "for", "while"}) != none)
-        return {};
-    open = source_.find({open, statement.end}, {"("});
-    return open == none ? std::vector<token_range>()
-                        : source_.split_at_commas({open + 1, after(open) - 1});
-}
-
 place& walker::add_place(std::size_t token, std::vector<expression> expressions) {
     for (const expression& size : sizes_) {
         if (std::ranges::any_of(expressions, [&](const expression& each) {
@@ -266,14 +233,15 @@ place& walker::add_place(std::size_t token, std::vector<expression> expressions)
 }
 
 place& walker::add_place_before(token_range statement, const recent& earlier) {
-    std::vector<expression> wanted = operands_of_launch(statement);
+    std::vector<expression> wanted = operands_of_launch(source_, statement);
     earlier.add_to(wanted);
     for (const token_range& each : {statement, earlier.mentions})
         std::ranges::copy(variables_in(each), std::back_inserter(wanted));
     std::ranges::copy(elements_in(statement), std::back_inserter(wanted));
     place& made = add_place(statement.first, wanted);
     made.statement = source_.extent_of(statement);
-    if (const std::vector<token_range> given = arguments_of_allocation(statement); given.size() > 1)
+    if (const std::vector<token_range> given = arguments_of_allocation(source_, statement);
+        given.size() > 1)
         made.managed_size = source_.extent_of(given[1]);
 
     const std::size_t hint =
@@ -298,18 +266,6 @@ void walker::add_place_after(token_range body, token_range owner, std::size_t ou
 }
 
 }  // namespace
-
-bool uses_gpu(const code& source, token_range range, const program_names& known) {
-    for (std::size_t i = range.first; i < range.end; ++i) {
-        const std::string_view word = source[i].text;
-        for (const std::string_view library : {"cuda", "cublas", "cusparse", "curand", "simtune"}) {
-            if (word.starts_with(library)) return true;
-        }
-        if (source[i].is_any({"thrust", "cub", "execution"}) || known.gpu_functions.contains(word))
-            return true;
-    }
-    return source.find_launch(range) != none;
-}
 
 void find_places(const code& source, std::size_t file, const program_names& known,
                  std::vector<place>& found) {

@@ -4,7 +4,7 @@
 
 #include "simulator/include/cudasim/probe_calls.h"
 #include "simulator/simcc/declarations.hpp"
-#include "tune/source/places.hpp"
+#include "tune/source/statements.hpp"
 
 namespace tune {
 namespace {

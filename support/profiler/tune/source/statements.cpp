@@ -2,10 +2,12 @@
 
 namespace tune {
 
+using simcc::none;
+
 std::size_t after_labels(const code& source, std::size_t index) {
     while (source[index].is("case") || (source[index].is_word() && source[index + 1].is(":"))) {
         const std::size_t colon = source.find({index, source.tokens().size()}, {":"});
-        if (colon == simcc::none) break;
+        if (colon == none) break;
         index = colon + 1;
     }
     return index;
@@ -59,6 +61,51 @@ bool can_be_braced(const code& source, token_range body) {
     const std::size_t next = source[second].is("(") ? source.tokens().skip(second) : second;
     return next >= body.end || !source[next].is_word() ||
            source[body.first].is_any({"return", "delete", "throw", "goto"});
+}
+
+std::vector<expression> operands_of_launch(const code& source, token_range statement) {
+    std::vector<token_range> bodies;
+    end_of_statement(source, statement.first, bodies);
+    const std::size_t launch = source.find_launch(statement);
+    if (launch == none || !bodies.empty() ||
+        source.find({statement.first, launch}, {"{", "?"}) != none)
+        return {};
+    std::size_t open = launch + 2;
+    while (open < statement.end && !(source[open].is("(") && source[open - 1].is(">") &&
+                                     source[open - 2].is(">") && source[open - 3].is(">")))
+        open = source.tokens().skip(open);
+    if (open >= statement.end) return {};
+
+    std::vector<expression> found;
+    const std::vector<token_range> shape = source.split_at_commas({launch + 2, open - 3});
+    if (shape.size() == 4 && source.is_pure(shape[3]))
+        found.push_back({source.text_of(shape[3]), role::stream});
+    for (const token_range& each :
+         source.split_at_commas({open + 1, source.tokens().skip(open) - 1})) {
+        if (source.is_pure(each)) found.push_back({source.text_of(each), role::argument});
+    }
+    return found;
+}
+
+std::vector<token_range> arguments_of_allocation(const code& source, token_range statement) {
+    std::size_t open = source.find(statement, {"cudaMallocManaged"});
+    if (open == none || source.find({statement.first, open}, {"{", "if", "for", "while"}) != none)
+        return {};
+    open = source.find({open, statement.end}, {"("});
+    return open == none ? std::vector<token_range>()
+                        : source.split_at_commas({open + 1, source.tokens().skip(open) - 1});
+}
+
+bool uses_gpu(const code& source, token_range range, const program_names& known) {
+    for (std::size_t i = range.first; i < range.end; ++i) {
+        const std::string_view word = source[i].text;
+        for (const std::string_view library : {"cuda", "cublas", "cusparse", "curand", "simtune"}) {
+            if (word.starts_with(library)) return true;
+        }
+        if (source[i].is_any({"thrust", "cub", "execution"}) || known.gpu_functions.contains(word))
+            return true;
+    }
+    return source.find_launch(range) != none;
 }
 
 }  // namespace tune
