@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "page/chart.hpp"
-#include "study/findings.hpp"
+#include "study/results.hpp"
 
 namespace study {
 namespace {

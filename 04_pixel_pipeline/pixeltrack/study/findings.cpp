@@ -1,10 +1,9 @@
-#include "study/findings.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "study/results.hpp"
 #include "text/numbers.hpp"
 
 namespace study {

@@ -5,8 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 
-#include "study/findings.hpp"
-#include "study/plan.hpp"
+#include "study/results.hpp"
 #include "system/files.hpp"
 #include "tasks/tool.hpp"
 

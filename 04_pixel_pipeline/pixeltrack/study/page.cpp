@@ -1,7 +1,6 @@
 #include <cmath>
 
-#include "study/findings.hpp"
-#include "study/plan.hpp"
+#include "study/results.hpp"
 #include "text/numbers.hpp"
 
 extern "C" const char study_html[], study_css[];

@@ -1,10 +1,9 @@
-#include "study/plan.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "study/study.hpp"
 #include "tasks/fingerprint.hpp"
 
 namespace study {
@@ -16,10 +15,6 @@ namespace fs = std::filesystem;
 // leaves the pages where a finished batch does. From then on every round is alike.
 constexpr int sim_warmup_rounds = 1;
 constexpr int sim_timed_rounds = 2;
-
-bool contains(const std::vector<std::string>& list, const std::string& item) {
-    return std::ranges::find(list, item) != list.end();
-}
 
 void append(task& work, const std::vector<std::string>& words) {
     work.command.insert(work.command.end(), words.begin(), words.end());
@@ -143,7 +138,7 @@ plan make_plan(const choices& chosen) {
             const bool runs_here = backend == "gpu"
                                        ? on_gpu && (chosen.managed_on_gpu || !is_managed(variant))
                                        : !on_gpu || is_rerouted;
-            if (!runs_here || !contains(chosen.variants, variant)) continue;
+            if (!runs_here || std::ranges::count(chosen.variants, variant) == 0) continue;
             add_tasks(made, chosen, backend, variant);
             made.methods[backend] = method_of(chosen, backend);
         }

@@ -1,5 +1,7 @@
 #include "study/results.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -49,9 +51,8 @@ std::string results::machine() const {
     for (const row& each : rows) {
         if (each.is_ok()) names.insert(each.result.machine);
     }
-    std::string text;
-    for (const std::string& name : names) text += (text.empty() ? "" : " and ") + name;
-    return !text.empty() ? text : is_simulated() ? "the simulator" : "a GPU";
+    if (names.empty()) return is_simulated() ? "the simulator" : "a GPU";
+    return fmt::format("{}", fmt::join(names, " and "));
 }
 
 std::set<int> results::batch_sizes() const {
@@ -75,11 +76,9 @@ std::vector<row> results::curve(const std::string& variant, const std::string& m
 
 std::optional<row> results::fastest(const std::string& variant, const std::string& managed,
                                     int batch_size) const {
-    std::optional<row> best;
-    for (const row& each : curve(variant, managed, batch_size)) {
-        if (!best || each.mean() > best->mean()) best = each;
-    }
-    return best;
+    const std::vector<row> points = curve(variant, managed, batch_size);
+    if (points.empty()) return std::nullopt;
+    return std::ranges::max(points, {}, &row::mean);
 }
 
 std::optional<double> results::fraction_of_explicit(const row& point) const {

@@ -1,9 +1,10 @@
-// The tasks of a study with their outcomes, and the ways to look a point up.
+// The tasks of a study with their outcomes, the ways to look a point up, and what is made of them.
 #pragma once
 
 #include <optional>
 #include <set>
 
+#include "page/page.hpp"
 #include "study/study.hpp"
 
 namespace study {
@@ -53,6 +54,22 @@ struct results {
 
 // `outcomes` has one for each task. The GPU's part comes first.
 std::vector<results> by_backend(const plan& planned, const std::vector<outcome>& outcomes);
+
+struct finding {
+    std::string question;
+    std::string published;
+    std::string here;
+};
+
+// What a study found, in words and in plots, beside what the paper found. One whose figures are
+// missing is left out.
+std::vector<finding> findings_of(const results& part);
+std::vector<page::fields> figures_of(const results& part, int batch_size);  // for study.html
+
+// "1,840 ± 20", or "1,840" from a single trial.
+std::string throughput_text(const row& point);
+
+std::string percent(double fraction);
 
 // As study.csv, whose columns docs/study.md describes, and as a web page that needs no other file.
 std::string to_csv(const std::vector<results>& parts);

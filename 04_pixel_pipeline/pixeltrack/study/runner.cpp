@@ -1,7 +1,7 @@
 #include <cstdlib>
 
 #include "report/profile/program.hpp"
-#include "study/plan.hpp"
+#include "study/study.hpp"
 #include "system/files.hpp"
 #include "trace/file.hpp"
 #include "trace/marks.hpp"

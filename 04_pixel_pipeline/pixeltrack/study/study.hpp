@@ -2,7 +2,9 @@
 // for one trial or several. docs/study.md describes the whole.
 #pragma once
 
+#include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -54,5 +56,34 @@ struct outcome {
     std::vector<double> events_per_second = {};    // of each trial: measured, or modelled
     std::map<std::string, double> per_event = {};  // simulated counts, by their column's name
 };
+
+// What the user may choose. Whatever is absent follows from the length and the back end.
+struct choices {
+    std::string backend = "sim";
+    bool managed_on_gpu = true;
+    bool paper_length = false;
+    std::vector<std::string> variants = all_variants;
+    std::vector<int> concurrency = {};
+    std::optional<int> batch_size = {};
+    std::optional<int> trials = {};
+    std::optional<double> seconds = {};
+
+    struct inputs {
+        std::filesystem::path program = {};
+        std::filesystem::path data = {};
+        std::string data_name = {};  // for the page; by default the path
+    };
+    inputs gpu = {};
+    inputs sim = {};
+};
+
+// Throws if a program or a data set that the plan needs is not there.
+plan make_plan(const choices& chosen);
+
+// A failure is an outcome too. What the program printed is added to `log`.
+outcome run_task(const task& work, std::string& log);
+
+// "prefetch for hits, 4 streams, batches of 32"
+std::string description(const task& work);
 
 }  // namespace study

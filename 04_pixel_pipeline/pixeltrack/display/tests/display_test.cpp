@@ -1,20 +1,14 @@
 #include "pixeltrack/display/display.hpp"
 
 #include <algorithm>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "pixeltrack/cpu/reconstruct.hpp"
 #include "pixeltrack/display/helix.hpp"
 #include "pixeltrack/io/data_set.hpp"
-#include "system/files.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 
 namespace pixeltrack {
 namespace {
-
-using Catch::Matchers::ContainsSubstring;
 
 std::filesystem::path builtin_data() {
     return testing::build_folder() / "data/builtin";

@@ -2,27 +2,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/generators/catch_generators.hpp>
 #include <map>
 
 #include "pixeltrack/cpu/reconstruct.hpp"
 #include "pixeltrack/generator/generator.hpp"
 #include "pixeltrack/io/data_set.hpp"
-#include "system/files.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 
 using namespace pixeltrack;
 using namespace pixeltrack::generator;
-namespace fs = std::filesystem;
 
 namespace {
 
-using arguments = std::vector<std::string>;
-const arguments small_job{"--events", "5", "--pileup", "1.5", "--seed", "9"};
+const strings small_job{"--events", "5", "--pileup", "1.5", "--seed", "9"};
 
-os::process_result generate(const fs::path& folder, arguments flags = small_job,
+os::process_result generate(const fs::path& folder, strings flags = small_job,
                             const os::process_options& options = {}) {
     flags.insert(flags.begin(),
                  {testing::build_folder() / "bin/generate-events", "--output", folder});
@@ -40,9 +34,8 @@ std::map<std::string, std::size_t> contents(const fs::path& folder) {
 }
 
 void check_refusal(const os::process_result& result, const std::string& cause) {
-    CAPTURE(result.errors, cause);
     CHECK(result.status != 0);
-    CHECK(result.errors.find(cause) != std::string::npos);
+    CHECK_THAT(result.errors, ContainsSubstring(cause));
 }
 
 }  // namespace
@@ -93,7 +86,7 @@ TEST_CASE("a generated data set holds its events, their counts and their truth")
 TEST_CASE("the bytes do not depend on the number of threads") {
     const os::scratch_folder scratch;
     for (const char* threads : {"1", "4"}) {
-        const arguments flags{"--events", "12", "--pileup", "2", "--threads", threads};
+        const strings flags{"--events", "12", "--pileup", "2", "--threads", threads};
         REQUIRE(generate(scratch / threads, flags).status == 0);
     }
     CHECK(contents(scratch / "1").size() == 13);
@@ -137,24 +130,22 @@ TEST_CASE("a killed run leaves the old data set whole, and the next run tidies u
 
 TEST_CASE("a leading zero does not make a seed octal") {
     const os::scratch_folder folder;
-    const auto result =
-        generate(folder.path(), {"--events", "1", "--pileup", "0", "--seed", "010"});
-    CAPTURE(result.output, result.errors);
-    CHECK(result.output.find("with seed 10 ") != std::string::npos);
+    CHECK_THAT(generate(folder.path(), {"--events", "1", "--pileup", "0", "--seed", "010"}).output,
+               ContainsSubstring("with seed 10 "));
 }
 
 TEST_CASE("a bad flag is named, and nothing is written") {
     const os::scratch_folder scratch;
-    for (const arguments& flags : std::vector<arguments>{{"--events", "0"},
-                                                         {"--events", "-3"},
-                                                         {"--events", "2.5"},
-                                                         {"--events", "many"},
-                                                         {"--pileup", "nan"},
-                                                         {"--pileup", "401"},
-                                                         {"--seed", "4294967296"},
-                                                         {"--threads", "0"},
-                                                         {"--seed"},
-                                                         {"--speed"}}) {
+    for (const strings& flags : std::vector<strings>{{"--events", "0"},
+                                                     {"--events", "-3"},
+                                                     {"--events", "2.5"},
+                                                     {"--events", "many"},
+                                                     {"--pileup", "nan"},
+                                                     {"--pileup", "401"},
+                                                     {"--seed", "4294967296"},
+                                                     {"--threads", "0"},
+                                                     {"--seed"},
+                                                     {"--speed"}}) {
         check_refusal(generate(scratch / "out", flags), flags.front());
     }
     check_refusal(generate(""), "--output");
@@ -165,11 +156,8 @@ TEST_CASE("a bad flag is named, and nothing is written") {
 }
 
 TEST_CASE("survey-events prints its tables") {
-    const auto result =
-        os::run({testing::build_folder() / "bin/survey-events", "--events", "3", "--pileup", "5"});
-    CAPTURE(result.output, result.errors);
-    CHECK(result.status == 0);
-    CHECK(result.output.starts_with("Measured on 3 generated events at pile-up 5,"));
-    CHECK(result.output.find("vertex z") != std::string::npos);
-    CHECK(result.output.find("nan") == std::string::npos);
+    const auto result = testing::passed(
+        os::run({testing::build_folder() / "bin/survey-events", "--events", "3", "--pileup", "5"}));
+    CHECK_THAT(result.output, StartsWith("Measured on 3 generated events at pile-up 5,") &&
+                                  ContainsSubstring("vertex z") && !ContainsSubstring("nan"));
 }

@@ -1,12 +1,10 @@
 // Each kind of damage is refused, with the file, the offset and the cause.
-#include <catch2/catch_test_macros.hpp>
 #include <cmath>
 
 #include "pixeltrack/io/tests/sample_data.hpp"
 
 using namespace pixeltrack;
 using namespace pixeltrack::sample_data;
-namespace fs = std::filesystem;
 
 namespace {
 
@@ -18,11 +16,6 @@ std::string refusal_of(const fs::path& folder) {
         return error.what();
     }
     return "accepted";
-}
-
-void check_mentions(const std::string& message, const std::string& part) {
-    CAPTURE(message, part);
-    CHECK(message.find(part) != std::string::npos);
 }
 
 // Each check starts from a sound data set.
@@ -49,9 +42,10 @@ protected:
         bytes.replace(offset, sizeof value, reinterpret_cast<const char*>(&value), sizeof value);
         const std::string message = refusal_with(name, bytes);
         const std::string place = std::to_string(blamed_offset != 0 ? blamed_offset : offset);
-        check_mentions(message, (folder_ / name).string() + ", offset " + place + ":");
-        check_mentions(message, cause);
-        check_mentions(message, "generate the file again");
+        CHECK_THAT(message,
+                   ContainsSubstring((folder_ / name).string() + ", offset " + place + ":"));
+        CHECK_THAT(message, ContainsSubstring(cause));
+        CHECK_THAT(message, ContainsSubstring("generate the file again"));
     }
 
     os::scratch_folder folder_;
@@ -61,13 +55,13 @@ protected:
 
 TEST_CASE_METHOD(damage, "a missing folder or file is named") {
     CHECK(refusal_of(folder_.path()) == "accepted");
-    check_mentions(refusal_of(folder_ / "nowhere"), "nowhere: No such file");
-    check_mentions(refusal_of(folder_ / "raw.bin"), "is not a folder");
+    CHECK_THAT(refusal_of(folder_ / "nowhere"), ContainsSubstring("nowhere: No such file"));
+    CHECK_THAT(refusal_of(folder_ / "raw.bin"), ContainsSubstring("is not a folder"));
     for (const std::string name : file_names) {
         fs::rename(folder_ / name, folder_ / "aside");
-        check_mentions(refusal_of(folder_.path()), name + ": No such file");
+        CHECK_THAT(refusal_of(folder_.path()), ContainsSubstring(name + ": No such file"));
         fs::create_directory(folder_ / name);
-        check_mentions(refusal_of(folder_.path()), name + ": Is a directory");
+        CHECK_THAT(refusal_of(folder_.path()), ContainsSubstring(name + ": Is a directory"));
         fs::remove(folder_ / name);
         fs::rename(folder_ / "aside", folder_ / name);
     }
@@ -76,12 +70,12 @@ TEST_CASE_METHOD(damage, "a missing folder or file is named") {
 TEST_CASE_METHOD(damage, "an empty file, a web page and a Git LFS pointer are recognised") {
     for (const char* name : file_names) {
         const std::string start = std::string(name) + ", offset 0: ";
-        check_mentions(refusal_with(name, ""), start + "the file is empty");
+        CHECK_THAT(refusal_with(name, ""), ContainsSubstring(start + "the file is empty"));
         for (const char* page : {"<!DOCTYPE html><title>404</title>", "\xEF\xBB\xBF\n  <html>"}) {
-            check_mentions(refusal_with(name, page), start + "this is a web page");
+            CHECK_THAT(refusal_with(name, page), ContainsSubstring(start + "this is a web page"));
         }
-        check_mentions(refusal_with(name, "version https://git-lfs.github.com/spec/v1\n"),
-                       start + "this is a Git LFS pointer");
+        CHECK_THAT(refusal_with(name, "version https://git-lfs.github.com/spec/v1\n"),
+                   ContainsSubstring(start + "this is a Git LFS pointer"));
     }
 }
 
@@ -90,12 +84,13 @@ TEST_CASE_METHOD(damage, "a file of the wrong length is refused") {
         const std::string sound = bytes_of(name);
         const std::string start = std::string(name) + ", offset ";
         for (const std::size_t size : {std::size_t{1}, sound.size() / 2, sound.size() - 1}) {
-            check_mentions(refusal_with(name, sound.substr(0, size)), start);
+            CHECK_THAT(refusal_with(name, sound.substr(0, size)), ContainsSubstring(start));
         }
-        check_mentions(refusal_with(name, sound + "x"), start);
+        CHECK_THAT(refusal_with(name, sound + "x"), ContainsSubstring(start));
     }
-    check_mentions(refusal_with("raw.bin", bytes_of("raw.bin").substr(0, 4000)), "of event 1");
-    check_mentions(refusal_with("tracks.bin", "1234"), "the counts of 2 events");
+    CHECK_THAT(refusal_with("raw.bin", bytes_of("raw.bin").substr(0, 4000)),
+               ContainsSubstring("of event 1"));
+    CHECK_THAT(refusal_with("tracks.bin", "1234"), ContainsSubstring("the counts of 2 events"));
 }
 
 TEST_CASE_METHOD(damage, "damaged events are refused") {

@@ -1,8 +1,6 @@
 #include "pixeltrack/io/event_builder.hpp"
 
 #include <algorithm>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/generators/catch_generators.hpp>
 #include <random>
 
 #include "pixeltrack/cpu/reconstruct.hpp"

@@ -1,7 +1,6 @@
 // Damages the files at random. A reader must either throw a data_error, or return something that
 // the reconstruction can trust. `make test-full` runs many more rounds, under the sanitizers.
 #include <array>
-#include <catch2/catch_test_macros.hpp>
 #include <cmath>
 #include <random>
 #include <set>
@@ -10,7 +9,6 @@
 #include "pixeltrack/io/tests/sample_data.hpp"
 
 using namespace pixeltrack;
-namespace fs = std::filesystem;
 
 namespace {
 

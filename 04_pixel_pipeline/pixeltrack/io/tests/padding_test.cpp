@@ -1,12 +1,8 @@
 // Zeros in raw.bin are refused, and real empty events are not.
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "pixeltrack/io/tests/sample_data.hpp"
 
-using Catch::Matchers::ContainsSubstring;
 using namespace pixeltrack;
-namespace fs = std::filesystem;
 
 namespace {
 

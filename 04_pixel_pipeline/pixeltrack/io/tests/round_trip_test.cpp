@@ -1,7 +1,5 @@
 // What is written is read back, and whatever the formats allow is accepted.
 #include <algorithm>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/generators/catch_generators.hpp>
 
 #include "pixeltrack/io/event_writer.hpp"
 #include "pixeltrack/io/tests/sample_data.hpp"
@@ -9,7 +7,6 @@
 
 using namespace pixeltrack;
 using namespace pixeltrack::sample_data;
-namespace fs = std::filesystem;
 
 namespace {
 

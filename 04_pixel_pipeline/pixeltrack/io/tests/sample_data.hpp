@@ -2,13 +2,11 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
-#include <string>
 
 #include "pixeltrack/generator/nominal_detector.hpp"
 #include "pixeltrack/io/data_set.hpp"
 #include "pixeltrack/io/event_builder.hpp"
-#include "system/files.hpp"
+#include "testing/testing.hpp"
 
 namespace pixeltrack::sample_data {
 
@@ -36,14 +34,14 @@ inline std::vector<expected_counts> counts() {
     return {{1, 2, 3, 4, 5}, {6, 7, 8, 9, 10}};
 }
 
-inline void write(const std::filesystem::path& folder) {
+inline void write(const fs::path& folder) {
     write_conditions(folder, detector());
     write_events(folder, events());
     write_expected_counts(folder, counts());
 }
 
 template <typename T>
-void patch(const std::filesystem::path& file, std::size_t offset, const T& value) {
+void patch(const fs::path& file, std::size_t offset, const T& value) {
     std::string bytes = os::read_file(file);
     bytes.replace(offset, sizeof value, reinterpret_cast<const char*>(&value), sizeof value);
     os::write_file(file, bytes);
