@@ -2,7 +2,7 @@ CALIBRATION_OBJECTS = $(call host_objects,support/simulator/calibration/experime
     $(TRACE_OBJECTS) $(SYSTEM_OBJECTS)
 
 $(BUILD)/bin/calibrate: $(call host_objects,support/simulator/calibration/main.cpp) \
-    $$(CALIBRATION_OBJECTS) $(LINK_HOST)
+    $$(CALIBRATION_OBJECTS) $$(TEXT_OBJECTS) $(LINK_HOST)
 	$(link_host)
 
 published_sources := $(wildcard support/simulator/calibration/published/*.cu)

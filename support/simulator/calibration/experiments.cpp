@@ -118,16 +118,15 @@ result run(const std::filesystem::path& program, const experiment& chosen) {
     const os::process_result ended = os::run({program, chosen.program}, options);
     if (ended.status != 0) throw std::runtime_error(chosen.id + " failed: " + ended.errors);
 
-    result taken;
     trace::summary totals;
     double longest_us = 0;
     trace::for_each_record(path, [&](const trace::record& next) {
         totals.add(next);
-        if (const auto* first = std::get_if<trace::header>(&next)) taken.machine = first->platform;
         if (const auto* kernel = std::get_if<trace::kernel>(&next)) {
             longest_us = std::max(longest_us, 1e-3 * (kernel->call.end_ns - kernel->call.start_ns));
         }
     });
+    result taken = {totals.platform, {}};
     using trace::counter;
     const auto set = [&](metric which, counter source, double value) {
         if (totals.observed.has(source)) taken.found.at(which) = value;

@@ -1,26 +1,28 @@
 // calibrate CSV SIMULATED_PROGRAM [GPU_PROGRAM]: prints published figures beside ours, and saves
 // them. Fails if a simulated figure misses for no known reason.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdio>
 #include <stdexcept>
 
 #include "simulator/calibration/experiments.hpp"
 #include "system/files.hpp"
+#include "text/csv.hpp"
 
 namespace calibration {
 namespace {
 
 constexpr auto row_format = "  {:<10}{:>10}{:>9}{:>11}{:>9}{:>9}{:>8}{:>12}\n";
 
-constexpr auto csv_header =
-    "experiment,source,machine,h2d_transfers,h2d_kib,d2h_transfers,d2h_kib,cpu_faults,"
-    "gpu_faults,kernel_us,note\n";
+// In the order of `metric`.
+constexpr std::array columns = {"h2d_transfers", "h2d_kib",    "d2h_transfers", "d2h_kib",
+                                "cpu_faults",    "gpu_faults", "kernel_us"};
 
 // Prints the row too, with a star for a count that differs from the published one.
-void add_row(std::string& csv, const experiment& chosen, const char* source, const result& row) {
-    csv += fmt::format("{},{},\"{}\"", chosen.id, source, row.machine);
+std::vector<text::cell> row_of(const experiment& chosen, const char* source, const result& row) {
+    std::vector<text::cell> csv = {
+        {"experiment", chosen.id}, {"source", source}, {"machine", row.machine, true}};
     std::array<std::string, metric_count> cells;
     for (int i = 0; i < metric_count; ++i) {
         const std::optional<double>& value = row.found.at(i);
@@ -28,32 +30,29 @@ void add_row(std::string& csv, const experiment& chosen, const char* source, con
             value ? fmt::format("{:.{}f}", *value, i == kernel_us ? 1 : 0) : "";
         const bool differs = value && chosen.published.at(i) && value != chosen.published.at(i);
         cells.at(i) = (value ? number : "-") + (differs && i != kernel_us ? "*" : " ");
-        csv += "," + number;
+        csv.push_back({columns.at(i), number});
     }
     fmt::print(row_format, source, cells[0], cells[1], cells[2], cells[3], cells[4], cells[5],
                cells[6]);
-    std::string notes;
-    for (const std::string& each : row.notes) {
-        fmt::print("    {}\n", each);
-        notes += (notes.empty() ? "" : ". ") + each;
-    }
-    csv += notes.empty() ? ",\n" : ",\"" + notes + "\"\n";
+    for (const std::string& each : row.notes) fmt::print("    {}\n", each);
+    csv.push_back({"note", fmt::format("{}", fmt::join(row.notes, ". ")), !row.notes.empty()});
+    return csv;
 }
 
 int calibrate(const std::string& csv_path, const char* simulated_program, const char* gpu_program) {
     fmt::print("{:12}{:>19}{:>20}{:>17}{:>12}\n", "", "to the GPU ", "to the host ", "faults ",
                "kernel ");
     fmt::print(row_format, "", "transfers ", "KiB ", "transfers ", "KiB ", "CPU ", "GPU ", "us ");
-    std::string csv = csv_header;
+    std::vector<std::vector<text::cell>> rows;
     int miss_count = 0;
     for (const experiment& each : experiments()) {
         fmt::print("{}  {}; SIM_GPU={}\n", each.id, each.description, each.machine.card);
-        add_row(csv, each, "published", {"", each.published});
+        rows.push_back(row_of(each, "published", {"", each.published}));
         const result simulated = run(simulated_program, each);
-        add_row(csv, each, "simulated", simulated);
+        rows.push_back(row_of(each, "simulated", simulated));
         try {
             if (gpu_program != nullptr && each.machine.is_ordinary()) {
-                add_row(csv, each, "measured", run(gpu_program, each));
+                rows.push_back(row_of(each, "measured", run(gpu_program, each)));
             }
         } catch (const std::exception& error) {
             fmt::print("  not measured: {}\n", error.what());
@@ -65,7 +64,7 @@ int calibrate(const std::string& csv_path, const char* simulated_program, const 
         }
         std::fflush(stdout);
     }
-    os::write_file(csv_path, csv);
+    os::write_file(csv_path, text::to_csv(rows));
     fmt::print(
         "\nThe simulator's kernel times are modelled, and must be within a factor of {} where it "
         "models the same card.\n{} of {} experiments have an unexplained miss.\n",
@@ -78,12 +77,10 @@ int calibrate(const std::string& csv_path, const char* simulated_program, const 
 }  // namespace
 }  // namespace calibration
 
-int main(int argc, char** argv) {
-    try {
-        if (argc != 3 && argc != 4) throw std::runtime_error("run it with make calibrate");
-        return calibration::calibrate(argv[1], argv[2], argc == 4 ? argv[3] : nullptr);
-    } catch (const std::exception& error) {
-        fmt::print(stderr, "calibrate: {}\n", error.what());
-        return 1;
-    }
+int main(int argc, char** argv) try {
+    if (argc != 3 && argc != 4) throw std::runtime_error("run it with make calibrate");
+    return calibration::calibrate(argv[1], argv[2], argc == 4 ? argv[3] : nullptr);
+} catch (const std::exception& error) {
+    fmt::print(stderr, "calibrate: {}\n", error.what());
+    return 1;
 }

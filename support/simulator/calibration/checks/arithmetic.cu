@@ -62,7 +62,7 @@ __global__ void convolve(int width, int height, const float* in, float* out) {
 TIMED(convolution_constant) {
     const int width = 1024, height = 768;
     const auto in = random_floats(width * height), out = device_array(width * height);
-    ok(cudaMemcpyToSymbol(weights, pinned_floats(span * span).get(), sizeof weights));
+    check(cudaMemcpyToSymbol(weights, pinned_floats(span * span).get(), sizeof weights));
     const dim3 grid(blocks_for(width, 32), blocks_for(height, 8)), block(32, 8);
     return time_us([&] { convolve<<<grid, block>>>(width, height, in.get(), out.get()); });
 }

@@ -31,7 +31,7 @@ TIMED(dot_product_shuffles) {
     const int count = 8'000'000;
     const auto x = random_floats(count), y = random_floats(count, 1), total = device_array(1);
     return time_us([&] {
-        ok(cudaMemsetAsync(total.get(), 0, sizeof(float)));
+        check(cudaMemsetAsync(total.get(), 0, sizeof(float)));
         dot_by_shuffles<<<512, block_size>>>(count, x.get(), y.get(), total.get());
     });
 }
@@ -94,7 +94,7 @@ static double time_histogram(void (*kernel)(int, const unsigned char*, unsigned*
     });
     const auto bins = device_array<unsigned>(bin_count);
     return time_us([&] {
-        ok(cudaMemsetAsync(bins.get(), 0, bin_count * sizeof(unsigned)));
+        check(cudaMemsetAsync(bins.get(), 0, bin_count * sizeof(unsigned)));
         kernel<<<400, block_size>>>(count, pixels.get(), bins.get());
     });
 }

@@ -22,20 +22,17 @@ timed_case::timed_case(const char* name, double (*run)()) {
 }
 
 double time_us(const std::function<void()>& work) {
-    cudaEvent_t start, stop;
-    ok(cudaEventCreate(&start));
-    ok(cudaEventCreate(&stop));
+    const cudaEvent_t start = new_event(), stop = new_event();
     std::vector<float> times_ms(1 + repeats);
     for (float& time_ms : times_ms) {
-        ok(cudaEventRecord(start));
+        check(cudaEventRecord(start));
         work();
-        ok(cudaEventRecord(stop));
-        ok(cudaEventSynchronize(stop));
-        ok(cudaGetLastError());
-        ok(cudaEventElapsedTime(&time_ms, start, stop));
+        check(cudaEventRecord(stop));
+        time_ms = elapsed_ms(start, stop);
+        check(cudaGetLastError());
     }
-    ok(cudaEventDestroy(start));
-    ok(cudaEventDestroy(stop));
+    check(cudaEventDestroy(start));
+    check(cudaEventDestroy(stop));
     // The first was the warm-up.
     std::sort(times_ms.begin() + 1, times_ms.end());
     return 1000.0 * times_ms[1 + repeats / 2];

@@ -2,13 +2,11 @@
 // The cases judge the model, so none may set a constant of it. None may use managed memory.
 #pragma once
 
-#include <cuda_runtime.h>
-
-#include <cstdio>
-#include <cstdlib>
 #include <functional>
 #include <memory>
 #include <vector>
+
+#include "simulator/calibration/harness.cuh"
 
 struct timed_case {
     timed_case(const char* name, double (*run)());
@@ -22,15 +20,6 @@ struct timed_case {
 
 // The median time between two events around `work`, which first runs once to warm up.
 double time_us(const std::function<void()>& work);
-
-inline void ok(cudaError_t error, const char* file = __builtin_FILE(),
-               int line = __builtin_LINE()) {
-    if (error == cudaSuccess) return;
-    std::fprintf(stderr, "%s:%d: %s\n", file, line, cudaGetErrorString(error));
-    std::exit(1);
-}
-
-constexpr int block_size = 256;
 
 constexpr int blocks_for(int count, int per_block = block_size) {
     return (count + per_block - 1) / per_block;
@@ -61,7 +50,7 @@ using owner = std::unique_ptr<T[], cudaError_t (*)(void*)>;
 template <typename T = float>
 owner<T> device_array(int count) {
     T* data = nullptr;
-    ok(cudaMalloc(&data, count * sizeof(T)));
+    check(cudaMalloc(&data, count * sizeof(T)));
     return {data, cudaFree};
 }
 
@@ -72,8 +61,8 @@ auto device_array(int count, Function value_at) {
     const std::unique_ptr<element[]> values(new element[count]);
     for (int i = 0; i < count; ++i) values[i] = value_at(i);
     owner<element> array = device_array<element>(count);
-    ok(cudaMemcpy(array.get(), values.get(), count * sizeof(element), cudaMemcpyHostToDevice));
-    ok(cudaDeviceSynchronize());
+    check(cudaMemcpy(array.get(), values.get(), count * sizeof(element), cudaMemcpyHostToDevice));
+    check(cudaDeviceSynchronize());
     return array;
 }
 
@@ -83,7 +72,7 @@ inline owner<float> random_floats(int count, unsigned seed = 0) {
 
 inline owner<float> pinned_floats(int count) {
     float* data = nullptr;
-    ok(cudaMallocHost(&data, count * sizeof(float)));
+    check(cudaMallocHost(&data, count * sizeof(float)));
     for (int i = 0; i < count; ++i) data[i] = fraction(i);
     return {data, cudaFreeHost};
 }

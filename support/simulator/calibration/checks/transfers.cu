@@ -14,7 +14,7 @@ static double time_copy(host_memory memory, cudaMemcpyKind direction, int size_b
     float* to = memory == host_memory::pinned ? pinned.get() : pageable.data();
     float* from = device.get();
     if (direction == cudaMemcpyHostToDevice) std::swap(to, from);
-    return time_us([&] { ok(cudaMemcpy(to, from, size_bytes, direction)); });
+    return time_us([&] { check(cudaMemcpy(to, from, size_bytes, direction)); });
 }
 
 constexpr cudaMemcpyKind upload = cudaMemcpyHostToDevice, download = cudaMemcpyDeviceToHost;
@@ -45,14 +45,14 @@ TIMED(device_to_device) {
     const int count = 10'000'000;
     const auto from = random_floats(count), to = device_array(count);
     return time_us([&] {
-        ok(cudaMemcpy(to.get(), from.get(), count * sizeof(float), cudaMemcpyDeviceToDevice));
+        check(cudaMemcpy(to.get(), from.get(), count * sizeof(float), cudaMemcpyDeviceToDevice));
     });
 }
 
 TIMED(fill_device) {
     const int count = 25'000'000;
     const auto values = device_array(count);
-    return time_us([&] { ok(cudaMemset(values.get(), 0xff, count * sizeof(float))); });
+    return time_us([&] { check(cudaMemset(values.get(), 0xff, count * sizeof(float))); });
 }
 
 __global__ void relax(int count, int steps, const float* in, float* out) {
@@ -77,10 +77,10 @@ TIMED(pinned_read_in_place) {
 // They block, so the events in the default stream come before and after all their work.
 struct four_streams : std::array<cudaStream_t, 4> {
     four_streams() {
-        for (cudaStream_t& stream : *this) ok(cudaStreamCreate(&stream));
+        for (cudaStream_t& stream : *this) check(cudaStreamCreate(&stream));
     }
     ~four_streams() {
-        for (cudaStream_t stream : *this) ok(cudaStreamDestroy(stream));
+        for (cudaStream_t stream : *this) check(cudaStreamDestroy(stream));
     }
 };
 
@@ -100,13 +100,13 @@ TIMED(many_launches_in_graph) {
     const four_streams streams;
     cudaGraph_t graph;
     cudaGraphExec_t runnable;
-    ok(cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeGlobal));
+    check(cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeGlobal));
     launch_many(values.get(), streams[0]);
-    ok(cudaStreamEndCapture(streams[0], &graph));
-    ok(cudaGraphInstantiate(&runnable, graph, 0));
-    const double elapsed_us = time_us([&] { ok(cudaGraphLaunch(runnable, streams[0])); });
-    ok(cudaGraphExecDestroy(runnable));
-    ok(cudaGraphDestroy(graph));
+    check(cudaStreamEndCapture(streams[0], &graph));
+    check(cudaGraphInstantiate(&runnable, graph, 0));
+    const double elapsed_us = time_us([&] { check(cudaGraphLaunch(runnable, streams[0])); });
+    check(cudaGraphExecDestroy(runnable));
+    check(cudaGraphDestroy(graph));
     return elapsed_us;
 }
 
@@ -131,9 +131,9 @@ TIMED(pipeline) {
         for (int chunk = 0; chunk < chunks; ++chunk) {
             cudaStream_t stream = streams[chunk % streams.size()];
             float *on_host = &host[chunk * count], *on_device = device.get() + chunk * count;
-            ok(cudaMemcpyAsync(on_device, on_host, size_bytes, upload, stream));
+            check(cudaMemcpyAsync(on_device, on_host, size_bytes, upload, stream));
             launch_relax(count, 4, on_device, on_device, stream);
-            ok(cudaMemcpyAsync(on_host, on_device, size_bytes, download, stream));
+            check(cudaMemcpyAsync(on_host, on_device, size_bytes, download, stream));
         }
     });
 }

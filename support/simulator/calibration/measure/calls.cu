@@ -64,24 +64,24 @@ int main() {
 
     const double launch_us = call_us(launch);
     const double submit_us = call_us(download);
-    print("cheap_call_ns", 1e3 * call_us(wait));
-    print("launch_call_ns", 1e3 * launch_us);
-    print("submit_call_ns", 1e3 * submit_us);
-    print("runtime_lock_ns", 1e3 * contended_launch_us());
+    report("cheap_call_ns", 1e3 * call_us(wait));
+    report("launch_call_ns", 1e3 * launch_us);
+    report("submit_call_ns", 1e3 * submit_us);
+    report("runtime_lock_ns", 1e3 * contended_launch_us());
 
     const double kernel_us = queued_us(stream, launch);
     const double signal_us = (round_trip_us(launch) - launch_us - kernel_us) / 2;
-    print("signal_ns", 1e3 * signal_us);
-    print("queued_kernel_ns", 1e3 * kernel_us);
-    print("graph_kernel_ns", 1e3 * graph_kernel_us(stream));
-    print("timed_event_ns",
-          1e3 * queued_us(stream, [&] { check(cudaEventRecord(event, stream)); }));
+    report("signal_ns", 1e3 * signal_us);
+    report("queued_kernel_ns", 1e3 * kernel_us);
+    report("graph_kernel_ns", 1e3 * graph_kernel_us(stream));
+    report("timed_event_ns",
+           1e3 * queued_us(stream, [&] { check(cudaEventRecord(event, stream)); }));
 
     const double both_us = queued_us(stream, [&] { launch(), download(); });
-    print("engine_change_ns", 1e3 * (both_us - kernel_us - queued_us(stream, download)) / 2);
+    report("engine_change_ns", 1e3 * (both_us - kernel_us - queued_us(stream, download)) / 2);
 
     const auto call_back = [&] { check(cudaLaunchHostFunc(stream, do_nothing_on_host, nullptr)); };
-    print("host_function_ns", 1e3 * (round_trip_us(call_back) - submit_us - 2 * signal_us));
-    print("stream_creation_ns", 1e3 * median([] { return host_us(new_stream); }));
+    report("host_function_ns", 1e3 * (round_trip_us(call_back) - submit_us - 2 * signal_us));
+    report("stream_creation_ns", 1e3 * median([] { return host_us(new_stream); }));
     check(cudaDeviceSynchronize());
 }

@@ -1,25 +1,13 @@
 // What the measurements of cards/calls.txt have in common. All times are in microseconds.
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <cstddef>
-#include <cstdio>
-#include <cstdlib>
 #include <vector>
 
+#include "simulator/calibration/harness.cuh"
+
 constexpr std::size_t mib = 1 << 20;
-
-inline void check(cudaError_t error) {
-    if (error == cudaSuccess) return;
-    std::fprintf(stderr, "error: %s\n", cudaGetErrorString(error));
-    std::exit(EXIT_FAILURE);
-}
-
-// A difference of two noisy times can come out below zero, and a card's constants must not.
-inline void print(const char* constant, double value) {
-    std::printf("%s %.4gm\n", constant, std::max(value, 0.001));
-}
 
 inline double gb_per_s(std::size_t size_bytes, double duration_us) {
     return size_bytes / duration_us / 1e3;
@@ -59,12 +47,6 @@ inline cudaStream_t new_stream() {
     return stream;
 }
 
-inline cudaEvent_t new_event(unsigned flags = cudaEventDefault) {
-    cudaEvent_t event = nullptr;
-    check(cudaEventCreateWithFlags(&event, flags));
-    return event;
-}
-
 static __global__ void stay_busy(long long cycle_count) {
     const long long start = clock64();
     while (clock64() - start < cycle_count) continue;
@@ -83,9 +65,6 @@ double queued_us(cudaStream_t stream, Submit submit, int count = 100) {
         check(cudaEventRecord(start, stream));
         for (int i = 0; i < count; ++i) submit();
         check(cudaEventRecord(end, stream));
-        check(cudaEventSynchronize(end));
-        float elapsed_ms = 0;
-        check(cudaEventElapsedTime(&elapsed_ms, start, end));
-        return 1e3 * elapsed_ms / count;
+        return 1e3 * elapsed_ms(start, end) / count;
     });
 }

@@ -30,13 +30,13 @@ void measure_copies(char* pageable) {
         };
         return gb_per_s(size_bytes, median([&] { return host_us(copy); }));
     };
-    print("least_upload_ns", 1e3 * queued_copy_us(on_device, pinned, 4));
-    print("least_download_ns", 1e3 * queued_copy_us(pinned, on_device, 4));
-    print("upload_gb_per_s", rate(on_device, pinned));
-    print("download_gb_per_s", rate(pinned, on_device));
-    print("pageable_upload_gb_per_s", rate(on_device, pageable));
-    print("cached_upload_gb_per_s", rate(on_device, pageable, 4 * mib));
-    print("pageable_download_gb_per_s", rate(pageable, on_device));
+    report("least_upload_ns", 1e3 * queued_copy_us(on_device, pinned, 4));
+    report("least_download_ns", 1e3 * queued_copy_us(pinned, on_device, 4));
+    report("upload_gb_per_s", rate(on_device, pinned));
+    report("download_gb_per_s", rate(pinned, on_device));
+    report("pageable_upload_gb_per_s", rate(on_device, pageable));
+    report("cached_upload_gb_per_s", rate(on_device, pageable, 4 * mib));
+    report("pageable_download_gb_per_s", rate(pageable, on_device));
 
     constexpr std::size_t pitch_bytes = 1024;
     constexpr std::size_t row_count = large_bytes / pitch_bytes;
@@ -44,16 +44,16 @@ void measure_copies(char* pageable) {
         check(cudaMemcpy2DAsync(on_device, pitch_bytes, pinned, pitch_bytes, 4, row_count,
                                 cudaMemcpyDefault, stream));
     };
-    print("copied_row_ns", 1e3 * queued_us(stream, copy_column, 2) / row_count);
+    report("copied_row_ns", 1e3 * queued_us(stream, copy_column, 2) / row_count);
 
     // Source and destination together fill half of the cache.
     int l2_bytes = 0;
     check(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0));
     const std::size_t size_bytes = std::min<std::size_t>(l2_bytes / 4, large_bytes / 2);
     char* const other = on_device + large_bytes / 2;
-    print("cached_copy_gb_per_s",
-          gb_per_s(2 * size_bytes, queued_copy_us(on_device, other, size_bytes) -
-                                       queued_copy_us(on_device, other, 4)));
+    report("cached_copy_gb_per_s",
+           gb_per_s(2 * size_bytes, queued_copy_us(on_device, other, size_bytes) -
+                                        queued_copy_us(on_device, other, 4)));
     check(cudaFree(on_device));
     check(cudaFreeHost(pinned));
 }
@@ -77,16 +77,16 @@ void measure_allocations(char* pageable) {
             nothing, [&] { check(cudaMalloc(&memory, size_bytes)); },
             [&] { check(cudaFree(memory)); });
     };
-    print("mapping_ns", 1e3 * malloc_us(8 * mib));
+    report("mapping_ns", 1e3 * malloc_us(8 * mib));
 
     void* keeps_block = nullptr;
     check(cudaMalloc(&keeps_block, 4));
-    print("small_allocation_ns", 1e3 * malloc_us(4096));
+    report("small_allocation_ns", 1e3 * malloc_us(4096));
 
     const auto pin = [&] { check(cudaMallocHost(&memory, large_bytes)); };
     const auto unpin = [&] { check(cudaFreeHost(memory)); };
-    print("pin_gb_per_s", gb_per_s(large_bytes, between_us(nothing, pin, unpin)));
-    print("unpin_gb_per_s", gb_per_s(large_bytes, between_us(pin, unpin, nothing)));
+    report("pin_gb_per_s", gb_per_s(large_bytes, between_us(nothing, pin, unpin)));
+    report("unpin_gb_per_s", gb_per_s(large_bytes, between_us(pin, unpin, nothing)));
 
     // The same copy into pinned memory that is new, and that the host has written before.
     constexpr std::size_t size_bytes = large_bytes / 2;
@@ -96,12 +96,12 @@ void measure_allocations(char* pageable) {
     };
     const double extra_us =
         between_us(pin, fill, unpin) - between_us([&] { pin(), fill(), fill(); }, fill, unpin);
-    print("new_pinned_page_ns", 1e3 * extra_us * 4096 / size_bytes);
+    report("new_pinned_page_ns", 1e3 * extra_us * 4096 / size_bytes);
 
     const double register_us = between_us(
         nothing, [&] { check(cudaHostRegister(pageable, large_bytes, cudaHostRegisterDefault)); },
         [&] { check(cudaHostUnregister(pageable)); });
-    print("register_gb_per_s", gb_per_s(large_bytes, register_us));
+    report("register_gb_per_s", gb_per_s(large_bytes, register_us));
 }
 
 void measure_host(char* pageable) {
@@ -112,8 +112,8 @@ void measure_host(char* pageable) {
         };
         return gb_per_s(traffic_bytes, median([&] { return host_us(copy); }));
     };
-    print("host_cached_gb_per_s", rate(mib / 2));
-    print("host_memory_gb_per_s", rate(large_bytes));
+    report("host_cached_gb_per_s", rate(mib / 2));
+    report("host_memory_gb_per_s", rate(large_bytes));
 
     // As simcc counts them: two loads, a multiply-add, and the addresses and tests of the loop.
     constexpr double instructions_per_element = 4.25;
@@ -125,8 +125,8 @@ void measure_host(char* pageable) {
         const volatile float result = sum;
         static_cast<void>(result);
     };
-    print("host_instructions_per_ns",
-          instructions_per_element * a.size() / 1e3 / median([&] { return host_us(dot_product); }));
+    report("host_instructions_per_ns", instructions_per_element * a.size() / 1e3 /
+                                           median([&] { return host_us(dot_product); }));
 }
 
 int main() {

@@ -1,20 +1,9 @@
 // What the microbenchmarks of kernels share.
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <cstdio>
-#include <cstdlib>
 
-inline void check(cudaError_t status) {
-    if (status == cudaSuccess) return;
-    std::fprintf(stderr, "The GPU could not be measured: %s\n", cudaGetErrorString(status));
-    std::exit(1);
-}
-
-inline void report(const char* constant, double value) {
-    std::printf("%s %.4gm\n", constant, value);
-}
+#include "simulator/calibration/harness.cuh"
 
 // The median time of a launch. A graph runs several back to back, so that the host has no part in
 // it.
@@ -23,11 +12,9 @@ double launch_ns(Launch launch, int launch_count = 4) {
     cudaStream_t stream = nullptr;
     cudaGraph_t graph = nullptr;
     cudaGraphExec_t ready = nullptr;
-    cudaEvent_t start = nullptr;
-    cudaEvent_t end = nullptr;
+    const cudaEvent_t start = new_event();
+    const cudaEvent_t end = new_event();
     check(cudaStreamCreate(&stream));
-    check(cudaEventCreate(&start));
-    check(cudaEventCreate(&end));
     check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     for (int i = 0; i < launch_count; ++i) launch(stream);
     check(cudaStreamEndCapture(stream, &graph));
@@ -39,8 +26,7 @@ double launch_ns(Launch launch, int launch_count = 4) {
         check(cudaEventRecord(start, stream));
         check(cudaGraphLaunch(ready, stream));
         check(cudaEventRecord(end, stream));
-        check(cudaEventSynchronize(end));
-        check(cudaEventElapsedTime(&time_ms, start, end));
+        time_ms = elapsed_ms(start, end);
     }
     check(cudaGraphExecDestroy(ready));
     check(cudaGraphDestroy(graph));
@@ -70,8 +56,7 @@ inline int attribute(cudaDeviceAttr which) {
     return value;
 }
 
-// A grid of blocks of this size that just fills the GPU.
-constexpr int block_size = 256;
+// The blocks of block_size that just fill the GPU.
 inline int full_grid() {
     return attribute(cudaDevAttrMultiProcessorCount) *
            attribute(cudaDevAttrMaxThreadsPerMultiProcessor) / block_size;
