@@ -64,16 +64,6 @@ CASE(preferences) {
     OK(cudaDeviceSetCacheConfig(cudaFuncCachePreferL1));
     OK(cudaDeviceGetCacheConfig(&cache));
     REQUIRE(cache == cudaFuncCachePreferL1);
-
-    int least = 1;
-    int greatest = 1;
-    int priority = 1;
-    cudaStream_t stream = nullptr;
-    OK(cudaDeviceGetStreamPriorityRange(&least, &greatest));
-    OK(cudaStreamCreateWithPriority(&stream, cudaStreamDefault, greatest - 5));
-    OK(cudaStreamGetPriority(stream, &priority));
-    REQUIRE(priority == greatest);
-    OK(cudaStreamDestroy(stream));
     REQUIRE(cudaGetLastError() == cudaErrorInvalidValue);
 }
 

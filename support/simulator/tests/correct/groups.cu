@@ -10,7 +10,7 @@ namespace cg = cooperative_groups;
 
 struct lane_results {
     unsigned active, matching, odd_votes;
-    int partner;
+    int partner, any, all;
     double shifted;
 };
 
@@ -20,6 +20,8 @@ __global__ void part_of_a_warp(lane_results* results) {
     lane_results& mine = results[t];
     mine.matching = __match_any_sync(all, t % 4);
     mine.shifted = __shfl_down_sync(all, t + 0.5, 1, 4);
+    mine.any = __any_sync(all, t == 35);
+    mine.all = __all_sync(all, t < 35);
     const unsigned odd = __ballot_sync(all, t % 2);
     if (t % 2 == 1) {
         mine.active = __activemask();
@@ -39,6 +41,7 @@ CASE(partial_masks) {
         REQUIRE(results[t].matching == (0x11111111U << t % 4 & all));
         REQUIRE(results[t].shifted == (t % 4 == 3 ? t : t + 1) + 0.5);
         REQUIRE(results[t].partner == (t % 2 == 1 ? t ^ 2 : t / 32 * 32 + 2));
+        REQUIRE(results[t].any == (t >= 32) && results[t].all == (t < 32));
         if (t % 2 == 1)
             REQUIRE(results[t].active == (0xaaaaaaaa & all) && results[t].odd_votes == 0xa);
     }
@@ -88,45 +91,4 @@ CASE(cooperative) {
         ticket_sum += results[i].ticket;
     }
     REQUIRE(ticket_sum == 44 * 45 / 2);
-}
-
-// Shuffles, ballot and votes give the right value in every lane of two warps.
-struct Lane {
-    int down, butterfly, scan, broadcast, any, all;
-    unsigned ballot;
-};
-
-__global__ void exchange(Lane* out) {
-    const unsigned full = 0xffffffffu;
-    const int t = threadIdx.x, lane = t % warpSize;
-    Lane r;
-    r.down = __shfl_down_sync(full, t, 4);
-    r.butterfly = t;
-    for (int m = 16; m > 0; m /= 2) r.butterfly += __shfl_xor_sync(full, r.butterfly, m);
-    r.scan = 1;
-    for (int d = 1; d < 32; d *= 2) {
-        int below = __shfl_up_sync(full, r.scan, d);
-        if (lane >= d) r.scan += below;
-    }
-    r.broadcast = __shfl_sync(full, t, 3, 8);
-    r.ballot = __ballot_sync(full, lane % 4 == 0);
-    r.any = __any_sync(full, t == 40) != 0;
-    r.all = __all_sync(full, t < 40) != 0;
-    __syncwarp();
-    out[t] = r;
-}
-
-CASE(warp_ops) {
-    Lane host[64], *out = unset<Lane>(64);
-    exchange<<<1, 64>>>(out);
-    OK(cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost));
-    for (int t = 0; t < 64; ++t) {
-        const int lane = t % 32, warp = t / 32;
-        REQUIRE(host[t].down == (lane < 28 ? t + 4 : t));
-        REQUIRE(host[t].butterfly == 496 + 1024 * warp);
-        REQUIRE(host[t].scan == lane + 1);
-        REQUIRE(host[t].broadcast == t / 8 * 8 + 3);
-        REQUIRE(host[t].ballot == 0x11111111u);
-        REQUIRE(host[t].any == warp && host[t].all == 1 - warp);
-    }
 }

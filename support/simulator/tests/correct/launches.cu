@@ -4,32 +4,6 @@
 
 #include "../cases.cuh"
 
-// Oversized blocks and empty grids are refused at launch, run nothing, and leave the device usable.
-__global__ void mark(int* hits) {
-    atomicAdd(hits, 1);
-}
-
-// The runtime header names the first code; the driver API reports the second.
-static bool refused(cudaError_t e) {
-    std::printf("%s\n", cudaGetErrorName(e));
-    return e == cudaErrorInvalidConfiguration || e == cudaErrorInvalidValue;
-}
-
-CASE(launch_config_errors) {
-    int* hits = managed<int>();
-    mark<<<1, 1025>>>(hits);
-    REQUIRE(refused(cudaPeekAtLastError()));
-    REQUIRE(refused(cudaGetLastError()));
-    OK(cudaGetLastError());
-    mark<<<1, dim3(33, 32)>>>(hits);
-    REQUIRE(refused(cudaGetLastError()));
-    mark<<<0, 32>>>(hits);
-    REQUIRE(refused(cudaGetLastError()));
-    mark<<<1, 1024>>>(hits);
-    wait_for_gpu();
-    REQUIRE(*hits == 1024);
-}
-
 // Launches appear in macro bodies, in macro arguments and under a pasted name; chevrons in strings
 // and comments are not launches.
 __global__ void step_add(int* v, int k) {

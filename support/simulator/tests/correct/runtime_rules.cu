@@ -1,35 +1,17 @@
-// Rules that the runtime's documentation gives: limits, resets, capture and special values.
-
-#include <thread>
+// Rules that the runtime's documentation gives, beyond those that conformance/ has from a card.
 
 #include "../cases.cuh"
-
-template <int>
-__global__ void idle() {}
 
 __global__ void use_heap() {
     free(malloc(16));
 }
 
-__global__ void evaluate(float* results, float one) {
-    results[0] = sinpif(one);
-    results[1] = cospif(one / 2);
-    results[2] = __fdividef(1e38f * one, 1e38f * one);
-    results[3] = __powf(-2 * one, 2 * one);
-    results[4] = sinpif(-one / 2) + cospif(3 * one);
+__global__ void evaluate(float* result, float one) {
+    *result = sinpif(-one / 2) + cospif(3 * one);
 }
 
 __device__ int five = 5;
 __device__ int zero;
-
-CASE(a_shared_limit_is_one_kernels) {
-    OK(cudaFuncSetAttribute(idle<1>, cudaFuncAttributeMaxDynamicSharedMemorySize, 60 << 10));
-    OK(cudaLaunchKernel(idle<1>, 1, 1, nullptr, 60 << 10));
-    REQUIRE(cudaLaunchKernel(idle<1>, 1, 1, nullptr, 61 << 10) == cudaErrorInvalidValue);
-    REQUIRE(cudaLaunchKernel(idle<2>, 1, 1, nullptr, 60 << 10) == cudaErrorInvalidValue);
-    REQUIRE(cudaLaunchKernel(idle<2>, 1, 1025, nullptr) == cudaErrorInvalidValue);
-    REQUIRE(cudaGetLastError() == cudaErrorInvalidValue);
-}
 
 CASE(a_reset_starts_afresh) {
     int value = 7;
@@ -48,22 +30,6 @@ CASE(a_reset_starts_afresh) {
     REQUIRE(value == 0);
 }
 
-CASE(a_capture_binds_other_threads_by_its_mode) {
-    const auto allocate_during = [](cudaStreamCaptureMode mode) {
-        cudaStream_t stream = new_stream();
-        cudaGraph_t graph = nullptr;
-        void* memory = nullptr;
-        cudaError_t result = cudaSuccess;
-        OK(cudaStreamBeginCapture(stream, mode));
-        std::thread([&] { result = cudaMalloc(&memory, 1); }).join();
-        REQUIRE((cudaStreamEndCapture(stream, &graph) == cudaSuccess) == (result == cudaSuccess));
-        return result;
-    };
-    OK(allocate_during(cudaStreamCaptureModeThreadLocal));
-    REQUIRE(allocate_during(cudaStreamCaptureModeGlobal) == cudaErrorStreamCaptureUnsupported);
-    REQUIRE(cudaGetLastError() == cudaErrorStreamCaptureInvalidated);
-}
-
 CASE(copies_and_fills_within_the_host_wait) {
     int* values = nullptr;
     OK(cudaMallocHost(&values, 2 * sizeof(int)));
@@ -74,9 +40,8 @@ CASE(copies_and_fills_within_the_host_wait) {
 }
 
 CASE(special_values) {
-    float* results = managed<float>(5);
-    evaluate<<<1, 1>>>(results, 1);
+    float* result = managed<float>();
+    evaluate<<<1, 1>>>(result, 1);
     wait_for_gpu();
-    REQUIRE(results[0] == 0 && results[1] == 0 && results[2] == 0);
-    REQUIRE(isnan(results[3]) && results[4] == -2);
+    REQUIRE(*result == -2);
 }

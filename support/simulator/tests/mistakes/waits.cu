@@ -1,11 +1,15 @@
 // Missing waits, and the stricter rules of platforms with no concurrent access.
 
+#include <vector>
+
 #include "../cases.cuh"
 
 __global__ void copy(const int* from, int* to) {
     // diagnosis: missing_wait two_streams
     // diagnosis: missing_wait event_recorded_too_early
     // diagnosis: missing_wait non_blocking_stream
+    // diagnosis: missing_wait kernel_after_memset
+    // diagnosis: missing_wait kernel_after_upload
     // diagnosis: not_attached attached_to_the_host SIM_PLATFORM=jetson
     *to = *from;
 }
@@ -119,4 +123,27 @@ CASE(injected_launch_failure) {
     // diagnosis: unread_launch_error injected_launch_failure SIM_PLATFORM=none
     count<<<1, 1>>>(nullptr);
     cudaDeviceSynchronize();
+}
+
+// --- Calls that seem to finish their work before they return, and do not ---
+
+CASE(host_after_memset) {
+    int* value = managed<int>();
+    OK(cudaMemset(value, 0, sizeof(int)));  // BUG
+    // diagnosis: missing_wait host_after_memset
+    *value = 1;
+}
+
+CASE(kernel_after_memset) {
+    int* values = unset<int>(2);
+    OK(cudaMemset(values, 0, sizeof(int)));  // BUG
+    copy<<<1, 1, 0, new_stream(cudaStreamNonBlocking)>>>(values, values + 1);
+}
+
+CASE(kernel_after_upload) {
+    const std::vector<int> source(1 << 20, 1);
+    int* result = managed<int>();
+    int* values = unset<int>(source.size());
+    OK(cudaMemcpy(values, source.data(), source.size() * 4, cudaMemcpyHostToDevice));  // BUG
+    copy<<<1, 1, 0, new_stream(cudaStreamNonBlocking)>>>(values + source.size() - 1, result);
 }
