@@ -22,11 +22,15 @@ constexpr std::string_view heading = "constant";
 constexpr std::string_view card_names = "p100, t4, v100, a100, h100 or gh200";
 constexpr std::uintmax_t max_file_bytes = 1 << 16;
 
-std::vector<row> rows_of(std::string_view table) {
-    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    if (table.starts_with(byte_order_mark)) table.remove_prefix(byte_order_mark.size());
+// However it was saved: with a byte order mark, any line ends, or a web page's no-break spaces.
+std::vector<row> rows_of(std::string table) {
+    for (const std::string_view blank : {"\uFEFF", "\u00A0"}) {
+        for (std::size_t at = 0; (at = table.find(blank, at)) != table.npos;)
+            table.replace(at, blank.size(), " ");
+    }
+    std::ranges::replace(table, '\r', '\n');
     std::vector<row> rows;
-    std::istringstream lines{std::string(table)};
+    std::istringstream lines(table);
     for (std::string line; std::getline(lines, line);) {
         std::istringstream words(line.substr(0, line.find('#')));
         row cells(std::istream_iterator<std::string>{words}, {});
@@ -54,7 +58,7 @@ double value_of(const std::string& constant, std::string_view cell) {
 }  // namespace
 
 card::card(const std::string& choice) : name_(choice) {
-    read(card_tables, choice);
+    read(choice);
     if (!constants_.empty()) return;
     if (!std::filesystem::is_regular_file(choice)) {
         throw std::runtime_error("SIM_GPU=" + choice + " is not understood. Use " +
@@ -69,9 +73,9 @@ card::card(const std::string& choice) : name_(choice) {
     name_ = std::filesystem::path(choice).filename();
 }
 
-void card::read(std::string_view tables, const std::string& column) {
+void card::read(const std::string& column) {
     std::size_t index = 0;
-    for (const row& cells : rows_of(tables)) {
+    for (const row& cells : rows_of(card_tables)) {
         if (cells[0] == heading) {
             index = std::find(cells.begin() + 1, cells.end(), column) - cells.begin();
             if (index == cells.size()) return;
@@ -85,8 +89,7 @@ void card::amend(const std::string& file) {
     if (std::filesystem::file_size(file) > max_file_bytes)
         throw std::runtime_error("it is too long");
     const std::vector<row> rows = rows_of(os::read_file(file));
-    if (!rows.empty() && rows[0].size() == 2 && rows[0][0] == heading)
-        read(card_tables, rows[0][1]);
+    if (!rows.empty() && rows[0].size() == 2 && rows[0][0] == heading) read(rows[0][1]);
     if (constants_.empty()) {
         throw std::runtime_error("it must be UTF-8 text that starts with `constant` and one of " +
                                  std::string(card_names));

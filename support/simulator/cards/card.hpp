@@ -20,7 +20,7 @@ public:
     double operator[](std::string_view constant) const;
 
 private:
-    void read(std::string_view tables, const std::string& column);
+    void read(const std::string& column);
     void amend(const std::string& file);
 
     std::string name_;

@@ -129,11 +129,12 @@ TEST_CASE("a program sees its card's multiprocessors") {
 
 TEST_CASE("a file amends a card") {
     CHECK(run_with_card_file("constant t4\n").output == "40\n");
-    CHECK(run_with_card_file("# Mine\nconstant t4\nmultiprocessors 20m # measured\n").output ==
-          "20\n");
-    CHECK(run_with_card_file("\xef\xbb\xbf"
-                             "constant t4\r\n\r\n\tmultiprocessors\t20")
-              .output == "20\n");
+    for (const char* text :
+         {"# Mine\nconstant t4\nmultiprocessors 20m # measured\n",
+          "\uFEFFconstant t4\r\n\r\n\tmultiprocessors\t20",
+          "# Mine\rconstant t4\rmultiprocessors 20\r", "constant t4\n# Mine\rmultiprocessors 20\n",
+          "constant\u00A0t4\nmultiprocessors\u00A0 20\n"})
+        CHECK(run_with_card_file(text).output == "20\n");
 
     const std::map<std::string, std::string> refused = {
         {"", "starts with `constant`"},
