@@ -1,155 +1,193 @@
-// Hits to doublets. The hits are sorted into bins of phi (count, scan, fill). Then each block finds
-// the doublets that end on a few hits, and stores them in one contiguous range.
+// Hits to doublets. The hits are sorted into bins of phi. Then each block finds the doublets that
+// end on a few hits, and stores them in one contiguous range.
+//
+// Two inner hits in three fail the first and cheapest test. If the thread of the third went on to
+// the other tests at once, most of its warp would wait. So those that pass are queued in shared
+// memory, and divided among the threads again.
 
 #include "pixeltrack/data/limits.hpp"
-#include "pixeltrack/kernels/launch.cuh"
-#include "pixeltrack/kernels/scan.hpp"
-#include "pixeltrack/kernels/steps.hpp"
-#include "pixeltrack/physics/doublets.hpp"
+#include "pixeltrack/kernels/hit_sorting.cuh"
 
 namespace pixeltrack::steps {
 namespace {
 
-struct work : doublet_arrays {
-    std::uint32_t* bin_starts;     // by event and bin; then the same for the forward bins
-    std::uint32_t* places_in_bin;  // by copy and hit
-    hit_key* keys;                 // sorted by bin
+// The pairs of layers that end on one layer.
+struct inward_pairs {
+    layer_pair pairs[4];
+    int count;
 };
 
-__device__ std::uint32_t* bins_of_layer(const work& w, int layer) {
-    return w.bin_starts + this_event() * bins_per_event + layer * phi_bin_count;
-}
-
-// Few barrel hits can form a doublet with a hit on a disk. Those few are also copied to "forward"
-// bins for that end of the detector, so that a disk's hits need not search the rest.
-constexpr int forward_bins_per_event = 2 * 3 * phi_bin_count;  // two ends, and b1 to b3
-constexpr int most_copies = 3;                                 // z = 0 qualifies for both ends
-
-__device__ std::uint32_t* forward_bins(const work& w, int layer, int disk) {
-    const int group = 2 * layer + (disk < minus1 ? 0 : 1);
-    return w.bin_starts + w.hits.event_count * bins_per_event +
-           this_event() * forward_bins_per_event + group * phi_bin_count;
-}
-
-__device__ bool goes_forward(layer_pair pair) {
-    return is_barrel(pair.inner) && !is_barrel(pair.outer);
-}
-
-template <layer... disks>
-__device__ bool may_lead_to(int layer, const hit_key& key) {
-    bool may = false;
-    const auto test = [&](layer_pair pair) {
-        if (pair.inner != layer || !goes_forward(pair)) return;
-        may |= in_z_range(pair, key) && long_enough_for_a_disk(pair, key);
-    };
-    (for_each_pair(disks, test), ...);
-    return may;
-}
-
-// Calls file(key, the bin's counter, the offset within the bin) for each bin that holds hit i.
-template <class function>
-__device__ void for_each_copy(const work& w, std::uint32_t i, function file) {
-    const hit_key key = key_of(w.hits.items[i], i);
-    const int layer = layer_of(w.hits.items[i].module);
-    const auto copy = [&](int n, std::uint32_t* bins) {
-        file(key, bins[phi_bin(key.phi)], w.places_in_bin[n * w.hits.capacity + i]);
-    };
-    copy(0, bins_of_layer(w, layer));
-    if (may_lead_to<plus1, plus2, plus3>(layer, key)) copy(1, forward_bins(w, layer, plus1));
-    if (may_lead_to<minus1, minus2, minus3>(layer, key)) copy(2, forward_bins(w, layer, minus1));
-}
-
-__global__ void count_bins(work w) {
-    for (const auto i : my_share(w.hits)) {
-        for_each_copy(w, i, [](const hit_key&, std::uint32_t& count, std::uint32_t& place) {
-            place = atomicAdd(&count, 1U);
-        });
+constexpr std::array<inward_pairs, layer_count> group_by_outer_layer() {
+    std::array<inward_pairs, layer_count> groups{};
+    for (const layer_pair& pair : layer_pairs()) {
+        inward_pairs& group = groups[pair.outer];
+        group.pairs[group.count++] = pair;
     }
+    return groups;
 }
 
-__global__ void fill_bins(work w) {
-    for (const auto i : my_share(w.hits)) {
-        for_each_copy(w, i, [&](const hit_key& key, std::uint32_t start, std::uint32_t place) {
-            w.keys[start + place] = key;
-        });
-    }
+__constant__ const std::array<inward_pairs, layer_count> ending_on_layer = group_by_outer_layer();
+
+// No doublet ends on the first layer. An event's blocks take the others in turn.
+constexpr unsigned outer_layer_count = layer_count - 1;
+
+__device__ int this_layer() {
+    return b2 + blockIdx.x % outer_layer_count;
 }
 
 // One event has too few hits to fill a GPU, so a team of threads shares each hit's search.
 constexpr std::uint32_t team_size = 4;
-constexpr std::uint32_t teams_per_block = block_size / team_size;
+constexpr std::uint32_t team_count = block_size / team_size;
+constexpr std::uint32_t tests_per_thread = 16;  // in one round
+constexpr std::uint32_t tests_per_team = team_size * tests_per_thread;
 
-// While a team counts a hit's inner partners, it keeps this many in shared memory. It has to search
-// a second time only if there are more.
-constexpr std::uint32_t note_count = 63;
+// While a block counts its doublets, it keeps this many in shared memory. It has to search a second
+// time only if there are more.
+constexpr std::uint32_t note_capacity = 56 * team_count;
 
-struct team_notes {
-    std::uint32_t found;
-    std::uint32_t first;  // the offset of its doublets within the block's range
-    std::uint32_t partners[note_count];
+// A team's outer hit, and the index of an inner hit's key.
+struct candidate {
+    std::uint32_t team : 8;
+    std::uint32_t inner : 24;
+};
+static_assert(bin_set_count * limits::hits.most < 1U << 24);
+
+struct block_memory {
+    // indexed by team
+    hit_key outers[team_count];
+    std::uint32_t round_firsts[team_count];  // the first key that it tests in this round
+    std::uint32_t counts[team_count];        // of its doublets
+    std::uint32_t next_places[team_count];   // of its next doublet, within the block's range
+
+    // A team's nth test of this round is queued as team * tests_per_team + n.
+    std::uint16_t queue[team_count * tests_per_team];
+    std::uint32_t queued_count;  // in all rounds together
+
+    candidate notes[note_capacity];
+    std::uint32_t doublet_count;
+    std::uint32_t placed_count;
+    std::uint32_t first_doublet;
 };
 
-constexpr std::uint32_t most_doublets = limits::doublets.most;
+// Tests keys 0, team_size, 2 * team_size and so on below `count`, and returns a bit for each.
+// Collecting the results before acting on any lets the latencies of the loads overlap.
+__device__ std::uint32_t sift(const hit_key* inners, int count, const hit_key& outer) {
+    constexpr int together = 4;
+    constexpr hit_key nowhere{NAN, NAN, 0, 0, 0};  // fails every test
+    std::uint32_t passed = 0;
+#pragma unroll
+    for (int first = 0; first < int{tests_per_thread}; first += together) {
+        if (first * int{team_size} >= count) break;
+        for (int turn = first; turn < first + together; ++turn) {
+            const int n = turn * int{team_size};
+            hit_key inner = nowhere;
+            if (n < count) inner = inners[n];
+            if (points_to_beam(inner, outer)) passed |= 1U << turn;
+        }
+    }
+    return passed;
+}
 
-// Finds the doublets of the first teams_per_block keys in `hits`. Neighbouring keys search nearly
-// the same bins.
-__device__ void pair_up(const work& w, index_range hits) {
-    __shared__ team_notes all_notes[teams_per_block];
-    __shared__ std::uint32_t block_count;
-    __shared__ std::uint32_t block_first;
-
+// Queues this thread's share of the keys that its team tests in this round.
+__device__ void queue_likely(const sorted_hits& s, block_memory& block, index_range inners,
+                             const hit_key& outer, std::uint32_t earlier_count) {
     const std::uint32_t team = threadIdx.x / team_size;
     const std::uint32_t member = threadIdx.x % team_size;
-    const bool has_hit = team < hits.size();
-    const hit_key outer = w.keys[hits.first + (has_hit ? team : 0)];
-    team_notes& notes = all_notes[team];
-    const auto search = [&](auto store) {
-        for_each_pair(layer_of(w.hits.items[outer.index].module), [&](layer_pair pair) {
-            const phi_window window(goes_forward(pair) ? forward_bins(w, pair.inner, pair.outer)
-                                                       : bins_of_layer(w, pair.inner),
-                                    outer.phi, pair.largest_turn);
-            for (std::uint32_t n = member; n < window.size(); n += team_size) {
-                const hit_key inner = w.keys[window[n]];
-                if (is_doublet(pair, inner, outer)) store(atomicAdd(&notes.found, 1U), window[n]);
-            }
-        });
-    };
-
-    if (member == 0) notes.found = 0;
-    if (threadIdx.x == 0) block_count = 0;
-    __syncthreads();
-    if (has_hit) {
-        search([&](std::uint32_t n, std::uint32_t inner) {
-            if (n < note_count) notes.partners[n] = inner;
-        });
-    }
-    __syncthreads();
-
-    // Reserve indices: each team within the block, and then the whole block with one global atomic.
-    const std::uint32_t count = notes.found;
-    if (member == 0) notes.first = atomicAdd(&block_count, count);
-    __syncthreads();
-    if (member == 0) notes.found = 0;
-    if (threadIdx.x == 0) block_first = add_up_to(w.doublets.count, block_count, most_doublets);
-    __syncthreads();
-    if (!has_hit || block_first + block_count > w.doublets.capacity) return;
-
-    const std::uint32_t first = block_first + notes.first;
-    if (member == 0) w.ending_on[outer.index] = {first, first + count};
-    const auto store = [&](std::uint32_t n, std::uint32_t inner) {
-        w.doublets.items[first + n] = make_doublet(w.keys[inner], outer);
-    };
-    if (count > note_count) {
-        search(store);
-    } else {
-        for (std::uint32_t n = member; n < count; n += team_size) store(n, notes.partners[n]);
+    if (member == 0) block.round_firsts[team] = inners.first;
+    std::uint32_t passed =
+        sift(s.keys + inners.first + member, static_cast<int>(inners.size() - member), outer);
+    std::uint32_t place = atomicAdd(&block.queued_count, __popc(passed)) - earlier_count;
+    for (; passed != 0; passed &= passed - 1) {
+        block.queue[place++] = team * tests_per_team + member + (__ffs(passed) - 1) * team_size;
     }
 }
 
-__global__ void __launch_bounds__(block_size) pair_hits(work w) {
-    const index_range hits = w.hits.range(this_event());
-    for (const auto first : block_share(hits, teams_per_block)) {
-        pair_up(w, {first, hits.end});
+// The whole block calls this. It calls found(candidate) for each doublet, in any thread.
+template <class function>
+__device__ void search(const sorted_hits& s, block_memory& block, bool has_hit, function found) {
+    if (threadIdx.x == 0) block.queued_count = 0;
+    __syncthreads();
+    const hit_key outer = block.outers[threadIdx.x / team_size];
+    const inward_pairs& inward = ending_on_layer[this_layer()];
+    std::uint32_t earlier_count = 0;  // those queued in earlier rounds
+    for (int p = 0; p < inward.count; ++p) {
+        const layer_pair& pair = inward.pairs[p];
+        const phi_window window(s.bins_of(pair.inner, set_for(pair)), outer.phi, pair.largest_turn);
+        std::uint32_t done = has_hit ? 0 : window.size();
+        do {
+            const std::uint32_t count = min(window.unbroken_from(done), tests_per_team);
+            queue_likely(s, block, {window[done], window[done] + count}, outer, earlier_count);
+            done += count;
+            __syncthreads();
+
+            const std::uint32_t queue_size = block.queued_count - earlier_count;
+            earlier_count += queue_size;
+            for (std::uint32_t n = threadIdx.x; n < queue_size; n += block_size) {
+                const std::uint32_t team = block.queue[n] / tests_per_team;
+                const std::uint32_t i = block.round_firsts[team] + block.queue[n] % tests_per_team;
+                // Copies, so that each key is loaded at once and not member by member.
+                if (is_doublet(pair, hit_key(s.keys[i]), hit_key(block.outers[team]))) {
+                    found(candidate{team, i});
+                }
+            }
+        } while (__syncthreads_or(done < window.size()) != 0);
+    }
+}
+
+constexpr std::uint32_t most_doublets = limits::doublets.most;
+
+// Finds the doublets of the first team_count keys in `hits`. Neighbouring keys search nearly the
+// same bins.
+__device__ void pair_up(const sorted_hits& s, index_range hits) {
+    __shared__ block_memory block;
+    const bool has_hit = threadIdx.x / team_size < hits.size();
+    if (threadIdx.x < team_count) {
+        block.outers[threadIdx.x] = s.keys[min(hits.first + threadIdx.x, hits.end - 1)];
+        block.counts[threadIdx.x] = 0;
+    }
+    if (threadIdx.x == 0) block.doublet_count = block.placed_count = 0;
+    search(s, block, has_hit, [&](candidate pair) {
+        atomicAdd(&block.counts[pair.team], 1U);
+        const std::uint32_t n = atomicAdd(&block.doublet_count, 1U);
+        if (n < note_capacity) block.notes[n] = pair;
+    });
+
+    // Reserve indices: each team within the block, and the whole block with one global atomic.
+    const std::uint32_t count = block.doublet_count;
+    std::uint32_t offset = 0;
+    if (threadIdx.x < team_count) {
+        offset = atomicAdd(&block.placed_count, block.counts[threadIdx.x]);
+        block.next_places[threadIdx.x] = offset;
+    }
+    if (threadIdx.x == 0) block.first_doublet = add_up_to(s.doublets.count, count, most_doublets);
+    __syncthreads();
+    const std::uint32_t first = block.first_doublet;
+    if (first + count > s.doublets.capacity) return;
+
+    if (threadIdx.x < min(team_count, hits.size())) {
+        const std::uint32_t start = first + offset;
+        s.ending_on[block.outers[threadIdx.x].index] = {start, start + block.counts[threadIdx.x]};
+    }
+    const auto store = [&](candidate pair) {
+        const hit_key inner = s.keys[pair.inner];
+        s.doublets.items[first + atomicAdd(&block.next_places[pair.team], 1U)] =
+            make_doublet(inner, block.outers[pair.team]);
+    };
+    if (count > note_capacity) {
+        search(s, block, has_hit, store);
+    } else {
+        for (std::uint32_t n = threadIdx.x; n < count; n += block_size) store(block.notes[n]);
+    }
+}
+
+// The bound holds each thread to 40 registers.
+__global__ void __launch_bounds__(block_size, 12) pair_hits(sorted_hits s) {
+    const std::uint32_t* bins = s.bins_of(this_layer());
+    const index_range hits{bins[0], bins[phi_bin_count]};
+    const std::uint32_t step = gridDim.x / outer_layer_count * team_count;
+    const std::uint32_t own = hits.first + blockIdx.x / outer_layer_count * team_count;
+    for (const auto first : strided_range{own, hits.end, step}) {
+        pair_up(s, {first, hits.end});
         __syncthreads();  // before the shared memory is used again
     }
 }
@@ -157,19 +195,19 @@ __global__ void __launch_bounds__(block_size) pair_hits(work w) {
 }  // namespace
 
 void find_doublets(const doublet_arrays& arrays, step_context& context) {
-    const std::size_t bin_slots =
-        arrays.hits.event_count * (bins_per_event + forward_bins_per_event) + 1;
-    const std::size_t key_room = std::size_t{most_copies} * arrays.hits.capacity;
-    const work w{arrays, context.filled_scratch<std::uint32_t>("bin starts", bin_slots, 0),
-                 context.scratch<std::uint32_t>("places in bin", key_room),
-                 context.scratch<hit_key>("sorted hits", key_room)};
+    const std::uint32_t event_count = arrays.hits.event_count;
+    const sorted_hits sorted{
+        arrays,
+        context.scratch<std::uint32_t>("bin starts", event_count * layer_count * bins_per_layer),
+        context.scratch<hit_key>("sorted hits", std::size_t{bin_set_count} * arrays.hits.capacity)};
 
-    const dim3 over_hits = grid_over(arrays.hits);
+    // A large layer has a sixth of the hits. In a batch its blocks loop, so that fewer are idle.
+    const unsigned hits_per_layer = arrays.hits.capacity / event_count / (event_count < 4 ? 6 : 12);
+    const unsigned blocks_per_layer = hits_per_layer / team_count + 1;
     cudaStream_t stream = context.stream();
-    count_bins<<<over_hits, block_size, 0, stream>>>(w);
-    exclusive_scan(w.bin_starts, bin_slots, "bin scan", context);
-    fill_bins<<<over_hits, block_size, 0, stream>>>(w);
-    pair_hits<<<dim3(over_hits.x * team_size, over_hits.y), block_size, 0, stream>>>(w);
+    sort_hits<<<dim3(layer_count, event_count), threads_per_layer, 0, stream>>>(sorted);
+    pair_hits<<<dim3(blocks_per_layer * outer_layer_count, event_count), block_size, 0, stream>>>(
+        sorted);
     memory::check(cudaGetLastError(), "launching the doublet search");
 }
 

@@ -16,6 +16,8 @@ namespace {
 constexpr std::uint32_t largest_piece = 4 * block_size;
 constexpr std::uint32_t many_tracks = 65'536;
 
+constexpr std::uint32_t warp_size = 32;
+
 struct sorted_piece {
     std::uint16_t order[largest_piece];  // triplets from the front, and the others from the back
     std::uint32_t triplet_count;
@@ -26,22 +28,30 @@ struct sorted_piece {
         if (threadIdx.x == 0) triplet_count = longer_count = 0;
         __syncthreads();
         for (const auto i : share_in_block(tracks.size())) {
+            const bool is_triplet = tracks[i].hit_count == 3;
             if (tracks[i].quality == track_quality::duplicate) continue;
-            order[tracks[i].hit_count == 3 ? atomicAdd(&triplet_count, 1U)
-                                           : largest_piece - 1 - atomicAdd(&longer_count, 1U)] = i;
+            order[is_triplet ? atomicAdd(&triplet_count, 1U)
+                             : largest_piece - 1 - atomicAdd(&longer_count, 1U)] = i;
         }
         __syncthreads();
     }
 
-    __device__ std::uint32_t size() const { return triplet_count + longer_count; }
+    // The longer tracks come first, and the triplets start in a new warp.
+    __device__ std::uint32_t first_triplet() const {
+        return (longer_count + warp_size - 1) / warp_size * warp_size;
+    }
 
-    // The longer tracks come first.
+    __device__ std::uint32_t size() const { return first_triplet() + triplet_count; }
+
+    __device__ bool has(std::uint32_t n) const { return n < longer_count || n >= first_triplet(); }
+
     __device__ std::uint32_t operator[](std::uint32_t n) const {
-        return order[(largest_piece - longer_count + n) % largest_piece];
+        return order[n < longer_count ? largest_piece - 1 - n : n - first_triplet()];
     }
 };
 
-__global__ void __launch_bounds__(block_size)
+// The bound holds each thread to 128 registers, so that four blocks fit on a multiprocessor.
+__global__ void __launch_bounds__(block_size, 4)
     fit_candidates(fit_arrays a, std::uint32_t piece_size) {
     __shared__ sorted_piece sorted;
     const hit* hits = a.hits.of(this_event()).data();
@@ -50,11 +60,16 @@ __global__ void __launch_bounds__(block_size)
         const std::span<track> piece(a.tracks.items + first, min(piece_size, tracks.end - first));
         sorted.sort(piece);
         for (const auto n : share_in_block(sorted.size())) {
+            if (!sorted.has(n)) continue;
             track& candidate = piece[sorted[n]];
-            candidate.fit = fit_track(candidate, hits, a.modules);
-            candidate.fitted = true;
+            const track_fit fit = fit_track(candidate, hits, a.modules);
+            // Storing a whole track takes six wide stores, and its fit alone fifteen narrow ones.
+            track fitted = candidate;
+            fitted.fit = fit;
+            fitted.fitted = true;
+            candidate = fitted;
         }
-        __syncthreads();  // before the shared memory is used again
+        if (has_next_piece(first, tracks, piece_size)) __syncthreads();
     }
 }
 
@@ -62,7 +77,9 @@ __global__ void __launch_bounds__(block_size)
 
 void fit_tracks(const fit_arrays& arrays, step_context& context) {
     const per_event<track>& tracks = arrays.tracks;
-    const std::uint32_t piece_size = tracks.capacity >= many_tracks ? largest_piece : block_size;
+    // A small piece leaves a warp's room for the gap between the two kinds.
+    const std::uint32_t piece_size =
+        tracks.capacity >= many_tracks ? largest_piece : block_size - warp_size;
     // Twice the blocks that an average event needs, since a block that loops finishes late.
     const dim3 grid(2 * tracks.capacity / tracks.event_count / piece_size + 1, tracks.event_count);
     fit_candidates<<<grid, block_size, 0, context.stream()>>>(arrays, piece_size);

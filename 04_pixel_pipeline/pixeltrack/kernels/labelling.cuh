@@ -22,8 +22,8 @@ __device__ inline std::uint32_t address_of(digi pixel) {
     return (pixel.module * (columns_per_module + 1) + pixel.column + 1) * column_step + pixel.row;
 }
 
-struct alignas(8) column_entry {
-    std::uint32_t address;
+struct alignas(8) table_entry {
+    std::uint32_t value;  // in this file, a digi's address
     std::uint32_t next;
 };
 
@@ -31,14 +31,20 @@ struct alignas(8) column_entry {
 struct label_arrays {
     // indexed by digi
     std::uint32_t* labels;  // see disjoint_sets.cuh
-    column_entry* entries;
+    std::uint32_t* nexts;   // for cluster_lists.cuh; begins as end_of_list
+    table_entry* entries;
     // indexed by list
     std::uint32_t* heads;
     std::uint32_t list_count;  // a power of two
 
-    // A hash table: several columns may share a list, which only makes the search longer.
-    __device__ std::uint32_t& head_for(std::uint32_t address) const {
-        return heads[address / column_step & (list_count - 1)];
+    // A hash table: several keys may share a list, which only makes the search longer.
+    __device__ std::uint32_t& head_for(std::uint32_t key) const {
+        return heads[key & (list_count - 1)];
+    }
+
+    // The whole block calls this.
+    __device__ void clear_table() const {
+        for (const auto list : share_in_block(list_count)) heads[list] = end_of_list;
     }
 };
 
@@ -65,25 +71,24 @@ struct column_view {
 };
 
 // Finds the digis at and next to `address` in its column. Stops early at a digi other than `self`
-// with exactly that address, since the rest then do not matter.
+// with exactly that address, since the rest then do not matter. The loop has no branch, so that a
+// warp's threads stay together.
 __device__ inline column_view look_around(const label_arrays& arrays, std::uint32_t address,
                                           std::uint32_t self) {
     column_view seen;
-    for (auto j = arrays.head_for(address); j != end_of_list;) {
-        const column_entry other = arrays.entries[j];
-        if (other.address == address - 1) seen.below = j;
-        if (other.address == address + 1) seen.above = j;
-        if (other.address == address) {
-            if (seen.level == end_of_list) seen.level = j;
-            if (seen.level != self) break;
-        }
-        j = other.next;
+    for (auto j = arrays.head_for(address / column_step); j != end_of_list;) {
+        const table_entry other = arrays.entries[j];
+        seen.below = other.value == address - 1 ? j : seen.below;
+        seen.above = other.value == address + 1 ? j : seen.above;
+        const bool is_first = (other.value == address) & (seen.level == end_of_list);
+        seen.level = is_first ? j : seen.level;
+        j = is_first & (j != self) ? end_of_list : other.next;
     }
     return seen;
 }
 
 __device__ inline partners choose_partners(const label_arrays& arrays, std::uint32_t i) {
-    const std::uint32_t address = arrays.entries[i].address;
+    const std::uint32_t address = arrays.entries[i].value;
     const column_view own = look_around(arrays, address, i);
     const column_view left = look_around(arrays, address - column_step, i);
     // If a pixel was read out more than once, each repeat joins the first one in the list.
@@ -95,18 +100,19 @@ __device__ inline partners choose_partners(const label_arrays& arrays, std::uint
 
 // The whole block calls this. Afterwards, find_root() gives the first digi of each one's cluster.
 __device__ inline void label_touching(std::span<const digi> digis, const label_arrays& arrays) {
-    for (const auto list : share_in_block(arrays.list_count)) arrays.heads[list] = end_of_list;
+    arrays.clear_table();
     __syncthreads();
     for (const auto i : share_in_block(digis.size())) {
-        column_entry entry{address_of(digis[i]), end_of_list};
-        if (entry.address != no_address)
-            entry.next = atomicExch(&arrays.head_for(entry.address), i);
+        table_entry entry{address_of(digis[i]), end_of_list};
+        if (entry.value != no_address)
+            entry.next = atomicExch(&arrays.head_for(entry.value / column_step), i);
         arrays.entries[i] = entry;
         arrays.labels[i] = i;
+        arrays.nexts[i] = end_of_list;
     }
     __syncthreads();
     for (const auto i : share_in_block(digis.size())) {
-        if (arrays.entries[i].address == no_address) continue;
+        if (arrays.entries[i].value == no_address) continue;
         const auto [first, second] = choose_partners(arrays, i);
         if (first != end_of_list) unite(arrays.labels, i, first);
         if (second != end_of_list) unite(arrays.labels, i, second);

@@ -1,6 +1,5 @@
 // Helpers for the usual launch: a two-dimensional grid with one row of blocks for each event, and
-// grid-stride loops. Other block and grid sizes, other numbers of threads for an item, and limits
-// on registers gain 1% at most (measured, H100).
+// grid-stride loops. Other block and grid sizes gain 1% at most (measured, H100).
 #pragma once
 
 #include <cuda_runtime.h>
@@ -62,6 +61,13 @@ __device__ inline strided_range share_in_block(std::uint32_t count) {
 // its threads do the same number of iterations, so the loop may contain a barrier.
 __device__ inline strided_range block_share(index_range range, std::uint32_t piece_size) {
     return {range.first + blockIdx.x * piece_size, range.end, gridDim.x * piece_size};
+}
+
+// Whether that loop goes on after the piece at `first`. Only then does a block need a barrier
+// before it uses its shared memory again. Without one, each warp ends as soon as it is done.
+__device__ inline bool has_next_piece(std::uint32_t first, index_range range,
+                                      std::uint32_t piece_size) {
+    return first + gridDim.x * piece_size < range.end;
 }
 
 // A saturating atomicAdd. A count that would exceed `most` is set to most + 1, so it can never wrap

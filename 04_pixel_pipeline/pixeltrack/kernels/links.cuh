@@ -31,7 +31,8 @@ struct link_arrays : ntuplet_arrays {
     std::uint32_t* next_node;   // the next that ends on the same hit, or `vacant`
     bool* continues;            // it has an outer neighbour that the fishbone kept
     // indexed by hit
-    std::uint32_t* first_node;  // the first that ends on it; begins as end_of_list
+    std::uint32_t* first_node;   // the first that ends on it; begins as end_of_list
+    std::uint32_t* first_chain;  // the index in `tracks` of the first chain that ends on it
 };
 
 constexpr std::uint32_t vacant = end_of_list - 1;
@@ -64,6 +65,7 @@ __device__ inline void link_if_on_circle(const link_arrays& a, aligned_pair pair
     if (l > most_links) atomicExch(a.link_count, most_links + 1);
     if (l >= a.link_capacity) return;
     a.linked_pairs[l] = pair;
+    a.first_link[2 * l] = a.first_link[2 * l + 1] = end_of_list;
 }
 
 // If the links did not fit, the batch will be run again, and there is no point in going on.
@@ -153,6 +155,11 @@ __device__ inline void test_alignments(const link_arrays& a, link_queues& queues
 
 static __global__ void __launch_bounds__(link_block_size) link_doublets(link_arrays a) {
     __shared__ link_queues queues;
+    // This kernel sets up the arrays of the later ones as it goes, which saves launching fills.
+    for (const auto i : my_share({0, a.hits.capacity + 1})) {
+        a.first_node[i] = end_of_list;
+        a.first_chain[i] = 0;
+    }
     const std::uint32_t first = blockIdx.x * link_block_size;
     const std::uint32_t doublet_count = a.doublets.range().end;
     if (first >= doublet_count) return;
@@ -160,6 +167,7 @@ static __global__ void __launch_bounds__(link_block_size) link_doublets(link_arr
     index_range incoming;
     if (first + threadIdx.x < doublet_count) {
         const doublet own = a.doublets.items[first + threadIdx.x];
+        a.node_of[first + threadIdx.x] = end_of_list;
         incoming = a.ending_on[own.inner];
         if (incoming.size() > 0) {
             queues.alignments[threadIdx.x] = {a.hits.items[own.inner], a.hits.items[own.outer]};

@@ -23,8 +23,7 @@ struct work : link_arrays {
     // indexed by node
     std::uint32_t* longest_chain;
     bool* dead;
-    // indexed by hit
-    std::uint32_t* first_chain;  // the index in `tracks` of the first chain that ends on it
+    bool* may_start;
 };
 
 __global__ void run_fishbone(work w) {
@@ -32,9 +31,12 @@ __global__ void run_fishbone(work w) {
         w.longest_chain[i] = 0;
         if (w.next_node[i] == vacant) continue;
         const doublet self = w.nodes[i];
+        w.may_start[i] = may_start_track(w.hits.items[self.inner]);
         bool dead = false;
-        for (auto j = w.first_node[self.outer]; j != end_of_list && !dead; j = w.next_node[j]) {
+        for (auto j = w.first_node[self.outer]; j != end_of_list && !dead;) {
+            const std::uint32_t next = w.next_node[j];  // early, so that the loads overlap
             dead = j != i && made_redundant_by(self, w.nodes[j], w.hits.items);
+            j = next;
         }
         w.dead[i] = dead;
         if (dead) continue;
@@ -44,8 +46,15 @@ __global__ void run_fishbone(work w) {
     }
 }
 
-__device__ doublet_graph graph_of(const work& w) {
-    return {w.hits.items, w.nodes, w.first_link, w.links, w.dead};
+// A thread that follows a chain waits for each load in turn. This saves it one at each step.
+struct node_graph : doublet_graph {
+    const bool* may_start;
+
+    __device__ bool may_start_with(std::uint32_t node) const { return may_start[node]; }
+};
+
+__device__ node_graph graph_of(const work& w) {
+    return {{w.hits.items, w.nodes, w.first_link, w.links, w.dead}, w.may_start};
 }
 
 // The node whose chains link l's thread follows, or end_of_list. A node may have several links, and
@@ -99,23 +108,21 @@ void find_ntuplets(const ntuplet_arrays& arrays, step_context& context) {
     const std::size_t node_room = 2 * link_room;
     const std::size_t doublet_room = arrays.doublets.capacity;
     const std::size_t hit_slots = arrays.hits.capacity + 1;
-    // Three arrays start as end_of_list. They share an allocation, so that one call fills them all.
-    auto* lists = context.filled_scratch<std::uint32_t>("graph lists",
-                                                        doublet_room + node_room + hit_slots, 0xFF);
     const link_arrays graph{arrays,
-                            lists,
+                            context.scratch<std::uint32_t>("node of doublet", doublet_room),
                             context.scratch<aligned_pair>("linked pairs", link_room),
                             context.scratch<link>("links", link_room),
                             context.scratch<std::uint32_t>("outer node of link", link_room),
                             context.scratch<doublet>("nodes", node_room),
-                            lists + doublet_room,
+                            context.scratch<std::uint32_t>("first link of node", node_room),
                             context.scratch<std::uint32_t>("next node", node_room),
                             context.scratch<bool>("node continues", node_room),
-                            lists + doublet_room + node_room};
+                            context.scratch<std::uint32_t>("first node of hit", hit_slots),
+                            context.scratch<std::uint32_t>("first chain of hit", hit_slots)};
     const work w{graph, context.scratch<std::uint32_t>("first chain of link", link_room),
                  context.scratch<std::uint32_t>("longest chain of node", node_room),
                  context.scratch<bool>("node is dead", node_room),
-                 context.filled_scratch<std::uint32_t>("first chain of hit", hit_slots, 0)};
+                 context.scratch<bool>("node may start a track", node_room)};
 
     const unsigned over_links = link_room / block_size + 1;
     cudaStream_t stream = context.stream();

@@ -31,7 +31,8 @@ struct batch_counts {
 
     batch_counts() = default;
     batch_counts(T* array, std::size_t event_count)
-        : error_count(array),
+        : all(array),
+          error_count(array),
           doublet_count(array + 1),
           link_count(array + 2),
           vertex_count(array + 3),
@@ -42,6 +43,7 @@ struct batch_counts {
           first_vertex(good_tracks + event_count + 1),
           vertex_counts(first_vertex + event_count + 1) {}
 
+    T* all = nullptr;
     T* error_count = nullptr;
     T* doublet_count = nullptr;
     T* link_count = nullptr;

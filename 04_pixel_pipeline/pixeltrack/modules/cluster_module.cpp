@@ -44,12 +44,13 @@ std::span<const std::uint32_t> cluster_module::prepare(std::span<const std::uint
 
     // A board that sent nothing leaves an empty segment, so that the launch is always the same.
     segment_count_ = feds.size() * events.size();
-    const std::span<steps::fed_segment> segments = segments_.for_host(segment_count_);
+    // The segments, the events' starts and the words share a buffer, so that one call copies them.
+    const std::span<std::uint32_t> upload =
+        words_.for_host(segment_words() + word_starts_.size() + word_count);
+    const std::span segments(reinterpret_cast<steps::fed_segment*>(upload.data()), segment_count_);
     std::ranges::fill(segments.subspan(sources.size()), steps::fed_segment{});
-    // The events' start indices share a buffer with the words, which saves one copy call.
-    const std::span<std::uint32_t> upload = words_.for_host(word_starts_.size() + word_count);
-    std::ranges::copy(word_starts_, upload.begin());
-    const std::span<std::uint32_t> words = upload.subspan(word_starts_.size());
+    std::ranges::copy(word_starts_, upload.begin() + segment_words());
+    const std::span<std::uint32_t> words = upload.last(word_count);
     index_range place;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         place = {place.end, place.end + static_cast<std::uint32_t>(sources[i].words.size())};
@@ -66,10 +67,11 @@ std::span<const std::uint32_t> cluster_module::prepare(std::span<const std::uint
 per_event<cluster> cluster_module::run(const batch_plan& plan, const device_conditions& setup) {
     const list_sizes& room = plan.room;
     plan.timer->begin("upload");
+    const std::uint32_t* upload = words_.upload();
+    const auto* segments = reinterpret_cast<const steps::fed_segment*>(upload);
     // No step writes the starts of its input.
-    auto* starts = const_cast<std::uint32_t*>(words_.upload());
+    auto* starts = const_cast<std::uint32_t*>(upload + segment_words());
     const std::uint32_t* words = starts + word_starts_.size();
-    const steps::fed_segment* segments = segments_.upload();
 
     workspace::turn turn(space_, home_.stream);
     const auto room_in = [&]<class T>(lane_buffer<T>& own, std::size_t count) {
@@ -83,6 +85,8 @@ per_event<cluster> cluster_module::run(const batch_plan& plan, const device_cond
                                       plan.counts.hit_starts, plan.event_count};
 
     graph_.run(plan, turn, words, [&] {
+        // This module comes first, so it clears every module's counts. In a graph that is no call.
+        turn.fill(plan.counts.all, plan.counts.length(plan.event_count), 0);
         plan.timer->begin("unpack");
         steps::unpack(
             {words, segments, segment_count_, setup.cabling(), setup.gains(), digis.items, errors},
@@ -96,7 +100,6 @@ per_event<cluster> cluster_module::run(const batch_plan& plan, const device_cond
 
 void cluster_module::release() {
     words_.take_back();
-    segments_.take_back();
 }
 
 void cluster_module::download(const list_sizes& sizes) {

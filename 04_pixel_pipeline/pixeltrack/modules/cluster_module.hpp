@@ -18,7 +18,7 @@ public:
 
     // An estimate of the workspace that this module needs.
     static std::size_t workspace_bytes(const batch_plan& plan) {
-        return std::size_t{38} * plan.room.words + std::size_t{16'000} * plan.event_count;
+        return std::size_t{42} * plan.room.words + std::size_t{16'000} * plan.event_count;
     }
 
     // Copies the data words into one array, and returns the index of each event's first word.
@@ -41,6 +41,10 @@ public:
     void read(std::size_t event, const list_sizes& sizes, event_products& products) const;
 
 private:
+    std::size_t segment_words() const {
+        return segment_count_ * (sizeof(steps::fed_segment) / sizeof(std::uint32_t));
+    }
+
     buffer_home home_;
     workspace& space_;
     bool downloads_;
@@ -49,8 +53,6 @@ private:
     std::uint32_t segment_count_ = 0;
 
     lane_buffer<std::uint32_t> words_{home_, "raw words", memory::usage::upload};
-    lane_buffer<steps::fed_segment> segments_{home_, "FED segments", memory::usage::upload};
-
     lane_buffer<cluster> clusters_{home_, "clusters"};
 
     // Unless the host wants them, these three stay empty, and the workspace holds their contents.

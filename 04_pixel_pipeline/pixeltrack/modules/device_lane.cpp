@@ -97,10 +97,7 @@ void device_lane::start(std::span<const raw_event* const> events) {
     plan_.room = planner_.plan(word_starts);
     make_workspace_room();
     const std::size_t length = batch_counts<std::uint32_t>::length(events.size());
-    std::uint32_t* counts = counts_.for_kernels(length);
-    plan_.counts = {counts, events.size()};
-    memory::check(cudaMemsetAsync(counts, 0, length * sizeof *counts, stream_.get()),
-                  "clearing the counts");
+    plan_.counts = {counts_.for_kernels(length), events.size()};
 }
 
 void device_lane::run(module_id module) {

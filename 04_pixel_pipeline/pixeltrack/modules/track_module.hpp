@@ -16,8 +16,8 @@ public:
     // An estimate of the workspace that this module needs. The n-tuplets need most.
     static std::size_t workspace_bytes(const batch_plan& plan) {
         const list_sizes& room = plan.room;
-        return std::size_t{20} * room.doublets + std::size_t{84} * room.links +
-               std::size_t{16} * room.hits + std::size_t{20'000} * plan.event_count;
+        return std::size_t{20} * room.doublets + std::size_t{86} * room.links +
+               std::size_t{16} * room.hits + std::size_t{32'000} * plan.event_count;
     }
 
     per_event<track> run(const batch_plan& plan, const per_event<hit>& hits,

@@ -2,6 +2,7 @@
 // least 0.5 GeV.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdlib>
@@ -84,18 +85,21 @@ HOST_DEVICE inline bool in_z_range(const layer_pair& pair, const hit_key& inner)
     return (inner.z >= pair.lowest_inner_z) & (inner.z <= pair.highest_inner_z);
 }
 
+// The line through both hits must meet the beam near the collisions. This also fails if the outer
+// hit is nearer to the beam than the inner one.
+HOST_DEVICE inline bool points_to_beam(const hit_key& inner, const hit_key& outer) {
+    constexpr float largest_z0 = 12;
+    return fabsf(inner.z * outer.r - inner.r * outer.z) <= largest_z0 * (outer.r - inner.r);
+}
+
 // Each of these tests fails often and at random, so it is quicker to make them all than to branch.
 HOST_DEVICE inline bool positions_agree(const layer_pair& pair, const hit_key& inner,
                                         const hit_key& outer) {
-    constexpr float largest_z0 = 12;
     constexpr float smallest_radius = 0.5F * 87.78F;  // of a 0.5 GeV track's circle
 
     const float step = outer.r - inner.r;
     const bool near = step <= pair.largest_radial_step;
-
-    // The line through both hits must meet the beam near the collisions. This also fails if the
-    // outer hit is nearer to the beam than the inner one.
-    const bool from_beam = fabsf(inner.z * outer.r - inner.r * outer.z) <= largest_z0 * step;
+    const bool from_beam = points_to_beam(inner, outer);
 
     // The lower a particle's momentum, the further it turns between the layers.
     const int turn = abs(static_cast<std::int16_t>(outer.phi - inner.phi));
@@ -148,6 +152,11 @@ public:
     // A window may wrap around, from the layer's last bin to its first.
     HOST_DEVICE std::uint32_t operator[](std::uint32_t n) const {
         return first_ + n < layer_end_ ? first_ + n : first_ + n - layer_size_;
+    }
+
+    // How many keys from the nth on lie next to each other.
+    HOST_DEVICE std::uint32_t unbroken_from(std::uint32_t n) const {
+        return std::min(size_ - n, layer_end_ - (*this)[n]);
     }
 
 private:

@@ -10,8 +10,12 @@ namespace pixeltrack {
 
 // Doublet (first, middle) links to doublet (middle, last) if the three hits pass two tests.
 
-// Seen from the side, a helix from the beam line is nearly straight. Scattering may kink it by as
-// much as it would a 0.9 GeV particle.
+// Scattering may kink a track by as much as it would a 0.9 GeV particle.
+HOST_DEVICE inline float kink_limit_at(const hit& middle) {
+    return (middle.module < barrel_module_count ? 0.002F : 0.003F) / 0.9F;
+}
+
+// Seen from the side, a helix from the beam line is nearly straight.
 class alignas(8) rz_alignment {
 public:
     rz_alignment() = default;  // sets nothing, so that one may live in shared memory
@@ -21,7 +25,7 @@ public:
           middle_z_(middle.position.z),
           last_r_(last.r),
           last_z_(last.position.z),
-          kink_limit_((middle.module < barrel_module_count ? 0.002F : 0.003F) / 0.9F) {}
+          kink_limit_(kink_limit_at(middle)) {}
 
     // Both sides of the comparison are squared, to avoid a square root.
     HOST_DEVICE bool holds_for(rz_point first) const {
@@ -106,6 +110,10 @@ struct doublet_graph {
     const std::uint32_t* first_link;  // by doublet
     const link* links;
     const bool* dead;  // by doublet: removed by the fishbone
+
+    HOST_DEVICE bool may_start_with(std::uint32_t i) const {
+        return may_start_track(hits[doublets[i].inner]);
+    }
 };
 
 // Linked doublets, from the outermost inward.
@@ -117,16 +125,18 @@ struct chain {
 // Calls found(path) for every way of extending `path` inward to a doublet that may start a track,
 // skipping dead doublets. Stops if `found` returns false. The depth is a template argument because
 // the layers bound it, and because a kernel then needs no call stack.
-template <int depth, class function>
-HOST_DEVICE bool grow_inward(const doublet_graph& graph, chain& path, function& found) {
+template <int depth, class graph_type, class function>
+HOST_DEVICE bool grow_inward(const graph_type& graph, chain& path, function& found) {
     if constexpr (depth < max_hits_per_track - 1) {
         std::uint32_t next = graph.first_link[path.doublets[depth - 1]];
-        for (; next != end_of_list; next = graph.links[next].next) {
-            const std::uint32_t inner = graph.links[next].inner_doublet;
+        while (next != end_of_list) {
+            const link own = graph.links[next];
+            const std::uint32_t inner = own.inner_doublet;
+            next = own.next;
+            const bool may_start = graph.may_start_with(inner);
             if (graph.dead[inner]) continue;
             path.doublets[depth] = inner;
             path.doublet_count = depth + 1;
-            const bool may_start = may_start_track(graph.hits[graph.doublets[inner].inner]);
             if (may_start && !found(path)) return false;
             if (!grow_inward<depth + 1>(graph, path, found)) return false;
         }
@@ -137,8 +147,8 @@ HOST_DEVICE bool grow_inward(const doublet_graph& graph, chain& path, function& 
 // Calls found(path) for each chain whose outermost doublet is `last`. That must not be dead, nor
 // the inner neighbour of any doublet that is not dead. A chain need not extend as far inward as it
 // could, so the outer parts of long chains are found too.
-template <class function>
-HOST_DEVICE void for_each_chain(const doublet_graph& graph, std::uint32_t last, function&& found) {
+template <class graph_type = doublet_graph, class function>
+HOST_DEVICE void for_each_chain(const graph_type& graph, std::uint32_t last, function&& found) {
     chain path{{last}, 1};
     grow_inward<1>(graph, path, found);
 }

@@ -123,16 +123,15 @@ HOST_DEVICE inline vertex fit_vertex(const tree& tracks, tree_part part, float c
     const weighted_mean mean = mean_of(tracks, part);
     vertex fitted{mean.z, mean.weight};
     for (std::size_t i = 0; i < tracks.crossings.size(); ++i) {
-        if (tracks.parts[i] != part) continue;
+        // No branches, so that a lone GPU thread can overlap the loads of several tracks.
         const beam_crossing crossing = tracks.crossings[i];
         const float chi2 = (crossing.z - mean.z) * (crossing.z - mean.z) * crossing.weight;
-        if (chi2 > chi2_limit) {
-            tracks.parts[i] = tree_part::dropped;
-            continue;
-        }
-        fitted.chi2 += chi2;
-        fitted.sum_pt2 += crossing.pt2;
-        ++fitted.degrees_of_freedom;
+        const bool belongs = tracks.parts[i] == part;
+        const bool counts = belongs & !(chi2 > chi2_limit);
+        if (belongs & !counts) tracks.parts[i] = tree_part::dropped;
+        fitted.chi2 += counts ? chi2 : 0;
+        fitted.sum_pt2 += counts ? crossing.pt2 : 0;
+        fitted.degrees_of_freedom += counts ? 1 : 0;
     }
     if (fitted.degrees_of_freedom > 0) fitted.weight *= fitted.degrees_of_freedom / fitted.chi2;
     return fitted;

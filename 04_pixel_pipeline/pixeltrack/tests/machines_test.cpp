@@ -113,8 +113,9 @@ TEST_CASE("two lanes share one thread, and borrow a stream and an event for the 
         events.insert(mark->event);
     }
     CHECK(events.size() == 1);
-    CHECK(trace::all_of<trace::release>(records).size() ==
-          trace::all_of<trace::allocation>(records).size());
+    CHECK(std::ssize(trace::all_of<trace::release>(records)) ==
+          std::ranges::count(trace::all_of<trace::allocation>(records), false,
+                             &trace::allocation::is_variable));
 }
 
 TEST_CASE("a trace names the modules, and each one's range holds its kernels") {
@@ -133,9 +134,9 @@ TEST_CASE("a trace names the modules, and each one's range holds its kernels") {
     CHECK(launches == decltype(launches){{"clock starts", 0},
                                          {"pack", 0},
                                          {"beam spot", 0},
-                                         {"clusters", 5},
+                                         {"clusters", 4},
                                          {"hits", 1},
-                                         {"tracks", 12},
+                                         {"tracks", 11},
                                          {"vertices", 1},
                                          {"fetch", 0},
                                          {"clock stops", 0}});
