@@ -49,9 +49,11 @@ __global__ void run_fishbone(work w) {
 // A thread that follows a chain waits for each load in turn. This saves it one at each step.
 struct node_graph : doublet_graph {
     const bool* may_start;
-
-    __device__ bool may_start_with(std::uint32_t node) const { return may_start[node]; }
 };
+
+__device__ bool may_start_with(const node_graph& graph, std::uint32_t node) {
+    return graph.may_start[node];
+}
 
 __device__ node_graph graph_of(const work& w) {
     return {{w.hits.items, w.nodes, w.first_link, w.links, w.dead}, w.may_start};

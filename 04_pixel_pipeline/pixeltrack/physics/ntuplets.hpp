@@ -110,11 +110,12 @@ struct doublet_graph {
     const std::uint32_t* first_link;  // by doublet
     const link* links;
     const bool* dead;  // by doublet: removed by the fishbone
-
-    HOST_DEVICE bool may_start_with(std::uint32_t i) const {
-        return may_start_track(hits[doublets[i].inner]);
-    }
 };
+
+// A graph of a derived type may have a quicker overload of this.
+HOST_DEVICE inline bool may_start_with(const doublet_graph& graph, std::uint32_t doublet) {
+    return may_start_track(graph.hits[graph.doublets[doublet].inner]);
+}
 
 // Linked doublets, from the outermost inward.
 struct chain {
@@ -133,7 +134,7 @@ HOST_DEVICE bool grow_inward(const graph_type& graph, chain& path, function& fou
             const link own = graph.links[next];
             const std::uint32_t inner = own.inner_doublet;
             next = own.next;
-            const bool may_start = graph.may_start_with(inner);
+            const bool may_start = may_start_with(graph, inner);
             if (graph.dead[inner]) continue;
             path.doublets[depth] = inner;
             path.doublet_count = depth + 1;
