@@ -136,8 +136,7 @@ __device__ void search(const sorted_hits& s, block_memory& block, bool has_hit, 
 
 constexpr std::uint32_t most_doublets = limits::doublets.most;
 
-// Finds the doublets of the first team_count keys in `hits`. Neighbouring keys search nearly the
-// same bins.
+// Finds the doublets of at most team_count keys. Neighbouring keys search nearly the same bins.
 __device__ void pair_up(const sorted_hits& s, index_range hits) {
     __shared__ block_memory block;
     const bool has_hit = threadIdx.x / team_size < hits.size();
@@ -164,7 +163,7 @@ __device__ void pair_up(const sorted_hits& s, index_range hits) {
     const std::uint32_t first = block.first_doublet;
     if (first + count > s.doublets.capacity) return;
 
-    if (threadIdx.x < min(team_count, hits.size())) {
+    if (threadIdx.x < hits.size()) {
         const std::uint32_t start = first + offset;
         s.ending_on[block.outers[threadIdx.x].index] = {start, start + block.counts[threadIdx.x]};
     }
@@ -181,13 +180,14 @@ __device__ void pair_up(const sorted_hits& s, index_range hits) {
 }
 
 // The bound holds each thread to 40 registers.
-__global__ void __launch_bounds__(block_size, 12) pair_hits(sorted_hits s) {
+__global__ void __launch_bounds__(block_size, 12)
+    pair_hits(sorted_hits s, std::uint32_t piece_size) {
     const std::uint32_t* bins = s.bins_of(this_layer());
     const index_range hits{bins[0], bins[phi_bin_count]};
-    const std::uint32_t step = gridDim.x / outer_layer_count * team_count;
-    const std::uint32_t own = hits.first + blockIdx.x / outer_layer_count * team_count;
+    const std::uint32_t step = gridDim.x / outer_layer_count * piece_size;
+    const std::uint32_t own = hits.first + blockIdx.x / outer_layer_count * piece_size;
     for (const auto first : strided_range{own, hits.end, step}) {
-        pair_up(s, {first, hits.end});
+        pair_up(s, {first, min(first + piece_size, hits.end)});
         __syncthreads();  // before the shared memory is used again
     }
 }
@@ -201,13 +201,16 @@ void find_doublets(const doublet_arrays& arrays, step_context& context) {
         context.scratch<std::uint32_t>("bin starts", event_count * layer_count * bins_per_layer),
         context.scratch<hit_key>("sorted hits", std::size_t{bin_set_count} * arrays.hits.capacity)};
 
-    // A large layer has a sixth of the hits. In a batch its blocks loop, so that fewer are idle.
-    const unsigned hits_per_layer = arrays.hits.capacity / event_count / (event_count < 4 ? 6 : 12);
-    const unsigned blocks_per_layer = hits_per_layer / team_count + 1;
+    // A large layer has a sixth of the hits. In a batch its blocks loop, so that fewer are idle. A
+    // few events cannot fill the GPU, and are done sooner if each block takes fewer hits.
+    const bool is_batch = event_count >= 4;
+    const std::uint32_t piece_size = is_batch ? team_count : team_count / 2;
+    const unsigned blocks_per_layer =
+        arrays.hits.capacity / event_count / (is_batch ? 12 : 6) / piece_size + 1;
     cudaStream_t stream = context.stream();
     sort_hits<<<dim3(layer_count, event_count), threads_per_layer, 0, stream>>>(sorted);
     pair_hits<<<dim3(blocks_per_layer * outer_layer_count, event_count), block_size, 0, stream>>>(
-        sorted);
+        sorted, piece_size);
     memory::check(cudaGetLastError(), "launching the doublet search");
 }
 

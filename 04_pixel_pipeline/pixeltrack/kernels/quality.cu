@@ -52,18 +52,18 @@ __device__ void enter(const work& w, const use_lists& lists, std::uint32_t i, in
     }
 }
 
-// Whether track i loses, by this rule, to any other in the lists of its hits from the nth onwards.
-// A rival is loaded only if may_win(its use, track i's use).
-template <class rule, class function>
+// Whether track i loses to any other in the lists of its hits from the nth onwards. A rival is
+// loaded for wins(rival, candidate) only if may_win(its use, the candidate's use).
+template <class quick_test, class full_test>
 __device__ bool loses(const work& w, const use_lists& lists, std::uint32_t i, int n,
-                      function may_win) {
+                      quick_test may_win, full_test wins) {
     const track& candidate = w.tracks.items[i];
     for (; n < candidate.hit_count; ++n) {
         const hit_use own = use_of(candidate, n, end_of_list);
         for (auto j = first_use(w, lists, candidate.hits[n]); j != end_of_list;) {
             const std::uint32_t rival = j / max_hits_per_track;
             const hit_use use = lists.uses[j];
-            if (rival != i && may_win(use, own) && rule::loses(candidate, w.tracks.items[rival])) {
+            if (rival != i && may_win(use, own) && wins(w.tracks.items[rival], candidate)) {
                 return true;
             }
             j = use.next;
@@ -82,14 +82,19 @@ __global__ void apply_cuts(work w) {
 }
 
 __global__ void compare_by_doublets(work w) {
+    // This is shared_doublet_rule: two tracks share a doublet if they reach a hit from the same
+    // hit.
     const auto may_win = [](hit_use rival, hit_use own) {
         return rival.previous_hit == own.previous_hit && rival.miss <= own.miss;
+    };
+    const auto wins = [](const track& rival, const track& own) {
+        return closer_to_beam(rival, own);
     };
     const index_range tracks = w.tracks.range(this_event());
     for (const auto first : block_share(tracks, block_size)) {
         const std::uint32_t i = first + threadIdx.x;
         const bool was_good = i < tracks.end && w.tracks.items[i].quality == track_quality::good;
-        const bool lost = was_good && loses<shared_doublet_rule>(w, w.by_doublets, i, 1, may_win);
+        const bool lost = was_good && loses(w, w.by_doublets, i, 1, may_win, wins);
         __syncwarp();  // or else each thread might go on alone, as its search ends
         if (lost) w.tracks.items[i].quality = track_quality::duplicate;
         if (was_good && !lost) enter(w, w.by_hits, i, 0);
@@ -100,9 +105,12 @@ __global__ void compare_by_hits(work w) {
     const auto may_win = [](hit_use rival, hit_use own) {
         return rival.hit_count > own.hit_count || (own.hit_count == 3 && rival.miss <= own.miss);
     };
+    const auto wins = [](const track& rival, const track& own) {
+        return shared_hit_rule::loses(own, rival);
+    };
     for (const auto i : my_share(w.tracks)) {
         if (w.tracks.items[i].quality != track_quality::good) continue;
-        if (loses<shared_hit_rule>(w, w.by_hits, i, 0, may_win)) {
+        if (loses(w, w.by_hits, i, 0, may_win, wins)) {
             w.tracks.items[i].quality = track_quality::duplicate;
         } else {
             atomicAdd(&w.good_counts[this_event()], 1U);

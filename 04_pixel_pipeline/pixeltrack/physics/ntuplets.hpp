@@ -78,7 +78,7 @@ HOST_DEVICE inline bool on_circle_from_beam(const hit& first, const hit& middle,
 // doublet is removed (marked `dead`) if any other makes it redundant, even one that is itself
 // removed, so the order does not matter.
 HOST_DEVICE inline bool made_redundant_by(doublet candidate, doublet other, const hit* hits) {
-    if (hits[candidate.inner].module == hits[other.inner].module) return false;
+    const bool same_module = hits[candidate.inner].module == hits[other.inner].module;
     const vector3& end = hits[candidate.outer].position;
     const vector3& a = hits[candidate.inner].position;
     const vector3& b = hits[other.inner].position;
@@ -87,7 +87,7 @@ HOST_DEVICE inline bool made_redundant_by(doublet candidate, doublet other, cons
     const float g2 = g.x * g.x + g.y * g.y + g.z * g.z;
     const float h2 = h.x * h.x + h.y * h.y + h.z * h.z;
     const float overlap = g.x * h.x + g.y * h.y + g.z * h.z;
-    if (overlap * overlap < 0.99999F * (g2 * h2)) return false;
+    if (same_module | (overlap * overlap < 0.99999F * (g2 * h2))) return false;
     return g2 != h2 ? g2 > h2 : candidate.inner > other.inner;
 }
 

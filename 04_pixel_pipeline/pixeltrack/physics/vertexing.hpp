@@ -45,9 +45,10 @@ HOST_DEVICE inline bool comes_before(const beam_crossing& a, const beam_crossing
 
 constexpr float neighbour_reach = 0.07F;
 
-// Calls found(j), in order, for each other crossing that is compatible with crossing i.
+// Calls visit(j, is_neighbour), in order, for each crossing within reach of crossing i. A neighbour
+// is another crossing that is compatible with it. Passing that on saves a branch.
 template <class function>
-HOST_DEVICE void for_each_neighbour(std::span<const beam_crossing> sorted, int i, function found) {
+HOST_DEVICE void for_each_in_reach(std::span<const beam_crossing> sorted, int i, function visit) {
     const beam_crossing self = sorted[i];
     const int first =
         first_where(0, i, [&](int j) { return self.z - sorted[j].z <= neighbour_reach; });
@@ -55,7 +56,7 @@ HOST_DEVICE void for_each_neighbour(std::span<const beam_crossing> sorted, int i
                                 [&](int j) { return sorted[j].z - self.z > neighbour_reach; });
     for (int j = first; j < end; ++j) {
         const float distance = sorted[j].z - self.z;
-        if (j != i && distance * distance <= 9 * (self.variance + sorted[j].variance)) found(j);
+        visit(j, (j != i) & (distance * distance <= 9 * (self.variance + sorted[j].variance)));
     }
 }
 
@@ -63,7 +64,7 @@ HOST_DEVICE void for_each_neighbour(std::span<const beam_crossing> sorted, int i
 HOST_DEVICE inline int density_at(std::span<const beam_crossing> sorted, int i) {
     if (sorted[i].variance > 0.01F * 0.01F) return 0;
     int density = 0;
-    for_each_neighbour(sorted, i, [&](int) { ++density; });
+    for_each_in_reach(sorted, i, [&](int, bool is_neighbour) { density += is_neighbour ? 1 : 0; });
     return density;
 }
 
@@ -72,11 +73,12 @@ HOST_DEVICE inline int parent_of(std::span<const beam_crossing> sorted, const in
                                  int i) {
     int parent = i;
     float nearest = INFINITY;
-    for_each_neighbour(sorted, i, [&](int j) {
-        const bool outranks =
-            densities[j] != densities[i] ? densities[j] > densities[i] : sorted[j].z < sorted[i].z;
-        const float distance = fabsf(sorted[j].z - sorted[i].z);
-        if (outranks && distance < nearest) {
+    for_each_in_reach(sorted, i, [&](int j, bool is_neighbour) {
+        const float offset = sorted[j].z - sorted[i].z;
+        const bool is_denser = densities[j] > densities[i];
+        const bool outranks = is_denser | ((densities[j] == densities[i]) & (offset < 0));
+        const float distance = fabsf(offset);
+        if (is_neighbour & outranks & (distance < nearest)) {
             parent = j;
             nearest = distance;
         }
@@ -142,9 +144,10 @@ template <class function>
 HOST_DEVICE bool assign_parts(const tree& tracks, function goes_lower) {
     bool moved = false;
     for (std::size_t i = 0; i < tracks.crossings.size(); ++i) {
-        if (tracks.parts[i] == tree_part::dropped) continue;
-        const auto part = goes_lower(tracks.crossings[i].z) ? tree_part::lower : tree_part::upper;
-        moved = moved || part != tracks.parts[i];
+        const tree_part old = tracks.parts[i];
+        const auto side = goes_lower(tracks.crossings[i].z) ? tree_part::lower : tree_part::upper;
+        const tree_part part = old == tree_part::dropped ? old : side;
+        moved |= part != old;
         tracks.parts[i] = part;
     }
     return moved;
@@ -179,8 +182,10 @@ HOST_DEVICE inline bool try_to_split(const tree& tracks, const vertex& whole) {
 template <class function>
 HOST_DEVICE void fit_tree(const tree& tracks, function found) {
     for (std::size_t i = 0; i < tracks.crossings.size(); ++i) tracks.parts[i] = tree_part::lower;
-    const bool split = try_to_split(tracks, fit_vertex(tracks, tree_part::lower, 50));
-    found(fit_vertex(tracks, tree_part::lower, 5000), tree_part::lower);
+    const vertex whole = fit_vertex(tracks, tree_part::lower, 50);
+    const bool split = try_to_split(tracks, whole);
+    const bool unchanged = !split && whole.degrees_of_freedom + 1 == std::ssize(tracks.crossings);
+    found(unchanged ? whole : fit_vertex(tracks, tree_part::lower, 5000), tree_part::lower);
     if (split) found(fit_vertex(tracks, tree_part::upper, 5000), tree_part::upper);
 }
 
