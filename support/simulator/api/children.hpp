@@ -26,6 +26,7 @@ public:
     template <typename Body>
     cudaError_t call(const Body& body, site_id launch = 0) {
         const mode_scope unwatched(mode::simulator);
+        running.is_repeatable = false;
         try {
             body();
         } catch (const api_error& error) {

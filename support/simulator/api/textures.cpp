@@ -7,6 +7,7 @@
 
 #include "simulator/api/arrays.hpp"
 #include "simulator/executor/kernel.hpp"
+#include "simulator/executor/precedents.hpp"
 #include "simulator/watch/watch.hpp"
 
 using namespace sim;
@@ -228,8 +229,10 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResou
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t handle) {
-    return api_call(__func__,
-                    [&] { require(handle == 0 || the_only<texture_table>().erase(handle) == 1); });
+    return api_call(__func__, [&] {
+        require(handle == 0 || the_only<texture_table>().erase(handle) == 1);
+        precedents::forget_all();
+    });
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* handle, const cudaResourceDesc* resource) {
@@ -243,6 +246,8 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* handle, const cudaResou
 }
 
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t handle) {
-    return api_call(__func__,
-                    [&] { require(handle == 0 || the_only<surface_table>().erase(handle) == 1); });
+    return api_call(__func__, [&] {
+        require(handle == 0 || the_only<surface_table>().erase(handle) == 1);
+        precedents::forget_all();
+    });
 }

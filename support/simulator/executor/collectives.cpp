@@ -105,6 +105,7 @@ long long cycle_count() noexcept {
     static long long count = 0;
     running_block();
     sim::running.checks->has_tickets = true;
+    sim::running.is_repeatable = false;
     return count += 1000;
 }
 

@@ -66,6 +66,10 @@ struct running_kernel {
     launch_checks* checks = nullptr;
     launch_meter* meter = nullptr;
     launch_effort effort = {};
+
+    // False once a thread has done anything but use memory and meet other threads, such as print.
+    // Then the launch cannot stand in for a later one; see precedents.hpp.
+    bool is_repeatable = true;
 };
 inline constinit running_kernel running;
 

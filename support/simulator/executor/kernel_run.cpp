@@ -39,8 +39,7 @@ kernel_run::kernel_run(std::shared_ptr<const kernel_launch> launch, stream& targ
     : launch_(std::move(launch)),
       work_(target, launch_->site, "kernel " + launch_->name),
       checks_(stamp_memory()),
-      meter_(*launch_) {
-    meter_.stop();  // until advance()
+      counts_{launch_meter(*launch_)} {
     target.last_kernel = work_.identity();
     the_machine().pager.before_launch(target, work_.bill());
     // That happens before the kernel starts, so no profiler counts it as the kernel's time.
@@ -48,20 +47,31 @@ kernel_run::kernel_run(std::shared_ptr<const kernel_launch> launch, stream& targ
 }
 
 bool kernel_run::advance(std::uint64_t patience) {
+    const bool has_ended =
+        (!grid_ && precedents::follow(*launch_, work_, counts_)) || run_threads(patience);
+    settle();
+    if (has_ended) record();
+    return has_ended;
+}
+
+bool kernel_run::run_threads(std::uint64_t patience) {
     if (grid_) resume();
     const counted_work of_host = std::exchange(cudasim_work, {});
-    running = {launch_.get(), &work_, &checks_, &meter_, effort_};
+    running = {launch_.get(), &work_, &checks_, &counts_.meter, counts_.effort};
     std::ranges::copy(launch_->arguments, cudasim_arguments);
     gridDim = launch_->grid;
     blockDim = launch_->block;
     shared_memory::begin_launch(*launch_);
     if (!grid_) grid_.emplace(*launch_);
-    const bool has_ended = run_and_judge(patience) != grid::outcome::suspended;
-    meter_.stop();
+    const grid::outcome outcome = run_and_judge(patience);
+    const bool has_ended = outcome != grid::outcome::suspended;
+    counts_.meter.stop(has_ended);
     cudasim_work = of_host;
     if (!has_ended) forget_looks(checks_.shadows);
-    settle();
-    if (has_ended) record();
+    take_counts();
+    if (outcome == grid::outcome::ended) precedents::offer(counts_);
+    checks_.shadows.detach();
+    running = {};
     return has_ended;
 }
 
@@ -92,15 +102,23 @@ grid::outcome kernel_run::run_and_judge(std::uint64_t patience) {
     return outcome;
 }
 
-void kernel_run::settle() {
+void kernel_run::take_counts() {
     shared_memory::end_block();  // if it was abandoned
-    writers_ = std::max(writers_, sample_writers(checks_));
-    shared_writers_ = std::max(shared_writers_, shared_memory::writer_count());
-    record_block_writers(checks_, work_);
-    checks_.shadows.detach();
-    effort_ = std::exchange(running, {}).effort;
+    counts_.effort = running.effort;
+    counts_.shared_bytes = shared_memory::used_bytes();
+    counts_.grid_barrier_count = checks_.grid_barrier_count;
+    counts_.writers = std::max(counts_.writers, sample_writers(checks_));
+    counts_.shared_writers = std::max(counts_.shared_writers, shared_memory::writer_count());
+    counts_.block_writers = count_block_writers(checks_);
+}
 
-    const operation::traffic more = work_.settle_accesses(meter_.pace(work_, effort_));
+void kernel_run::settle() {
+    for (const auto& [id, count] : counts_.block_writers) {
+        the_machine().recorder.add(
+            trace::usage{.during = work_.identity()->id, .allocation = id, .block_writers = count});
+    }
+    const operation::traffic more =
+        work_.settle_accesses(counts_.meter.pace(work_, counts_.effort, counts_.shared_bytes));
     used_.local_bytes += more.local_bytes;
     used_.remote_bytes += more.remote_bytes;
 }
@@ -108,12 +126,13 @@ void kernel_run::settle() {
 void kernel_run::record() {
     machine& computer = the_machine();
     const int device = work_.target().device;
-    kernel_time own = meter_.time(used_, device);
-    if (checks_.grid_barrier_count != 0) {
-        own.duration_ns += static_cast<std::uint64_t>(checks_.grid_barrier_count *
+    const launch_effort& effort = counts_.effort;
+    kernel_time own = counts_.meter.time(used_, device);
+    if (counts_.grid_barrier_count != 0) {
+        own.duration_ns += static_cast<std::uint64_t>(counts_.grid_barrier_count *
                                                       computer.settings.card["grid_barrier_ns"]);
     }
-    if (scribe::is_on) std::ranges::for_each(meter_.remote_prices(), scribe::write_untimed);
+    if (scribe::is_on) std::ranges::for_each(counts_.meter.remote_prices(), scribe::write_untimed);
     const bool is_mostly_paging = work_.bill().cost_ns - upload_ns_ > own.duration_ns;
     trace::call call = work_.finish(engine::compute, own.duration_ns, own.share);
     call.start_ns += upload_ns_;
@@ -123,13 +142,13 @@ void kernel_run::record() {
         device,
         {launch_->grid.x, launch_->grid.y, launch_->grid.z},
         {launch_->block.x, launch_->block.y, launch_->block.z},
-        writers_,
-        shared_writers_,
-        {effort_.accesses, effort_.steps, effort_.block_steps, effort_.lone_accesses,
-         effort_.lone_accesses != 0 ? computer.sites.at(effort_.lone_code, launch_->site) : 0},
+        counts_.writers,
+        counts_.shared_writers,
+        {effort.accesses, effort.steps, effort.block_steps, effort.lone_accesses,
+         effort.lone_accesses != 0 ? computer.sites.at(effort.lone_code, launch_->site) : 0},
         is_mostly_paging ? trace::limit::paging : own.limit,
         launch_->instance,
-        meter_.requests()});
+        counts_.meter.requests()});
 }
 
 }  // namespace sim

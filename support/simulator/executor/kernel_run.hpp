@@ -5,6 +5,7 @@
 
 #include "simulator/executor/checks.hpp"
 #include "simulator/executor/grid.hpp"
+#include "simulator/executor/precedents.hpp"
 
 namespace sim {
 
@@ -18,8 +19,10 @@ public:
     bool advance(std::uint64_t patience);
 
 private:
+    bool run_threads(std::uint64_t patience);
     void resume();
     grid::outcome run_and_judge(std::uint64_t patience);
+    void take_counts();
     void settle();
     void record();
 
@@ -27,13 +30,9 @@ private:
     operation work_;
     std::uint64_t upload_ns_ = 0;
     launch_checks checks_;
-    launch_meter meter_;
     std::optional<grid> grid_;
-
-    launch_effort effort_ = {};
+    launch_counts counts_;
     operation::traffic used_ = {};
-    std::uint32_t writers_ = 0;
-    std::uint32_t shared_writers_ = 0;
 };
 
 }  // namespace sim

@@ -2,7 +2,6 @@
 
 #include "simulator/executor/lanes.hpp"
 #include "simulator/executor/page_cache.hpp"
-#include "simulator/executor/shared_memory.hpp"
 #include "simulator/timing/l2_cache.hpp"
 
 constinit thread_local sim::counted_work cudasim_work;
@@ -66,10 +65,13 @@ launch_meter::launch_meter(const kernel_launch& launch)
       sample_gap_(std::max(least_sample_gap, work_.block_count / max_sampled_blocks) | 1),
       costs_(std::min(1.0, speeds().multiprocessors / work_.block_count)) {}
 
-void launch_meter::stop() {
-    cudasim_work = of_host_;
+void launch_meter::stop(bool has_ended) {
     the_turn_log.is_on = false;
     the_turn_log.count = 0;
+    if (!has_ended) return;
+    // So that a copy of it is small.
+    builder_ = {};
+    costs_.forget_cache();
 }
 
 // The gap is odd, so that the sample of a grid with rows does not keep to one edge.
@@ -77,7 +79,7 @@ void launch_meter::start(block_meter& block, std::uint64_t number) {
     block.path = {};
     block.instructions = 0;
     block.sample_room = number % sample_gap_ == 0 ? sampled_accesses_per_block : 0;
-    if (block.sample_room != 0) costs_.begin_block();
+    if (block.sample_room != 0) costs_.forget_cache();
     enter(block);
 }
 
@@ -163,9 +165,9 @@ void launch_meter::count_atomic(const access& made, update how) {
           .first->second.count;
 }
 
-launch_pace launch_meter::pace(const operation& work, const launch_effort& effort) {
+launch_pace launch_meter::pace(const operation& work, const launch_effort& effort, std::uint64_t shared_bytes) {
     const settings& chosen = the_machine().settings;
-    work_.resident_blocks = chosen.resident_blocks(work_.block_size, shared_memory::used_bytes());
+    work_.resident_blocks = chosen.resident_blocks(work_.block_size, shared_bytes);
     work_.accesses = effort.accesses;
     work_.sample = costs_.sample();
     if (!atomics_by_slice_.empty())

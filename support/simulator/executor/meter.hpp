@@ -28,7 +28,6 @@ struct block_meter {
 
 class launch_meter {
 public:
-    // The host thread's counters are the launch's until stop().
     explicit launch_meter(const kernel_launch& launch);
 
     // --- While it runs ---
@@ -59,10 +58,13 @@ public:
 
     // --- Afterwards, in this order ---
 
-    void stop();
+    void stop(bool has_ended);
+
+    // As if every warp had all its lanes.
+    double instruction_count() const { return warp_size * work_.issued.instructions; }
 
     // From the pages that it used, before their faults are served.
-    launch_pace pace(const operation& work, const launch_effort& effort);
+    launch_pace pace(const operation& work, const launch_effort& effort, std::uint64_t shared_bytes);
     kernel_time time(const operation::traffic& used, int device) const;
 
     // For the script: what it would cost to reach each managed allocation across the bus.
@@ -77,7 +79,6 @@ private:
     void begin_round(unsigned warp);
     void sample_turn();
 
-    const counted_work of_host_ = std::exchange(cudasim_work, {});
     kernel_work work_;
     block_meter* block_ = nullptr;
     std::uint64_t sample_gap_;  // in blocks

@@ -16,7 +16,7 @@ public:
     // Of all blocks, `first_share` are the first on their multiprocessor, and find its cache empty.
     explicit request_costs(double first_share) : first_share_(first_share) {}
 
-    void begin_block() { cached_.clear(); }
+    void forget_cache() { cached_ = {}; }
     void pass_barrier() { ++stretch_; }
     void add_warp(unsigned warp, std::span<request> requests, unsigned step_count);
 

@@ -71,7 +71,7 @@ page_shadow& shadow_store::prepare(page& used, const access& made) {
     page_shadow& shadow = *used.shadow;
     if (shift < shadow.shift) split(shadow, shift);
     if (!shadow.has_reads() && !shadow.has_writes() && !is_shared(used)) {
-        shadow.is_checked = used_bytes_ < budget_bytes;
+        shadow.is_checked = is_within_budget();
     }
 
     const bool wants_reads = is_write(made.kind) ? is_atomic(made.kind) : needs_read_stamps(used);

@@ -84,6 +84,7 @@ public:
 
     // True if every write can be undone.
     bool is_complete() const { return is_complete_; }
+    bool is_within_budget() const { return used_bytes_ < budget_bytes; }
 
 private:
     template <typename T>

@@ -31,6 +31,7 @@ struct kernel_history {
     std::set<race_key> closed;                 // need no more thought
     std::map<race_key, std::uint64_t> counts;  // of the launches that had each
     std::uint64_t absent_lane_count = 0;
+    std::set<site_id> noted_shuffles;
     std::vector<postponed> waiting;
 };
 using histories = std::map<void (*)(), kernel_history>;
@@ -117,9 +118,35 @@ void judge_races(double launch_s) {
 
 void judge_absent_lane(double launch_s) {
     const std::optional<mistake>& found = running.checks->absent_lane;
-    if (!found || !is_due(the_only<histories>()[running.launch->run_thread].absent_lane_count))
+    if (!found) return;
+    kernel_history& history = the_only<histories>()[running.launch->run_thread];
+    if (!is_due(history.absent_lane_count) || history.noted_shuffles.contains(found->site) ||
+        !run_again({}, launch_s).differs())
         return;
-    if (run_again({}, launch_s).differs()) note_in_kernel(*found);
+    history.noted_shuffles.insert(found->site);
+    note_in_kernel(*found);
+}
+
+launch_doubts running_doubts() {
+    launch_doubts doubts = {running.checks->races.races(), {}};
+    std::erase_if(doubts.races, is_harmless);
+    if (running.checks->absent_lane) doubts.absent_lane = running.checks->absent_lane->site;
+    return doubts;
+}
+
+bool judge_unrun(const kernel_launch& launch, const launch_doubts& doubts) {
+    kernel_history& history = the_only<histories>()[launch.run_thread];
+    if (!history.waiting.empty()) return false;
+    kernel_history next = history;
+    for (const race& found : doubts.races) {
+        if (!next.closed.contains(key_of(found)) && is_due(next.counts[key_of(found)]))
+            return false;
+    }
+    if (doubts.absent_lane && is_due(next.absent_lane_count) &&
+        !next.noted_shuffles.contains(*doubts.absent_lane))
+        return false;
+    history = std::move(next);
+    return true;
 }
 
 void blame_race() {

@@ -37,7 +37,7 @@ std::uint32_t sample_writers(const launch_checks& checks) {
     return writers.size();
 }
 
-void record_block_writers(const launch_checks& checks, const operation& work) {
+std::map<std::uint32_t, std::uint32_t> count_block_writers(const launch_checks& checks) {
     std::map<std::uint32_t, thread_set> by_allocation;
     for (const page_shadow* used : checks.shadows.all()) {
         if (used->used->written_by == nullptr || used->where->owner->is_freed) continue;
@@ -45,10 +45,9 @@ void record_block_writers(const launch_checks& checks, const operation& work) {
         if (!used->is_checked) writers.set();  // the benefit of the doubt, again
         add_writers(*used, writers);
     }
-    for (const auto& [id, writers] : by_allocation) {
-        the_machine().recorder.add(trace::usage{
-            .during = work.identity()->id, .allocation = id, .block_writers = count_of(writers)});
-    }
+    std::map<std::uint32_t, std::uint32_t> counts;
+    for (const auto& [id, writers] : by_allocation) counts[id] = count_of(writers);
+    return counts;
 }
 
 }  // namespace sim

@@ -4,9 +4,9 @@
 #pragma once
 
 #include <bitset>
+#include <map>
 
 #include "simulator/executor/checks.hpp"
-#include "simulator/machine/operation.hpp"
 
 namespace sim {
 
@@ -19,7 +19,7 @@ void add_writers(const page_shadow& used, thread_set& writers);
 // For trace::kernel::writers.
 std::uint32_t sample_writers(const launch_checks& checks);
 
-// Adds trace::usage::block_writers to the trace, for each allocation.
-void record_block_writers(const launch_checks& checks, const operation& work);
+// For trace::usage::block_writers, by allocation.
+std::map<std::uint32_t, std::uint32_t> count_block_writers(const launch_checks& checks);
 
 }  // namespace sim

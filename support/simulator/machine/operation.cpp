@@ -26,6 +26,17 @@ operation::operation(stream& target, site_id site, std::string description, cons
     ++host_epoch;
 }
 
+bool operation::is_in_reach(const allocation& memory) const {
+    return memory.kind != memory_kind::device || !memory.has_own_mapping() ||
+           memory.device == target_.device ||
+           (machine_.peers[target_.device] & paging::only(memory.device)) != 0;
+}
+
+bool operation::is_attached(const allocation& memory) const {
+    return machine_.settings.platform.has_concurrent_access() ||
+           memory.attachment == cudaMemAttachGlobal || memory.attached_stream == target_.id;
+}
+
 footprint& operation::start_using(page& used, int processor) {
     const allocation& memory = *used.owner;
     if (memory.made_in && !target_.clock.has_seen(*memory.made_in)) {

@@ -27,6 +27,10 @@ public:
     visit_log& visits() { return visits_; }
     const std::vector<std::unique_ptr<footprint>>& footprints() const { return footprints_; }
 
+    // Whether a kernel here may use this memory, as far as its device goes, and its stream.
+    bool is_in_reach(const allocation& memory) const;
+    bool is_attached(const allocation& memory) const;
+
     // Starts a record of what `processor` does in this page, as `used.current`.
     footprint& start_using(page& used, int processor);
 

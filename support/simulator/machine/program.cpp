@@ -115,8 +115,13 @@ bool leads_to_compare_and_swap(std::uintptr_t code) {
     return listing.find("compare_exchange", first_line) < listing.find("\n\n", first_line);
 }
 
+bool may_run_unwatched_code() {
+    static const bool has_file = has_unwatched_file();
+    return has_file || loads_other_library();
+}
+
 bool may_synchronise_unseen() {
-    return loads_other_library() || has_unwatched_file() || imports_other_channel();
+    return may_run_unwatched_code() || imports_other_channel();
 }
 
 }  // namespace sim

@@ -130,6 +130,7 @@ settings read_settings() {
             .program_limit_s = read_count("SIM_PROGRAM_SECONDS", "0", 0, 1'000'000),
             .dirties_new_memory = read_count("SIM_DIRTY_MEMORY", "0", 0, 1) == 1,
             .reverses_threads = read_count("SIM_REVERSE_THREADS", "0", 0, 1) == 1,
+            .skips_repeats = read_count("SIM_SKIP_REPEATS", "1", 0, 1) == 1,
             .failures = read_failures(),
             .trace_path = variable("SIM_TRACE"),
             .counts_path = variable("SIM_COUNTS"),

@@ -47,6 +47,7 @@ struct settings {
     std::uint64_t program_limit_s;  // 0 for none
     bool dirties_new_memory;
     bool reverses_threads;
+    bool skips_repeats;
     std::vector<injected_failure> failures;
     std::string trace_path;
     std::string counts_path;

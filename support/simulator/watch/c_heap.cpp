@@ -26,6 +26,7 @@ void* allocate_in_kernel(std::size_t size_bytes) {
     const mode_scope unwatched(mode::simulator);
     machine& computer = the_machine();
     computer.has_used_kernel_heap = true;
+    running.is_repeatable = false;
     if (size_bytes == 0) return nullptr;
     const std::uint64_t used_bytes = computer.heap.kernel_malloc_bytes();
     if (size_bytes > computer.kernel_heap_bytes ||
@@ -69,6 +70,7 @@ bool release_or_refuse(const char* function, void* pointer) {
         diagnose_in_kernel(wrong_deallocator(function, *memory, current_device_site()));
     }
     if (memory->is_freed) diagnose_in_kernel(double_free(*memory, current_device_site()));
+    running.is_repeatable = false;
     clear_page_caches();
     the_machine().heap.release(*memory, current_device_site());
     return true;

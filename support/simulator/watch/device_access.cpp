@@ -24,11 +24,8 @@ namespace {
 
 // What is checked once for each page and launch.
 void check_first_use(const allocation& memory, const access& made) {
-    const machine& computer = the_machine();
     const stream& target = running.work->target();
-    const bool is_on_other_device = memory.kind == memory_kind::device &&
-                                    memory.has_own_mapping() && memory.device != target.device;
-    if (is_on_other_device && !(computer.peers[target.device] & paging::only(memory.device))) {
+    if (!running.work->is_in_reach(memory)) {
         diagnose_in_kernel(
             {"kernel_uses_other_device",
              current_device_site(),
@@ -38,8 +35,7 @@ void check_first_use(const allocation& memory, const access& made) {
              "call cudaSetDevice before the allocation as well as before the launch. Or copy it, "
              "or enable peer access."});
     }
-    if (!computer.settings.platform.has_concurrent_access() &&
-        memory.attachment != cudaMemAttachGlobal && memory.attached_stream != target.id) {
+    if (!running.work->is_attached(memory)) {
         refuse("not_attached", made, memory,
                "it is attached to the host or to another stream. Attach it to the kernel's stream "
                "with cudaStreamAttachMemAsync.");

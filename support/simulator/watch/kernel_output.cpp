@@ -16,6 +16,7 @@ namespace {
 
 int print_in_kernel(const char* format, std::va_list arguments) {
     const sim::mode_scope unwatched(sim::mode::simulator);
+    sim::running.is_repeatable = false;
     sim::the_machine().last_printer = sim::running.work->identity();
     char* printed = nullptr;
     const int size_bytes = vasprintf(&printed, format, arguments);

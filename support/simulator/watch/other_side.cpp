@@ -84,6 +84,7 @@ extern "C" void __tsan_vptr_update(void** at, void* table) {
     watch({address_of(at), sizeof *at, access_kind::write, CUDASIM_CALLER});
     const builder made = {table, current_mode, CUDASIM_CALLER};
     if (made.side == mode::simulator) return;
+    if (made.side == mode::device) running.is_repeatable = false;
     const mode_scope unwatched(mode::simulator);
     constructions& all = the_only<constructions>();
     const std::lock_guard locked(all.lock);
@@ -100,6 +101,7 @@ void cudasim::check_virtual_call(const char* name, const void* table_pointer,
     const mode side = current_mode;
     if (table_pointer == nullptr || side == mode::simulator || !is_indirect_call(caller)) return;
     const mode_scope unwatched(mode::simulator);
+    if (side == mode::device) running.is_repeatable = false;
     const std::optional<builder> built = builder_on_other_side(table_pointer, side);
     if (!built) return;
     const auto explain = [&](const std::string& who) {

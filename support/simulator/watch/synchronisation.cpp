@@ -5,7 +5,7 @@
 
 #include <dlfcn.h>
 
-#include "simulator/machine/address_space.hpp"
+#include "simulator/executor/kernel.hpp"
 #include "simulator/machine/host_threads.hpp"
 
 namespace {
@@ -168,6 +168,7 @@ int __wrap_pthread_once(word flag, word routine) {
 
 // A static variable is initialised by one thread for all.
 int __wrap___cxa_guard_acquire(word guard) {
+    if (sim::current_mode == sim::mode::device) sim::running.is_repeatable = false;
     return locks(guard, 0, [&] { return __real___cxa_guard_acquire(guard); });
 }
 
