@@ -94,14 +94,10 @@ void block::run_warp(unsigned turn) {
     const unsigned number = warp_at(turn);
     while (warps_[number].unstarted != 0 && !is_abandoned_) fibers::resume(idle_fiber());
     do {
-        for (unsigned ready = std::exchange(warps_[number].ready, 0);
-             ready != 0 && !is_abandoned_;) {
-            const unsigned lane = next_lane(ready);
-            ready &= ~(1U << lane);
-            warp_turn_ = turn;
-            switch_to(number * warp_size + lane);
-            fibers::resume(threads_[current_].fiber);
-        }
+        due_ = std::exchange(warps_[number].ready, 0);
+        if (due_ == 0 || is_abandoned_) continue;
+        warp_turn_ = turn;
+        fibers::resume(begin_due_turn());
     } while (!is_abandoned_ && (complete_meetings(number) || complete_convergence(number)));
 }
 
@@ -222,7 +218,7 @@ void block::work() {
             continue;
         }
         idle_fibers_.push_back(fibers::running_number);
-        fibers::yield();
+        pass_on();
     }
 }
 
@@ -232,6 +228,18 @@ __attribute__((always_inline)) inline void block::switch_to(unsigned next) {
     polls_in_turn_ = 0;
     checks_.order.begin_turn(next);
     block_effort::begin_turn();
+}
+
+// Returns the thread's fiber.
+__attribute__((always_inline)) inline unsigned block::begin_due_turn() {
+    const unsigned lane = next_lane(due_);
+    due_ &= ~(1U << lane);
+    switch_to(warp_at(warp_turn_) * warp_size + lane);
+    return threads_[current_].fiber;
+}
+
+__attribute__((always_inline)) inline void block::pass_on() {
+    due_ != 0 ? fibers::pass_to(begin_due_turn()) : fibers::yield();
 }
 
 __attribute__((always_inline)) inline void block::end_turn() {
@@ -244,7 +252,7 @@ __attribute__((always_inline)) inline void block::end_turn() {
 __attribute__((always_inline)) inline void block::pause() {
     threads_[current_].fiber = fibers::running_number;
     end_turn();
-    fibers::yield();
+    pass_on();
 }
 
 int block::wait_at_barrier(int line, bool needs_all, bool vote, const void* code) {

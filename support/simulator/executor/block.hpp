@@ -80,7 +80,7 @@ public:
     [[noreturn]] void abandon();
 
 private:
-    // Each live lane is in one of the sets below `live`, unless it is the one that is running.
+    // Each live lane is in one of the sets below `live`, unless it is running or due.
     struct warp {
         unsigned live = 0;
         unsigned unstarted = 0;
@@ -119,6 +119,8 @@ private:
     // These run on fibers.
     [[noreturn]] void work();
     void switch_to(unsigned next);
+    unsigned begin_due_turn();
+    void pass_on();
     void end_turn();
     void pause();
 
@@ -160,6 +162,7 @@ private:
 
     unsigned current_ = 0;
     unsigned warp_turn_ = 0;
+    unsigned due_ = 0;  // that warp's lanes that were ready, and have yet to have their turn
     bool is_abandoned_ = false;
     bool has_waited_ = false;   // in this round
     bool has_changed_ = false;  // since the last round with a wait

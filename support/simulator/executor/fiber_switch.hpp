@@ -13,7 +13,6 @@ namespace sim::fibers {
 // destroyed: that would unwind the stack, which a kernel has no way to expect.
 struct alignas(64) control {
     boost::context::fiber handle;
-    boost::context::fiber scheduler;
     const void* innermost_call = nullptr;
     void* innermost_launch = nullptr;
     std::byte* tip;  // nothing below this is in use
@@ -31,20 +30,42 @@ inline control& control_of(unsigned number) {
     return reinterpret_cast<control*>(end_of(number))[-1];
 }
 
-// Runs it, as device code, until it calls yield().
+// Where the scheduler's handle is kept, and that of whoever has just switched away.
+inline constinit boost::context::fiber* scheduler = nullptr;
+inline constinit boost::context::fiber* leaver = nullptr;
+
+__attribute__((always_inline)) inline void jump(boost::context::fiber& from,
+                                                boost::context::fiber& to) {
+    leaver = &from;
+    boost::context::fiber left = std::move(to).resume();
+    leaver->swap(left);
+}
+
+// Runs it, as device code, until some fiber calls yield().
 __attribute__((always_inline)) inline void resume(unsigned number) {
+    boost::context::fiber own;
+    scheduler = &own;
     running_number = number;
-    boost::context::fiber& handle = control_of(number).handle;
     current_mode = mode::device;
-    handle = std::move(handle).resume();
+    jump(own, control_of(number).handle);
     current_mode = mode::simulator;
 }
 
-__attribute__((always_inline)) inline void yield() {
+__attribute__((always_inline)) inline void leave_for(boost::context::fiber& next,
+                                                     unsigned next_number) {
     constexpr std::size_t switch_bytes = 512;  // for the caller's frame, and what the switch pushes
-    control& own = control_of(running_number);
+    control& own = control_of(std::exchange(running_number, next_number));
     own.tip = static_cast<std::byte*>(__builtin_frame_address(0)) - switch_bytes;
-    own.scheduler = std::move(own.scheduler).resume();
+    jump(own.handle, next);
+}
+
+__attribute__((always_inline)) inline void yield() {
+    leave_for(*scheduler, running_number);
+}
+
+// From one fiber straight to another, which is one switch where the scheduler would take two.
+__attribute__((always_inline)) inline void pass_to(unsigned number) {
+    leave_for(control_of(number).handle, number);
 }
 
 }  // namespace sim::fibers

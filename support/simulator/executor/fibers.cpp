@@ -43,10 +43,10 @@ void create(unsigned number, void (*work)(void* owner), void* owner) {
     stack.size = reinterpret_cast<std::byte*>(&own) - (slot + stacks::guard_bytes);
     own.handle =
         context::fiber(std::allocator_arg, context::preallocated(stack.sp, stack.size, stack),
-                       borrowed_stack(), [&own, work, owner](context::fiber&& caller) {
-                           own.scheduler = std::move(caller);
+                       borrowed_stack(), [work, owner](context::fiber&& caller) {
+                           leaver->swap(caller);
                            work(owner);
-                           return std::move(own.scheduler);
+                           return context::fiber();
                        });
 }
 

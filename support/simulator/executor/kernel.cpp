@@ -63,6 +63,7 @@ void diagnose_in_kernel(mistake found) {
 
 void note_in_kernel(mistake found) {
     if (running.checks->replaying != nullptr) return;
+    running.has_notes = true;
     found.facts.push_back(launch_fact());
     note(found);
 }

@@ -70,6 +70,7 @@ struct running_kernel {
     // False once a thread has done anything but use memory and meet other threads, such as print.
     // Then the launch cannot stand in for a later one; see precedents.hpp.
     bool is_repeatable = true;
+    bool has_notes = false;
 };
 inline constinit running_kernel running;
 

@@ -46,6 +46,7 @@ double length_of(const critical_path& path) {
 // there.
 std::pair<std::uint64_t, std::uint64_t> sizes_in_memory(const footprint& used) {
     static_assert(burst_bytes == 64, "a word of a byte_set stands for one burst");
+    if (used.written_by == nullptr && used.read.is_full()) return {page_bytes, page_bytes};
     std::uint64_t lines = 0;  // a bit for each
     std::uint64_t burst_count = 0;
     for (std::size_t i = 0; i < byte_set::word_count; ++i) {
@@ -103,7 +104,7 @@ void launch_meter::begin_round(unsigned warp) {
     work_.issued.doubles += doubles;
     work_.issued.specials += specials;
     ++work_.issued.meetings;
-    most_ = {};
+    most_.clear();
 
     if (builder_.step_count() == 0) return;
     const mode_scope unwatched(mode::simulator);

@@ -42,15 +42,18 @@ public:
         if (thread / warp_size != warp_ || (lanes_ & lane_bit) != 0)
             begin_round(thread / warp_size);
         lanes_ |= lane_bit;
-        const auto take = [](std::uint64_t& most, std::uint64_t& own) {
-            most = std::max(most, std::exchange(own, 0));
+        // Most lanes do the same as the first.
+        const auto take = [](std::uint64_t& most, std::uint64_t own) {
+            if (own > most) [[unlikely]]
+                most = own;
         };
 #pragma GCC unroll 16
         for (unsigned i = 0; i < counted_work::path_count; ++i)
             take(most_.paths[i], cudasim_work.paths[i]);
         take(most_.doubles, cudasim_work.doubles);
         take(most_.specials, cudasim_work.specials);
-        most_accesses_ = std::max(most_accesses_, accesses_in_turn);
+        take(most_accesses_, accesses_in_turn);
+        cudasim_work.clear();
         if (the_turn_log.count != 0) sample_turn();
     }
 

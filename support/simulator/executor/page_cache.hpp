@@ -28,8 +28,7 @@ constexpr std::uint64_t bits_for(std::uintptr_t address) {
 }
 
 // For whole pages whose reads need no stamp, so that all there is to do is to mark them. A hit
-// takes about a dozen instructions. Other host threads have their own, which stay empty, so the
-// hook need not even ask whether it is in a kernel.
+// takes about a dozen instructions.
 template <std::uint64_t size_bytes>
 class read_cache {
 public:
@@ -63,7 +62,7 @@ private:
 };
 
 template <std::uint64_t size_bytes>
-inline constinit thread_local read_cache<size_bytes> the_read_cache;
+inline constinit read_cache<size_bytes> the_read_cache;
 
 // For all other pages, shared memory's too.
 inline constinit page_shadow no_shadow;
@@ -106,8 +105,9 @@ __attribute__((always_inline)) inline bool try_read(const page_shadow& shadow, i
                 return false;
             }
         }
-    } else if (shadow.end - shadow.begin == page_bytes && !the_turn_log.is_on) {
-        the_read_cache<size_bytes>.insert(shadow);
+    } else if (!the_turn_log.is_on) {
+        shadow.end - shadow.begin == page_bytes ? the_read_cache<size_bytes>.insert(shadow)
+                                                : the_repeated_reads.insert<size_bytes>(address);
     }
     shadow.used->read.words[address % page_bytes / 64] |= bits_for<size_bytes>(address);
     return true;
@@ -117,6 +117,8 @@ template <std::uint64_t size_bytes>
 __attribute__((always_inline)) inline bool try_write(const page_shadow& shadow, int shift,
                                                      std::uintptr_t address, const void* code) {
     if (!covers<size_bytes>(shadow, shadow.write_end, shift, address)) return false;
+    size_bytes >> shift == 1 ? the_repeated_reads.erase<size_bytes>(address)
+                             : the_repeated_reads.end_period();
     if (shadow.has_writes()) {
         const std::size_t first = shadow.offset_of(address) >> shift;
         for (std::size_t i = 0; i < size_bytes >> shift; ++i) {

@@ -38,6 +38,7 @@ struct precedent {
     launch_counts counts;
     launch_doubts doubts;
     visit_log visits;
+    std::optional<site_id> site = {};  // if it has drawn a note or a doubt, which name that
     std::vector<page*> visited = {};  // in place of the log's users
     std::vector<kept_page> pages = {};
     std::uint64_t size_bytes = 0;
@@ -70,13 +71,13 @@ struct launch_archive {
     }
 };
 
-// All that threads can know, but for memory. The site is in the notes that they may get.
+// All that threads can know, but for memory.
 std::string key_of(const kernel_launch& launch, int device) {
     std::string key;
     const auto add = [&](const auto&... each) {
         (key.append(reinterpret_cast<const char*>(&each), sizeof each), ...);
     };
-    add(launch.run_thread, launch.site, launch.grid, launch.block, launch.shared_bytes,
+    add(launch.run_thread, launch.grid, launch.block, launch.shared_bytes,
         launch.shared_limit_bytes.has_value(), launch.is_cooperative, device,
         the_machine().stack_limit_bytes, std::fegetround());
     return key.append(reinterpret_cast<const char*>(launch.arguments.data()),
@@ -143,7 +144,8 @@ bool follow(const kernel_launch& launch, operation& work, launch_counts& counts)
     if (found == archive.histories.end() || !found->second.kept) return false;
     launch_history& history = found->second;
     const precedent& earlier = *history.kept;
-    if (!std::ranges::all_of(earlier.pages,
+    if (earlier.site.value_or(launch.site) != launch.site ||
+        !std::ranges::all_of(earlier.pages,
                              [&](const kept_page& each) { return is_as_it_was(each, work); }) ||
         !judge_unrun(launch, earlier.doubts)) {
         return false;
@@ -193,6 +195,8 @@ void offer(const launch_counts& counts) {
     history.work_when_kept = history.work;
     history.kept = std::make_unique<precedent>(counts, running_doubts(), work.visits());
     precedent& kept = *history.kept;
+    if (running.has_notes || kept.doubts.absent_lane || !kept.doubts.races.empty())
+        kept.site = running.launch->site;
     for (const footprint* each : work.visits().users) kept.visited.push_back(each->where);
     kept.pages.reserve(work.footprints().size());
     for (const auto& used : work.footprints()) kept.pages.push_back(keep_page(*used));

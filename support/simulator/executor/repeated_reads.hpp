@@ -1,7 +1,7 @@
 // Between two barriers, many threads of a block may read the same element, as those of a tiled
 // product do. Only the first of them leaves a stamp, so the others have nothing to do at all.
 //
-// That holds until anything is written, or the launch's time advances. Either ends a period.
+// That holds until the element is written, or the launch's time advances, which ends a period.
 #pragma once
 
 #include <array>
@@ -23,6 +23,11 @@ public:
     void insert(std::uintptr_t address) {
         if (period_ == 0) begin_period();
         keys_[address / size_bytes % keys_.size()] = key_for<size_bytes>(address);
+    }
+
+    template <std::uint64_t size_bytes>
+    void erase(std::uintptr_t address) {
+        keys_[address / size_bytes % keys_.size()] = 0;
     }
 
     void end_period() { period_ = 0; }
@@ -51,7 +56,6 @@ private:
     std::array<std::uint64_t, 2048> keys_ = {};
 };
 
-// Other host threads have their own, which stays empty.
-inline constinit thread_local repeated_reads the_repeated_reads;
+inline constinit repeated_reads the_repeated_reads;
 
 }  // namespace sim

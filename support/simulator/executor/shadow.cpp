@@ -47,6 +47,7 @@ void shadow_store::begin_writing(const allocation& memory) {
 }
 
 void shadow_store::split(page_shadow& shadow, int shift) {
+    the_repeated_reads.end_period();  // a write would no longer find its element there
     const int steps = std::exchange(shadow.shift, shift) - shift;
     for (stamp** stamps : {&shadow.reads, &shadow.writes}) {
         if (*stamps == no_stamps.data()) continue;

@@ -21,6 +21,12 @@ struct counted_work {
     std::uint64_t doubles = 0;
     std::uint64_t specials = 0;  // roots, reciprocals, sines and conversions
 
+    // In place of `= {}`, for which g++ starts a string instruction.
+    void clear() {
+        paths = {};
+        doubles = specials = 0;
+    }
+
     double instructions() const {
         return std::accumulate(paths.begin(), paths.end(), 0.0) / per_instruction;
     }

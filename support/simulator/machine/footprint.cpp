@@ -53,12 +53,14 @@ void footprint::mark(const access& made) {
 }
 
 std::uint64_t footprint::read_bytes() const {
+    if (read_by == nullptr) return 0;
     std::uint64_t count = 0;
     for (const std::uint64_t word : read.words) count += bit_count(word);
     return count;
 }
 
 std::uint64_t footprint::written_bytes() const {
+    if (written_by == nullptr) return 0;
     std::uint64_t count = 0;
     for (std::size_t word = 0; word < byte_set::word_count; ++word) {
         count += bit_count(written.words[word] | updated.words[word]);
@@ -67,7 +69,10 @@ std::uint64_t footprint::written_bytes() const {
 }
 
 bool footprint::hand_over_to(const footprint& later) {
+    // Most pages are only read, and in the same way again.
+    if (written_by == nullptr && read.words == later.read.words) return true;
     std::uint64_t left = 0;
+#pragma GCC ivdep
     for (std::size_t word = 0; word < byte_set::word_count; ++word) {
         const std::uint64_t overwritten = later.written.words[word];
         left |= read.words[word] &= ~(overwritten | later.read.words[word]);

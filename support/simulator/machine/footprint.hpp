@@ -31,6 +31,12 @@ struct byte_set {
         }
     }
 
+    bool is_full() const {
+        std::uint64_t common = ~0ULL;
+        for (const std::uint64_t word : words) common &= word;
+        return common == ~0ULL;
+    }
+
     bool contains(std::uintptr_t address) const {
         return (words[address % page_bytes / 64] >> address % 64 & 1) != 0;
     }

@@ -11,6 +11,7 @@ namespace sim {
 namespace {
 
 constexpr std::uint64_t max_gap_bytes = 256 << 10;
+constexpr std::uint64_t least_huge_bytes = 16 << 20;
 constexpr std::size_t max_quarantined_count = 4096;
 constexpr std::uint64_t max_quarantined_bytes = 1 << 30;
 
@@ -56,6 +57,9 @@ allocation* heap::allocate(allocation wanted) {
     void* mapping = mmap(nullptr, used_bytes + 2 * wanted.gap_bytes, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED) return nullptr;
+    // Faults on small pages would take longer than a copy does. Managed memory may be used sparsely.
+    if (wanted.kind != memory_kind::managed && used_bytes >= least_huge_bytes)
+        madvise(mapping, used_bytes + 2 * wanted.gap_bytes, MADV_HUGEPAGE);
     wanted.address = address_of(mapping) + wanted.gap_bytes + offset_bytes;
     if (settings_.dirties_new_memory) {
         std::memset(reinterpret_cast<void*>(wanted.address), dirt_byte, wanted.size_bytes);

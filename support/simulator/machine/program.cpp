@@ -13,6 +13,8 @@
 #include "simulator/machine/sites.hpp"
 #include "system/process.hpp"
 
+extern "C" __attribute__((weak)) const char cudasim_hides_a_write;  // see simcc/gimple.hpp
+
 namespace sim {
 namespace {
 
@@ -117,11 +119,11 @@ bool leads_to_compare_and_swap(std::uintptr_t code) {
 
 bool may_run_unwatched_code() {
     static const bool has_file = has_unwatched_file();
-    return has_file || loads_other_library();
+    return has_file || &cudasim_hides_a_write != nullptr || loads_other_library();
 }
 
 bool may_synchronise_unseen() {
-    return may_run_unwatched_code() || imports_other_channel();
+    return loads_other_library() || has_unwatched_file() || imports_other_channel();
 }
 
 }  // namespace sim

@@ -13,7 +13,8 @@ const std::string& function_at(const void* start);
 // Whether the function that holds `code` goes on to a compare-and-swap soon after it.
 bool leads_to_compare_and_swap(std::uintptr_t code);
 
-// Whether it has an object that simcc did not compile, or a library besides the standard ones.
+// Whether it has an object that simcc did not compile, a library besides the standard ones, or a
+// store that calls no hook.
 bool may_run_unwatched_code();
 
 // Whether host threads might tell each other something unobserved: through code that simcc did not

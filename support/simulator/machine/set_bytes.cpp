@@ -3,6 +3,7 @@
 #include <sys/single_threaded.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 namespace sim {
@@ -26,6 +27,9 @@ void check_if_whole(page& place, const std::uint64_t* words) {
 bool has_unseen_write(const page& place, std::byte fill) {
     const std::uint64_t* const words = place.set_words;
     if (words == nullptr) return false;
+    const auto* const bytes = reinterpret_cast<const std::byte*>(place.begin);
+    if (bytes[0] == fill && std::memcmp(bytes, bytes + 1, place.end - place.begin - 1) == 0)
+        return false;
     for (std::uintptr_t at = place.begin; at < place.end; ++at) {
         if (*reinterpret_cast<const std::byte*>(at) != fill &&
             (set_in(place, words, at % page_bytes / 64) >> at % 64 & 1) == 0) {

@@ -60,6 +60,8 @@ statement read_statement(place at, std::string_view rest, const names& locals, n
     statement read = {at};
     const std::string_view result = leading_variable(rest, locals);
     const std::string_view operands = rest.substr(rest.find(" = ") == npos ? 0 : rest.find(" = "));
+    const std::string_view target = rest.substr(0, rest.size() - operands.size());
+    read.stores_through_pointer = target.find('*') != npos || target.find("->") != npos;
     char before = ' ';
     bool follows_struct = false;
     while (!rest.empty() && !rest.starts_with("//")) {
@@ -139,6 +141,22 @@ const function* program::find(std::string_view symbol) const {
         found = by_symbol_.find(std::string(symbol).replace(i, 1, "2"));
     }
     return found == by_symbol_.end() ? nullptr : &functions_[found->second];
+}
+
+bool program::hides_a_write() const {
+    const auto stores_result = [](const statement& made) {
+        return made.stores_through_pointer && !made.callee.empty();
+    };
+    for (const function& each : functions_) {
+        if (each.text.find("_ZnwmPv (") == npos && each.text.find("_ZnamPv (") == npos) continue;
+        for (const statement& made : each.statements()) {
+            const function* callee = find(made.callee);
+            if (stores_result(made) || (callee != nullptr && is_constructor(callee->title) &&
+                                        std::ranges::any_of(callee->statements(), stores_result)))
+                return true;
+        }
+    }
+    return false;
 }
 
 std::string demangled(std::string_view symbol) {

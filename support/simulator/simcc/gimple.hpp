@@ -30,6 +30,7 @@ struct statement {
     std::string_view callee = {};  // empty unless this is a direct call
     std::vector<mention> mentions = {};
     bool uses_variable = false;  // as against constants alone
+    bool stores_through_pointer = false;
 };
 
 struct function {
@@ -50,6 +51,10 @@ public:
 
     // Null for one that is defined in another file.
     const function* find(std::string_view symbol) const;
+
+    // True if it may build an object in place from the result of a call, as `new (p) T(f())` does.
+    // g++ calls no hook for that store.
+    bool hides_a_write() const;
 
 private:
     std::vector<function> functions_;

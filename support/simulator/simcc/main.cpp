@@ -247,7 +247,10 @@ std::string driver::compile_text(language kind, const std::string& text, const s
                                     "-o", assembly},
                 kind == language::cuda || text.find(call_table::mark_text) != text.npos);
     if (std::ranges::count(options_.host_flags, "-fsyntax-only") != 0) return dump;
-    os::write_file(assembly, with_counting(os::read_file(assembly), options_));
+    // For the runtime's may_run_unwatched_code.
+    const bool hides_a_write = kind == language::cuda && gimple::program(dump).hides_a_write();
+    os::write_file(assembly, with_counting(os::read_file(assembly), options_) +
+                                 (hides_a_write ? "\t.comm cudasim_hides_a_write, 1\n" : ""));
     execute(start + arguments{compiler(kind).front(), "-c", assembly, "-o", object});
     if (options_.has_parallel_algorithms && options_.has_managed_heap) {
         execute(arguments{"objcopy", object} + renaming_for_managed_heap());

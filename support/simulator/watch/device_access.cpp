@@ -142,6 +142,7 @@ void check_in_page(const access& made) {
 
 void check_device_access(const access& made) {
     const mode_scope unwatched(mode::simulator);
+    if (is_write(made.kind)) the_repeated_reads.end_period();
     address_space::for_each_part(made, check_in_page);
     if (!is_write(made.kind) || made.kind == access_kind::atomic_update) check_kernel_read(made);
     if (made.kind != access_kind::atomic_update) return;

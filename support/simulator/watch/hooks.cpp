@@ -52,25 +52,33 @@ __attribute__((noinline)) void watch_on_host(page& place, std::uintptr_t address
 
 template <std::uint64_t size_bytes, access_kind kind>
 __attribute__((noinline)) void watch_uncached(std::uintptr_t address, const void* code) {
-    if (current_mode == mode::device) {
-        if (stacks::contains(address)) return check_local_access({address, size_bytes, kind});
-        ++accesses_in_turn;
-        the_turn_log.add({address, size_bytes, kind, code});
-        if (is_write(kind)) note_write(code);
-        constexpr int shift = std::countr_zero(size_bytes);
-        const page_shadow& cached = *shadow_cache[cache_slot_of(address)];
-        if (cached.shift == shift && try_access<size_bytes, kind>(cached, shift, address, code))
+    if (stacks::contains(address)) return check_local_access({address, size_bytes, kind});
+    ++accesses_in_turn;
+    the_turn_log.add({address, size_bytes, kind, code});
+    if (is_write(kind)) latest_write = code;
+    constexpr int shift = std::countr_zero(size_bytes);
+    const page_shadow& cached = *shadow_cache[cache_slot_of(address)];
+    if (cached.shift == shift && try_access<size_bytes, kind>(cached, shift, address, code)) return;
+    watch_in_kernel<size_bytes, kind>(address, code);
+}
+
+// The usual cases call nothing, and so need no stack frame.
+template <std::uint64_t size_bytes, access_kind kind>
+__attribute__((always_inline)) inline void watch_plain(std::uintptr_t address) {
+    if (current_mode == mode::device) [[likely]] {
+        if (!is_write(kind) && (the_read_cache<size_bytes>.try_read(address) ||
+                                the_repeated_reads.contains<size_bytes>(address))) [[likely]] {
+            ++accesses_in_turn;
             return;
-        watch_in_kernel<size_bytes, kind>(address, code);
-    } else if (current_mode == mode::host) {
-        page* place = address_space::first_at(address);
-        if (place == nullptr) return;
-        const auto& epoch = is_write(kind) ? place->host_write_epoch : place->host_read_epoch;
-        const bool is_checked = place->holds(address, size_bytes) && epoch == host_epoch;
-        if (!is_checked || last_fault_epoch == host_epoch || place->set_words != nullptr) {
-            watch_on_host<size_bytes, kind>(*place, address, code, is_checked);
         }
+        return watch_uncached<size_bytes, kind>(address, CUDASIM_CALLER);
     }
+    page* const place = address_space::first_at(address);
+    if (place == nullptr || current_mode != mode::host) return;
+    const auto& epoch = is_write(kind) ? place->host_write_epoch : place->host_read_epoch;
+    const bool is_checked = place->holds(address, size_bytes) && epoch == host_epoch;
+    if (!is_checked || last_fault_epoch == host_epoch || place->set_words != nullptr)
+        watch_on_host<size_bytes, kind>(*place, address, CUDASIM_CALLER, is_checked);
 }
 
 // --- Volatile ---
@@ -88,16 +96,11 @@ void watch_volatile(access made) {
 
 #define CUDASIM_HOOKS(size)                                                                \
     void __tsan_read##size(void* at) {                                                     \
-        if (the_read_cache<size>.try_read(address_of(at)) ||                               \
-            the_repeated_reads.contains<size>(address_of(at))) [[likely]] {                \
-            ++accesses_in_turn;                                                            \
-            return;                                                                        \
-        }                                                                                  \
-        watch_uncached<size, access_kind::read>(address_of(at), CUDASIM_CALLER);           \
-    }                                                                                      \
-    void __tsan_write##size(void* at) {                                                    \
-        watch_uncached<size, access_kind::write>(address_of(at), CUDASIM_CALLER);          \
-    }                                                                                      \
+        watch_plain<size, access_kind::read>(address_of(at)); \
+    } \
+    void __tsan_write##size(void* at) { \
+        watch_plain<size, access_kind::write>(address_of(at)); \
+    } \
     void __tsan_volatile_read##size(void* at) {                                            \
         watch_volatile({address_of(at), size, access_kind::atomic_read, CUDASIM_CALLER});  \
     }                                                                                      \

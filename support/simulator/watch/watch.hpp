@@ -2,7 +2,6 @@
 #pragma once
 
 #include "simulator/executor/effort.hpp"
-#include "simulator/executor/repeated_reads.hpp"
 #include "simulator/executor/requests.hpp"
 #include "simulator/executor/stacks.hpp"
 #include "simulator/machine/address_space.hpp"
@@ -45,15 +44,10 @@ void note_host_touch(const allocation& memory, const void* code, bool writes);
 // No touch need be noted unless this equals host_epoch.
 inline constinit std::atomic<std::uint64_t> last_fault_epoch = 0;
 
-inline void note_write(const void* code) {
-    latest_write = code;
-    the_repeated_reads.end_period();
-}
-
 inline void watch_device_access(const access& made) {
     accesses_in_turn += (made.size_bytes + 15) / 16;  // a GPU moves 16 bytes at most at once
     the_turn_log.add(made);
-    if (is_write(made.kind)) note_write(made.code);
+    if (is_write(made.kind)) latest_write = made.code;
     check_device_access(made);
 }
 

@@ -133,3 +133,45 @@ CASE(directed_rounding) {
     REQUIRE(results[2] == -0x1.7ffffep1 && results[3] == 0x1p-52 && results[4] == 4 + 0x1p-50);
     REQUIRE(results[5] == results[1]);
 }
+
+template <typename T>
+__global__ void round_each_way(const T* operands, T* results, int count) {
+    for (int i = 0; i < count; ++i) {
+        for (int way = 0; way < 9; ++way) {
+            *results++ = cudasim::rounded(cudasim::rounding_direction(way % 3),
+                                          cudasim::exact_operation(1 + way / 3), operands[i],
+                                          operands[i + 1]);
+        }
+    }
+}
+
+// Operands are of any bits, or near 1, or whole, so that some results are exact.
+template <typename T, typename Bits>
+void compare_with_rounding_modes() {
+    constexpr int count = 20000;
+    T* operands = managed<T>(count + 1);
+    std::mt19937_64 random;
+    for (int i = 0; i <= count; ++i) {
+        const Bits bits = random();
+        std::memcpy(&operands[i], &bits, sizeof bits);
+        if (i % 16 > 7) operands[i] = i % 16 > 11 ? int(bits) % 9 : int(bits) / T(1e9);
+    }
+    T* results = managed<T>(9 * count);
+    round_each_way<<<1, 1>>>(operands, results, count);
+    wait_for_gpu();
+    const int modes[] = {FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
+    for (int i = 0; i < 9 * count; ++i) {
+        const volatile T a = operands[i / 9], b = operands[i / 9 + 1];
+        std::fesetround(modes[i % 3]);
+        const volatile T wanted = i % 9 < 3 ? a + b : i % 9 < 6 ? a * b : a / b;
+        std::fesetround(FE_TONEAREST);
+        REQUIRE(std::isnan(wanted) ? std::isnan(results[i])
+                                   : results[i] == wanted &&
+                                         std::signbit(results[i]) == std::signbit(wanted));
+    }
+}
+
+CASE(directed_rounding_of_any_operands) {
+    compare_with_rounding_modes<float, unsigned>();
+    compare_with_rounding_modes<double, unsigned long long>();
+}
