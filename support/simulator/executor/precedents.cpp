@@ -19,6 +19,7 @@ constexpr std::size_t max_history_count = 4096;
 constexpr double least_work = 1 << 25;
 constexpr double least_work_per_page = 1 << 14;
 constexpr double first_run_factor = 8;
+constexpr double work_per_access = 16;
 
 struct kept_page {
     footprint used;
@@ -168,7 +169,7 @@ bool follow(const kernel_launch& launch, operation& work, launch_counts& counts)
 
 void offer(const launch_counts& counts) {
     // A launch that is this short would have to come hundreds of times.
-    const double own_work = counts.meter.instruction_count();
+    const double own_work = counts.meter.instruction_count() + work_per_access * counts.effort.accesses;
     if (!the_machine().settings.skips_repeats || own_work < least_work / 256) return;
     launch_archive& archive = the_only<launch_archive>();
     if (archive.histories.size() == max_history_count)

@@ -24,7 +24,7 @@ __global__ void long_kernel(int* runs, Body body) {
     if (i == 0) {
         count_run(runs);
         unsigned state = blockDim.x;
-        for (int step = 0; step < 3'000'000; ++step) state = state * state + step;
+        for (int step = 0; step < 8'000'000; ++step) state = state * state + step;
         if (state == 12345) count_run(runs);
     }
     if (i < count) body(i);
@@ -172,7 +172,7 @@ __global__ void parent(int* runs, int* value, int step_count) {
 
 CASE(has_child) {
     int* out = on_device<int>(count);
-    repeat(out, [&](int) { parent<<<1, 1>>>(&run_count, out, 3'000'000); });
+    repeat(out, [&](int) { parent<<<1, 1>>>(&run_count, out, 8'000'000); });
 }
 
 CASE(beside_host_thread) {

@@ -31,16 +31,24 @@ void after_kernel_atomic(const sim::access& made, manner how, bool has_changed, 
     sim::running_block->poll(may_be_wait ? made.address : 0, has_changed);
 }
 
+// Every thread reads the guard of each static variable, and so of each __shared__ one.
+bool is_static_guard(std::uintptr_t address) {
+    static constinit std::array<std::uintptr_t, 64> known = {};
+    std::uintptr_t& slot = known[address / 8 % known.size()];
+    if (slot != address && sim::is_in_program(address) && !sim::address_space::find(address))
+        slot = address;
+    return slot == address && address != 0;
+}
+
 template <typename T>
 T load(const T* address, const void* code) {
+    if (sizeof(T) == sim::static_guard_bytes && is_in_kernel() &&
+        is_static_guard(sim::address_of(address)))
+        return __atomic_load_n(address, __ATOMIC_SEQ_CST);
     const sim::access made = {sim::address_of(address), sizeof(T), access_kind::atomic_read, code};
-    // Every thread reads the guard of each static variable, and so of each __shared__ one.
-    const bool is_guard = sizeof(T) == sim::static_guard_bytes && is_in_kernel() &&
-                          sim::is_in_program(made.address) &&
-                          sim::address_space::find(made.address) == nullptr;
-    if (!is_guard) sim::watch(made);
+    sim::watch(made);
     const T value = __atomic_load_n(address, __ATOMIC_SEQ_CST);
-    if (!is_guard && is_in_kernel()) after_kernel_atomic(made, manner::swap, false, true);
+    if (is_in_kernel()) after_kernel_atomic(made, manner::swap, false, true);
     return value;
 }
 

@@ -20,7 +20,7 @@ __attribute__((always_inline)) inline bool try_access(const page_shadow& shadow,
 }
 
 template <std::uint64_t size_bytes, access_kind kind>
-__attribute__((noinline)) void watch_in_kernel(std::uintptr_t address, const void* code) {
+__attribute__((noinline, flatten)) void watch_in_kernel(std::uintptr_t address, const void* code) {
     const access made = {address, size_bytes, kind, code};
     const page* place = address_space::find(address);
     if (place != nullptr && place->holds(address, size_bytes)) {
@@ -36,7 +36,7 @@ __attribute__((noinline)) void watch_in_kernel(std::uintptr_t address, const voi
 }
 
 template <std::uint64_t size_bytes, access_kind kind>
-__attribute__((noinline)) void watch_on_host(page& place, std::uintptr_t address, const void* code,
+__attribute__((noinline, flatten)) void watch_on_host(page& place, std::uintptr_t address, const void* code,
                                              bool is_checked) {
     if (!is_checked) check_host_access({address, size_bytes, kind});
     if (place.set_words != nullptr) {
@@ -51,8 +51,13 @@ __attribute__((noinline)) void watch_on_host(page& place, std::uintptr_t address
 }
 
 template <std::uint64_t size_bytes, access_kind kind>
-__attribute__((noinline)) void watch_uncached(std::uintptr_t address, const void* code) {
-    if (stacks::contains(address)) return check_local_access({address, size_bytes, kind});
+__attribute__((noinline, flatten)) void watch_local(std::uintptr_t address) {
+    check_local_access({address, size_bytes, kind});
+}
+
+template <std::uint64_t size_bytes, access_kind kind>
+__attribute__((noinline, flatten)) void watch_uncached(std::uintptr_t address, const void* code) {
+    if (stacks::contains(address)) return watch_local<size_bytes, kind>(address);
     ++accesses_in_turn;
     the_turn_log.add({address, size_bytes, kind, code});
     if (is_write(kind)) latest_write = code;
@@ -94,11 +99,17 @@ void watch_volatile(access made) {
 
 }  // namespace
 
+void watch_texel(const access& read) {
+    if (read.size_bytes == 4 && read.address % 4 == 0)
+        return watch_uncached<4, access_kind::read>(read.address, read.code);
+    watch_device_access(read);
+}
+
 #define CUDASIM_HOOKS(size)                                                                \
-    void __tsan_read##size(void* at) {                                                     \
+    __attribute__((flatten)) void __tsan_read##size(void* at) {                                                     \
         watch_plain<size, access_kind::read>(address_of(at)); \
     } \
-    void __tsan_write##size(void* at) { \
+    __attribute__((flatten)) void __tsan_write##size(void* at) { \
         watch_plain<size, access_kind::write>(address_of(at)); \
     } \
     void __tsan_volatile_read##size(void* at) {                                            \

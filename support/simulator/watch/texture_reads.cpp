@@ -40,7 +40,7 @@ std::int64_t index_inside(std::int64_t index, std::int64_t size, cudaTextureAddr
     return phase < size ? phase : period - 1 - phase;
 }
 
-channels texel_at(const texture& read, std::array<std::int64_t, 3> index, const void* code) {
+channels channels_at(const texture& read, std::array<std::int64_t, 3> index, const void* code) {
     channels values = {};
     if (std::ranges::min(index) < 0) {
         std::ranges::copy(read.sampling.borderColor, values.begin());
@@ -48,39 +48,51 @@ channels texel_at(const texture& read, std::array<std::int64_t, 3> index, const 
     }
     std::uintptr_t address = read.address;
     for (int axis = 0; axis < 3; ++axis) address += index[axis] * read.pitch_bytes[axis];
-    watch_device_access({address, read.pitch_bytes[0], access_kind::read, code});
+    watch_texel({address, read.pitch_bytes[0], access_kind::read, code});
     for (int i = 0; i < read.channel_count; ++i)
         values[i] = load_channel(read, address + i * read.format.x / 8);
     return values;
 }
 
-// Sums over the corners of the cell around the point. Texels are centred on the half-integers.
-channels filtered(const texture& read, const cudasim::texture_read& at, const void* code) {
+// Along one axis: the texels on either side of a point, and their weights.
+struct neighbours {
+    std::array<std::int64_t, 2> index = {};
+    std::array<double, 2> weight = {1, 0};
+};
+
+// Texels are centred on the half-integers.
+neighbours neighbours_of(const texture& read, int axis, double coordinate) {
     const cudaTextureDesc& how = read.sampling;
     const bool is_linear = how.filterMode == cudaFilterModeLinear;
-    const std::array point = {at.x, at.y, at.z};
+    const std::int64_t size = read.size[axis];
+    const double scaled = coordinate * (how.normalizedCoords ? size : 1) - (is_linear ? 0.5 : 0);
+    const double position = std::isnan(scaled) ? 0 : std::clamp(scaled, -1e15, 1e15);
+    const double first = std::floor(position);
+    const auto index_at = [&](int step) {
+        return index_inside(std::int64_t(first) + step, size, how.addressMode[axis],
+                            how.normalizedCoords != 0);
+    };
+    if (!is_linear || position == first) return {{index_at(0)}};
+    // The hardware keeps eight bits of the fraction.
+    const double fraction = std::round((position - first) * 256) / 256;
+    return {{index_at(0), index_at(1)}, {1 - fraction, fraction}};
+}
+
+// Sums over the corners of the cell around the point.
+channels filtered(const texture& read, const cudasim::texture_read& at, const void* code) {
+    const neighbours x = neighbours_of(read, 0, at.x);
+    const neighbours y = at.dimensions > 1 ? neighbours_of(read, 1, at.y) : neighbours();
+    const neighbours z = at.dimensions > 2
+                             ? neighbours_of(read, 2, at.z)
+                             : neighbours{{std::clamp<std::int64_t>(at.layer, 0, read.size[2] - 1)}};
+    const bool is_one_texel = x.weight[1] == 0 && y.weight[1] == 0 && z.weight[1] == 0;
     channels sum = {};
-    for (int corner = 0; corner < (is_linear ? 1 << at.dimensions : 1); ++corner) {
-        std::array<std::int64_t, 3> index = {
-            0, 0, std::clamp<std::int64_t>(at.layer, 0, read.size[2] - 1)};
-        double weight = 1;
-        for (int axis = 0; axis < at.dimensions; ++axis) {
-            const std::int64_t size = read.size.at(axis);
-            const double scaled =
-                point.at(axis) * (how.normalizedCoords ? size : 1) - (is_linear ? 0.5 : 0);
-            const double position = std::isnan(scaled) ? 0 : std::clamp(scaled, -1e15, 1e15);
-            const int step = corner >> axis & 1;
-            if (is_linear) {
-                // The hardware keeps eight bits of the fraction.
-                const double fraction = std::round((position - std::floor(position)) * 256) / 256;
-                weight *= step != 0 ? fraction : 1 - fraction;
-            }
-            index.at(axis) = index_inside(std::int64_t(std::floor(position)) + step, size,
-                                    how.addressMode[axis], how.normalizedCoords != 0);
-        }
+    for (int corner = 0; corner < (is_one_texel ? 1 : 1 << at.dimensions); ++corner) {
+        const auto [i, j, k] = std::array{corner & 1, corner >> 1 & 1, corner >> 2};
+        const double weight = x.weight[i] * y.weight[j] * z.weight[k];
         if (weight == 0) continue;
-        const channels values = texel_at(read, index, code);
-        for (std::size_t i = 0; i < sum.size(); ++i) sum.at(i) += weight * values.at(i);
+        const channels values = channels_at(read, {x.index[i], y.index[j], z.index[k]}, code);
+        for (int each = 0; each < 4; ++each) sum[each] += weight * values[each];
     }
     return sum;
 }
@@ -130,13 +142,14 @@ void cudasim::read_texture(const texture_read& read, void* result, size_t result
         values = filtered(source,
                         source.is_cube_map ? on_face(read) : read, code);
     } else if (read.x >= 0 && read.x < source.size[0]) {
-        values = texel_at(source, {std::int64_t(read.x), 0, 0}, code);
+        values = channels_at(source, {std::int64_t(read.x), 0, 0}, code);
     }
     for (std::size_t i = 0; i < result_bytes / channel_bytes; ++i) {
         // The low bytes of an integer come first, so this serves every width.
         const std::int64_t bits = source.gives_floats()
                                       ? std::bit_cast<std::uint32_t>(float(values.at(i)))
                                       : std::int64_t(values.at(i));
-        std::memcpy(static_cast<std::byte*>(result) + i * channel_bytes, &bits, channel_bytes);
+        auto* const place = static_cast<std::byte*>(result) + i * channel_bytes;
+        channel_bytes == 4 ? std::memcpy(place, &bits, 4) : std::memcpy(place, &bits, channel_bytes);
     }
 }

@@ -51,6 +51,9 @@ inline void watch_device_access(const access& made) {
     check_device_access(made);
 }
 
+// The same for a read of a texture, which takes the hooks' short way if it can.
+void watch_texel(const access& read);
+
 inline void watch(const access& made) {
     if (current_mode == mode::host) {
         check_host_access(made);

@@ -8,6 +8,9 @@
 #include <math_functions.h>
 #include <texture_types.h>
 
+#include <cfenv>
+#include <cmath>
+
 #include "../cases.cuh"
 
 CASE(the_driver_answers_as_the_runtime_does) {
@@ -150,9 +153,10 @@ template <typename T, typename Bits>
 void compare_with_rounding_modes() {
     constexpr int count = 20000;
     T* operands = managed<T>(count + 1);
-    std::mt19937_64 random;
+    unsigned long long random = 1;
     for (int i = 0; i <= count; ++i) {
-        const Bits bits = random();
+        random = random * 6364136223846793005 + 1442695040888963407;
+        const Bits bits = random ^ random >> 32;
         std::memcpy(&operands[i], &bits, sizeof bits);
         if (i % 16 > 7) operands[i] = i % 16 > 11 ? int(bits) % 9 : int(bits) / T(1e9);
     }
