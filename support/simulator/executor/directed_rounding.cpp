@@ -71,7 +71,8 @@ T rounded(rounding_direction direction, exact_operation operation, T a, T b, T c
     const bool is_off = is_up ? *error > 0 : *error < 0;
     // The next number from zero has the next bits.
     using bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
-    return std::bit_cast<T>(std::bit_cast<bits>(nearest) + (is_up == (nearest > 0) ? is_off : -is_off));
+    return std::bit_cast<T>(std::bit_cast<bits>(nearest) +
+                            (is_up == (nearest > 0) ? is_off : -is_off));
 }
 
 template float rounded(rounding_direction, exact_operation, float, float, float) noexcept;

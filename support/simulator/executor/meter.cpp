@@ -166,7 +166,8 @@ void launch_meter::count_atomic(const access& made, update how) {
           .first->second.count;
 }
 
-launch_pace launch_meter::pace(const operation& work, const launch_effort& effort, std::uint64_t shared_bytes) {
+launch_pace launch_meter::pace(const operation& work, const launch_effort& effort,
+                               std::uint64_t shared_bytes) {
     const settings& chosen = the_machine().settings;
     work_.resident_blocks = chosen.resident_blocks(work_.block_size, shared_bytes);
     work_.accesses = effort.accesses;

@@ -64,10 +64,13 @@ public:
     void stop(bool has_ended);
 
     // As if every warp had all its lanes.
-    double instruction_count() const { return warp_size * work_.issued.instructions; }
+    double instruction_count() const {
+        return warp_size * work_.issued.instructions;
+    }
 
     // From the pages that it used, before their faults are served.
-    launch_pace pace(const operation& work, const launch_effort& effort, std::uint64_t shared_bytes);
+    launch_pace pace(const operation& work, const launch_effort& effort,
+                     std::uint64_t shared_bytes);
     kernel_time time(const operation::traffic& used, int device) const;
 
     // For the script: what it would cost to reach each managed allocation across the bus.

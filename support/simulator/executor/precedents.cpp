@@ -40,7 +40,7 @@ struct precedent {
     launch_doubts doubts;
     visit_log visits;
     std::optional<site_id> site = {};  // if it has drawn a note or a doubt, which name that
-    std::vector<page*> visited = {};  // in place of the log's users
+    std::vector<page*> visited = {};   // in place of the log's users
     std::vector<kept_page> pages = {};
     std::uint64_t size_bytes = 0;
 };
@@ -124,8 +124,9 @@ kept_page keep_page(const footprint& used) {
 bool can_be_kept(operation& work) {
     return running.is_repeatable && !running.checks->has_been_suspended &&
            running.checks->shadows.is_within_budget() && !work.visits().wants_returns &&
-           std::ranges::all_of(work.footprints(),
-                               [](const auto& used) { return is_undisturbed(*used->where->owner); });
+           std::ranges::all_of(work.footprints(), [](const auto& used) {
+               return is_undisturbed(*used->where->owner);
+           });
 }
 
 std::uint64_t bytes_to_keep(const operation& work) {
@@ -169,7 +170,8 @@ bool follow(const kernel_launch& launch, operation& work, launch_counts& counts)
 
 void offer(const launch_counts& counts) {
     // A launch that is this short would have to come hundreds of times.
-    const double own_work = counts.meter.instruction_count() + work_per_access * counts.effort.accesses;
+    const double own_work =
+        counts.meter.instruction_count() + work_per_access * counts.effort.accesses;
     if (!the_machine().settings.skips_repeats || own_work < least_work / 256) return;
     launch_archive& archive = the_only<launch_archive>();
     if (archive.histories.size() == max_history_count)
@@ -183,8 +185,8 @@ void offer(const launch_counts& counts) {
     history.last_seen = ++archive.clock;
     history.work += own_work;
     const double price = std::max(least_work, least_work_per_page * work.footprints().size());
-    if (history.work < std::max(price * (is_first ? first_run_factor : 1),
-                                2 * history.work_when_kept) ||
+    if (history.work <
+            std::max(price * (is_first ? first_run_factor : 1), 2 * history.work_when_kept) ||
         !can_be_kept(work)) {
         return;
     }

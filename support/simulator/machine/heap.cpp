@@ -57,7 +57,8 @@ allocation* heap::allocate(allocation wanted) {
     void* mapping = mmap(nullptr, used_bytes + 2 * wanted.gap_bytes, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED) return nullptr;
-    // Faults on small pages would take longer than a copy does. Managed memory may be used sparsely.
+    // Faults on small pages would take longer than a copy does. Managed memory may be used
+    // sparsely.
     if (wanted.kind != memory_kind::managed && used_bytes >= least_huge_bytes)
         madvise(mapping, used_bytes + 2 * wanted.gap_bytes, MADV_HUGEPAGE);
     wanted.address = address_of(mapping) + wanted.gap_bytes + offset_bytes;

@@ -11,7 +11,8 @@ namespace {
 // Returns what the run with skipping wrote to standard error.
 std::string errors_of(const workbench& bench, const std::string& name) {
     const auto run = [&](const std::string& skips) {
-        return bench.run({name, "SIM_DEVICES=2", "SIM_SKIP_REPEATS=" + skips, "SIM_TRACE=" + skips});
+        return bench.run(
+            {name, "SIM_DEVICES=2", "SIM_SKIP_REPEATS=" + skips, "SIM_TRACE=" + skips});
     };
     const os::process_result full = run("0");
     const os::process_result quick = run("1");

@@ -59,9 +59,9 @@ public:
     os::process_result run(const words& settings = {}, const std::string& program = "a.out") const {
         words command = {path() / program};
         os::process_options options = {.directory = path(), .time_limit = std::chrono::minutes(2)};
-        for (const char* name :
-             {"PLATFORM", "GPU", "DEVICES", "DEVICE_MEMORY", "HOST_MEMORY", "DIRTY_MEMORY",
-              "REVERSE_THREADS", "SKIP_REPEATS", "FAIL", "BLOCK_SECONDS", "PROGRAM_SECONDS", "TRACE", "COUNTS"}) {
+        for (const char* name : {"PLATFORM", "GPU", "DEVICES", "DEVICE_MEMORY", "HOST_MEMORY",
+                                 "DIRTY_MEMORY", "REVERSE_THREADS", "SKIP_REPEATS", "FAIL",
+                                 "BLOCK_SECONDS", "PROGRAM_SECONDS", "TRACE", "COUNTS"}) {
             options.environment[std::string("SIM_") + name] = std::nullopt;
         }
         for (const std::string& word : settings) {

@@ -36,8 +36,8 @@ __attribute__((noinline, flatten)) void watch_in_kernel(std::uintptr_t address, 
 }
 
 template <std::uint64_t size_bytes, access_kind kind>
-__attribute__((noinline, flatten)) void watch_on_host(page& place, std::uintptr_t address, const void* code,
-                                             bool is_checked) {
+__attribute__((noinline, flatten)) void watch_on_host(page& place, std::uintptr_t address,
+                                                      const void* code, bool is_checked) {
     if (!is_checked) check_host_access({address, size_bytes, kind});
     if (place.set_words != nullptr) {
         const access made = {address, size_bytes, kind};
@@ -106,12 +106,12 @@ void watch_texel(const access& read) {
 }
 
 #define CUDASIM_HOOKS(size)                                                                \
-    __attribute__((flatten)) void __tsan_read##size(void* at) {                                                     \
-        watch_plain<size, access_kind::read>(address_of(at)); \
-    } \
-    __attribute__((flatten)) void __tsan_write##size(void* at) { \
-        watch_plain<size, access_kind::write>(address_of(at)); \
-    } \
+    __attribute__((flatten)) void __tsan_read##size(void* at) {                            \
+        watch_plain<size, access_kind::read>(address_of(at));                              \
+    }                                                                                      \
+    __attribute__((flatten)) void __tsan_write##size(void* at) {                           \
+        watch_plain<size, access_kind::write>(address_of(at));                             \
+    }                                                                                      \
     void __tsan_volatile_read##size(void* at) {                                            \
         watch_volatile({address_of(at), size, access_kind::atomic_read, CUDASIM_CALLER});  \
     }                                                                                      \

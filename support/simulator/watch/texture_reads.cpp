@@ -23,15 +23,17 @@ double load_channel(const texture& read, std::uintptr_t address) {
     const bool scales = read.gives_floats();
     if (format.f == cudaChannelFormatKindSigned) {
         if (format.x == 8) return load_number<std::int8_t>(address, scales);
-        return format.x == 16 ? load_number<std::int16_t>(address, scales) : load_number<int>(address, scales);
+        return format.x == 16 ? load_number<std::int16_t>(address, scales)
+                              : load_number<int>(address, scales);
     }
     if (format.x == 8) return load_number<std::uint8_t>(address, scales);
-    return format.x == 16 ? load_number<std::uint16_t>(address, scales) : load_number<unsigned>(address, scales);
+    return format.x == 16 ? load_number<std::uint16_t>(address, scales)
+                          : load_number<unsigned>(address, scales);
 }
 
 // Gives -1 for the border. Wrapping and mirroring need normalised coordinates.
 std::int64_t index_inside(std::int64_t index, std::int64_t size, cudaTextureAddressMode mode,
-                    bool is_normalised) {
+                          bool is_normalised) {
     if (mode == cudaAddressModeBorder) return index >= 0 && index < size ? index : -1;
     if (mode == cudaAddressModeClamp || !is_normalised)
         return std::clamp<std::int64_t>(index, 0, size - 1);
@@ -82,9 +84,9 @@ neighbours neighbours_of(const texture& read, int axis, double coordinate) {
 channels filtered(const texture& read, const cudasim::texture_read& at, const void* code) {
     const neighbours x = neighbours_of(read, 0, at.x);
     const neighbours y = at.dimensions > 1 ? neighbours_of(read, 1, at.y) : neighbours();
-    const neighbours z = at.dimensions > 2
-                             ? neighbours_of(read, 2, at.z)
-                             : neighbours{{std::clamp<std::int64_t>(at.layer, 0, read.size[2] - 1)}};
+    const neighbours z =
+        at.dimensions > 2 ? neighbours_of(read, 2, at.z)
+                          : neighbours{{std::clamp<std::int64_t>(at.layer, 0, read.size[2] - 1)}};
     const bool is_one_texel = x.weight[1] == 0 && y.weight[1] == 0 && z.weight[1] == 0;
     channels sum = {};
     for (int corner = 0; corner < (is_one_texel ? 1 : 1 << at.dimensions); ++corner) {
@@ -130,8 +132,7 @@ void cudasim::read_texture(const texture_read& read, void* result, size_t result
                          "check the result of cudaCreateTextureObject.");
     }
     const texture& source = found->second;
-    const std::size_t channel_bytes =
-        source.gives_floats() ? sizeof(float) : source.format.x / 8;
+    const std::size_t channel_bytes = source.gives_floats() ? sizeof(float) : source.format.x / 8;
     if (result_bytes % channel_bytes != 0 || result_bytes > 4 * channel_bytes) {
         diagnose_texture(" reads a texture as a type that its texels do not have.",
                          "make the type, the channel format and the read mode agree.");
@@ -139,8 +140,7 @@ void cudasim::read_texture(const texture_read& read, void* result, size_t result
     const void* code = __builtin_return_address(0);
     channels values = {};
     if (read.dimensions != 0) {
-        values = filtered(source,
-                        source.is_cube_map ? on_face(read) : read, code);
+        values = filtered(source, source.is_cube_map ? on_face(read) : read, code);
     } else if (read.x >= 0 && read.x < source.size[0]) {
         values = channels_at(source, {std::int64_t(read.x), 0, 0}, code);
     }
@@ -150,6 +150,7 @@ void cudasim::read_texture(const texture_read& read, void* result, size_t result
                                       ? std::bit_cast<std::uint32_t>(float(values.at(i)))
                                       : std::int64_t(values.at(i));
         auto* const place = static_cast<std::byte*>(result) + i * channel_bytes;
-        channel_bytes == 4 ? std::memcpy(place, &bits, 4) : std::memcpy(place, &bits, channel_bytes);
+        channel_bytes == 4 ? std::memcpy(place, &bits, 4)
+                           : std::memcpy(place, &bits, channel_bytes);
     }
 }

@@ -169,9 +169,9 @@ void compare_with_rounding_modes() {
         std::fesetround(modes[i % 3]);
         const volatile T wanted = i % 9 < 3 ? a + b : i % 9 < 6 ? a * b : a / b;
         std::fesetround(FE_TONEAREST);
-        REQUIRE(std::isnan(wanted) ? std::isnan(results[i])
-                                   : results[i] == wanted &&
-                                         std::signbit(results[i]) == std::signbit(wanted));
+        REQUIRE(std::isnan(wanted)
+                    ? std::isnan(results[i])
+                    : results[i] == wanted && std::signbit(results[i]) == std::signbit(wanted));
     }
 }
 
