@@ -137,15 +137,21 @@ CASE(directed_rounding) {
     REQUIRE(results[5] == results[1]);
 }
 
+#define EACH_WAY(name) name##_rd(a, b), name##_ru(a, b), name##_rz(a, b)
+
+__device__ void round_each_way(float a, float b, float* results) {
+    const float all[] = {EACH_WAY(__fadd), EACH_WAY(__fmul), EACH_WAY(__fdiv)};
+    memcpy(results, all, sizeof all);
+}
+
+__device__ void round_each_way(double a, double b, double* results) {
+    const double all[] = {EACH_WAY(__dadd), EACH_WAY(__dmul), EACH_WAY(__ddiv)};
+    memcpy(results, all, sizeof all);
+}
+
 template <typename T>
-__global__ void round_each_way(const T* operands, T* results, int count) {
-    for (int i = 0; i < count; ++i) {
-        for (int way = 0; way < 9; ++way) {
-            *results++ = cudasim::rounded(cudasim::rounding_direction(way % 3),
-                                          cudasim::exact_operation(1 + way / 3), operands[i],
-                                          operands[i + 1]);
-        }
-    }
+__global__ void round_neighbours(const T* operands, T* results, int count) {
+    for (int i = 0; i < count; ++i) round_each_way(operands[i], operands[i + 1], results + 9 * i);
 }
 
 // Operands are of any bits, or near 1, or whole, so that some results are exact.
@@ -161,7 +167,7 @@ void compare_with_rounding_modes() {
         if (i % 16 > 7) operands[i] = i % 16 > 11 ? int(bits) % 9 : int(bits) / T(1e9);
     }
     T* results = managed<T>(9 * count);
-    round_each_way<<<1, 1>>>(operands, results, count);
+    round_neighbours<<<1, 1>>>(operands, results, count);
     wait_for_gpu();
     const int modes[] = {FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
     for (int i = 0; i < 9 * count; ++i) {
