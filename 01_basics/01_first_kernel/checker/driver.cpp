@@ -7,12 +7,7 @@ const std::vector<driver::trial> driver::trials = {{100'003}, {1}, {255}, {256},
 void driver::run(trial chosen) {
     const std::vector<float> input = random_floats(chosen.size);
     const float factor = random_factor();
-    const std::size_t size_bytes = input.size() * sizeof(float);
-
-    float* values = nullptr;
-    check(cudaMalloc(&values, size_bytes));
-    check(cudaMemcpy(values, input.data(), size_bytes, cudaMemcpyHostToDevice));
+    const array values("values", on_device, input);
     observe([&] { scale_on_device(values, chosen.size, factor); });
-    expect_equal_on_device("values", values, scaled(input, factor));
-    check(cudaFree(values));
+    expect_equal("values", values.download().data(), scaled(input, factor));
 }

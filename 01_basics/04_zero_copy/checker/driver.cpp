@@ -16,11 +16,8 @@ void driver::run(trial chosen) {
     std::vector<float> expected(key_count);
     for (int i = 0; i < key_count; ++i) expected[i] = entries[wanted[i]];
 
-    int* keys = nullptr;
-    float* found = nullptr;
-    check(cudaMalloc(&keys, key_count * sizeof(int)));
-    check(cudaMalloc(&found, key_count * sizeof(float)));
-    check(cudaMemcpy(keys, wanted.data(), key_count * sizeof(int), cudaMemcpyHostToDevice));
+    const array keys("keys", on_device, wanted);
+    const array<float> found("found", on_device, key_count);
     observe([&] {
         float* table = allocate_table(chosen.size);
         std::copy(entries.begin(), entries.end(), table);
@@ -28,7 +25,5 @@ void driver::run(trial chosen) {
         table[wanted.back()] = 0;  // a race, unless look_up has waited
         free_table(table);
     });
-    expect_equal_on_device("found", found, expected);
-    check(cudaFree(keys));
-    check(cudaFree(found));
+    expect_equal("found", found.download().data(), expected);
 }

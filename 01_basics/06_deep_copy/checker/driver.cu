@@ -24,19 +24,17 @@ void driver::run(trial chosen) {
     }
     const event original = {chosen.size, tracks.data()};
 
-    float* totals = nullptr;
-    check(cudaMalloc(&totals, chosen.size * sizeof(float)));
+    const array<float> totals("totals", on_device, chosen.size);
     observe([&] {
         event* device_event = copy_to_device(original);
         for (int i = 0; i < chosen.size; ++i) {
             expect(original.tracks == tracks.data() && tracks[i].charges == charges[i].data(),
                    "the host's event was changed\nRewrite the pointers in a copy of its tracks.");
         }
-        sum_charges<<<blocks_for(chosen.size), block_size>>>(device_event, totals);
+        sum_charges<<<blocks_for(chosen.size), block_size>>>(device_event, totals.get());
         check(cudaGetLastError());
         check(cudaDeviceSynchronize());
         free_on_device(device_event);
     });
-    expect_equal_on_device("totals", totals, expected);
-    check(cudaFree(totals));
+    expect_equal("totals", totals.download().data(), expected);
 }

@@ -1,6 +1,5 @@
 #include "workbook/driver/driver.hpp"
 #include "../hit_layouts.hpp"
-#include "workbook/driver/copies.hpp"
 
 void make_columns(const hit_record* records, hit_columns columns, int count);
 void weigh_hits(const hit_record* records, hit_columns columns, int count, float* products);
@@ -20,35 +19,27 @@ void driver::run(trial chosen) {
         expected[i] = z[i] * charge[i];
     }
 
-    hit_record* records = nullptr;
-    hit_columns columns = {};
-    float* products = nullptr;
-    check(cudaMalloc(&records, count * sizeof(hit_record)));
-    check(cudaMalloc(&columns.charge, count * sizeof(float)));
-    check(cudaMalloc(&columns.x, count * sizeof(float)));
-    check(cudaMalloc(&columns.y, count * sizeof(float)));
-    check(cudaMalloc(&columns.z, count * sizeof(float)));
-    check(cudaMalloc(&products, count * sizeof(float)));
-    upload(records, hits);
-    for (float* each : {columns.charge, columns.x, columns.y, columns.z, products})
-        check(cudaMemset(each, 0, count * sizeof(float)));
+    const std::vector<float> zeros(count);
+    const array records("records", on_device, hits);
+    const array all_charge("columns.charge", on_device, zeros);
+    const array all_x("columns.x", on_device, zeros);
+    const array all_y("columns.y", on_device, zeros);
+    const array all_z("columns.z", on_device, zeros);
+    const array products("products", on_device, zeros);
+    const hit_columns columns = {all_charge, all_x, all_y, all_z};
 
     observe([&] {
         make_columns(records, columns, count);
         check(cudaDeviceSynchronize());
     });
-    expect_equal_on_device("columns.charge", columns.charge, charge);
-    expect_equal_on_device("columns.x", columns.x, x);
-    expect_equal_on_device("columns.y", columns.y, y);
-    expect_equal_on_device("columns.z", columns.z, z);
+    expect_equal("columns.charge", all_charge.download().data(), charge);
+    expect_equal("columns.x", all_x.download().data(), x);
+    expect_equal("columns.y", all_y.download().data(), y);
+    expect_equal("columns.z", all_z.download().data(), z);
 
     observe([&] {
         weigh_hits(records, columns, count, products);
         check(cudaDeviceSynchronize());
     });
-    expect_equal_on_device("products", products, expected);
-
-    check(cudaFree(records));
-    for (float* each : {columns.charge, columns.x, columns.y, columns.z, products})
-        check(cudaFree(each));
+    expect_equal("products", products.download().data(), expected);
 }

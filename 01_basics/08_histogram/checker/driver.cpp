@@ -1,5 +1,4 @@
 #include "workbook/driver/driver.hpp"
-#include "workbook/driver/copies.hpp"
 
 void count_hits(const int* modules, int hit_count, int* counts);
 
@@ -17,16 +16,11 @@ void driver::run(trial chosen) {
         ++expected[each];
     }
 
-    int* modules = nullptr;
-    int* counts = nullptr;
-    check(cudaMalloc(&modules, hits.size() * sizeof(int)));
-    check(cudaMalloc(&counts, module_count * sizeof(int)));
-    upload(modules, hits);
+    const array modules("modules", on_device, hits);
+    const array<int> counts("counts", on_device, module_count);
     observe([&] {
         count_hits(modules, chosen.size, counts);
         check(cudaDeviceSynchronize());
     });
-    expect_equal("counts", download(counts, module_count).data(), expected);
-    check(cudaFree(modules));
-    check(cudaFree(counts));
+    expect_equal("counts", counts.download().data(), expected);
 }

@@ -2,7 +2,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "workbook/driver/copies.hpp"
 #include "workbook/driver/driver.hpp"
 
 void sum_events(const float* charges, const int* starts, int event_count, float* totals);
@@ -24,20 +23,12 @@ void driver::run(trial chosen) {
             std::accumulate(hits.begin() + first, hits.begin() + firsts.back(), 0.0F));
     }
 
-    float* charges = nullptr;
-    int* starts = nullptr;
-    float* totals = nullptr;
-    check(cudaMalloc(&charges, hits.size() * sizeof(float)));
-    check(cudaMalloc(&starts, firsts.size() * sizeof(int)));
-    check(cudaMalloc(&totals, expected.size() * sizeof(float)));
-    upload(charges, hits);
-    upload(starts, firsts);
+    const array charges("charges", on_device, hits);
+    const array starts("starts", on_device, firsts);
+    const array<float> totals("totals", on_device, expected.size());
     observe([&] {
         sum_events(charges, starts, static_cast<int>(expected.size()), totals);
         check(cudaDeviceSynchronize());
     });
-    expect_equal_on_device("totals", totals, expected);
-    check(cudaFree(charges));
-    check(cudaFree(starts));
-    check(cudaFree(totals));
+    expect_equal("totals", totals.download().data(), expected);
 }

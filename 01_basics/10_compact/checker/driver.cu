@@ -3,7 +3,6 @@
 #include <cub/device/device_scan.cuh>
 
 #include "../prefix_sum.hpp"
-#include "workbook/driver/copies.hpp"
 #include "workbook/driver/driver.hpp"
 
 void keep_above(const float* charges, int count, float threshold, int* scratch, int* kept,
@@ -32,6 +31,7 @@ void expect_count(int found, int expected, int capacity) {
 }
 
 void expect_list(std::vector<int> found, const std::vector<int>& expected) {
+    found.resize(expected.size());
     driver::expect(
         found == expected || !std::is_permutation(found.begin(), found.end(), expected.begin()),
         "`kept` has the right hits, in the wrong order\nAtomics give out places in the "
@@ -71,28 +71,20 @@ void driver::run(trial chosen) {
     const int capacity = count == short_list ? 100 : count;
     expected.resize(std::min(expected_count, capacity));
 
-    float* charges = nullptr;
-    int* scratch = nullptr;
-    int* kept = nullptr;
-    int* kept_count = nullptr;
-    check(cudaMalloc(&charges, count * sizeof(float)));
-    check(cudaMalloc(&scratch, (count + 1) * sizeof(int)));
-    check(cudaMalloc(&kept, capacity * sizeof(int)));
-    check(cudaMalloc(&kept_count, sizeof(int)));
+    const array charges("charges", on_device, hits);
+    const array<int> scratch("scratch", on_device, count + 1);
+    const array kept("kept", on_device, std::vector<int>(capacity, -1));
+    const array<int> kept_count("kept_count", on_device, 1);
     longest_scan = count + 1;
-    check(cub::DeviceScan::ExclusiveSum(nullptr, scan_room_bytes, scratch, scratch, longest_scan));
+    check(cub::DeviceScan::ExclusiveSum(nullptr, scan_room_bytes, scratch.get(), scratch.get(),
+                                        longest_scan));
     check(cudaMalloc(&scan_room, scan_room_bytes));
-    upload(charges, hits);
-    upload(kept, std::vector<int>(capacity, -1));
 
     observe([&] {
         keep_above(charges, count, threshold, scratch, kept, capacity, kept_count);
         check(cudaDeviceSynchronize());
     });
-    expect_count(download(kept_count, 1)[0], expected_count, capacity);
-    if (!expected.empty()) expect_list(download(kept, expected.size()), expected);
-
-    check(cudaFree(charges));
+    expect_count(kept_count.download()[0], expected_count, capacity);
+    if (!expected.empty()) expect_list(kept.download(), expected);
     check(cudaFree(scan_room));
-    for (int* each : {scratch, kept, kept_count}) check(cudaFree(each));
 }

@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <sstream>
 
-#include "workbook/driver/copies.hpp"
 #include "workbook/driver/driver.hpp"
 
 void label_runs(int* labels, int row_count, int width);
@@ -41,13 +39,12 @@ void expect_one_label_in_each_run(const std::vector<int>& found, int width) {
     for (int i = 1; i < std::ssize(found); ++i) {
         const int left = found[i - 1];
         const int right = found[i];
-        if (i % width == 0 || left == no_hit || right == no_hit || left == right) continue;
-        std::ostringstream text;
-        text << "a run still has more than one label\nIn row " << i / width << ", pixels "
-             << i % width - 1 << " and " << i % width << " have " << left << " and " << right
-             << ".\nDoes each pixel offer its label both ways? Does a change to any one of a "
-                "thread's pixels\nmake the block go round again?";
-        driver::expect(false, text.str().c_str());
+        driver::expect(i % width == 0 || left == no_hit || right == no_hit || left == right,
+                       "a run still has more than one label\n"
+                       "In row %d, pixels %d and %d have %d and %d.\n"
+                       "Does each pixel offer its label both ways? Does a change to any one of a "
+                       "thread's pixels\nmake the block go round again?",
+                       i / width, i % width - 1, i % width, left, right);
     }
 }
 
@@ -63,16 +60,12 @@ const std::vector<driver::trial> driver::trials = {
 void driver::run(trial chosen) {
     const int width = chosen.size / row_count;
     const std::vector<int> pixels = random_pixels(width);
-
-    int* labels = nullptr;
-    check(cudaMalloc(&labels, pixels.size() * sizeof(int)));
-    upload(labels, pixels);
+    const array labels("labels", on_device, pixels);
     observe([&] {
         label_runs(labels, row_count, width);
         check(cudaDeviceSynchronize());
     });
-    const std::vector<int> found = download(labels, pixels.size());
+    const std::vector<int> found = labels.download();
     expect_one_label_in_each_run(found, width);
     expect_equal("labels", found.data(), labelled(pixels, width));
-    check(cudaFree(labels));
 }

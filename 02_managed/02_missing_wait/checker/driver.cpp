@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "workbook/driver/driver.hpp"
 
 int count_above(const float* values, int count, float threshold, cudaStream_t stream);
@@ -13,13 +11,10 @@ void driver::run(trial chosen) {
     for (const float value : input) expected += value > threshold;
 
     cudaStream_t stream = nullptr;
-    float* values = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    check(cudaMallocManaged(&values, chosen.size * sizeof(float)));
-    std::copy(input.begin(), input.end(), values);
+    const array values("values", managed, input);
     observe([&] {
         expect_equal("the count", count_above(values, chosen.size, threshold, stream), expected);
     });
-    check(cudaFree(values));
     check(cudaStreamDestroy(stream));
 }

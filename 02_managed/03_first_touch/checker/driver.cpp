@@ -12,13 +12,9 @@ void driver::run(trial chosen) {
         expected_x[i] = i % 1000;
         expected_y[i] = a * expected_x[i] + (i % 7 + 1);
     }
-    float* x = nullptr;
-    float* y = nullptr;
-    check(cudaMallocManaged(&x, chosen.size * sizeof(float)));
-    check(cudaMallocManaged(&y, chosen.size * sizeof(float)));
+    const array<float> x("x", managed, chosen.size);
+    const array<float> y("y", managed, chosen.size);
     observe([&] { compute(a, x, y, chosen.size); });
     expect_equal("x", x, expected_x);
     expect_equal("y", y, expected_y);
-    check(cudaFree(x));
-    check(cudaFree(y));
 }

@@ -37,15 +37,6 @@ sample make_sample(int row_count) {
     return made;
 }
 
-template <class T>
-T* on_device(const std::vector<T>& values) {
-    T* inputs = nullptr;
-    if (values.empty()) return inputs;
-    check(cudaMalloc(&inputs, values.size() * sizeof(T)));
-    check(cudaMemcpy(inputs, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice));
-    return inputs;
-}
-
 // Returns how many of its values must have been dropped. Which ones is left to chance.
 int check_row(const row_view& row, int index, const sample& given, std::vector<char>& is_seen) {
     const std::string name = "rows[" + std::to_string(index) + "]";
@@ -54,27 +45,23 @@ int check_row(const row_view& row, int index, const sample& given, std::vector<c
     const int capacity = given.capacities[index];
     driver::expect_equal((name + ".capacity").c_str(), row.capacity, capacity);
     driver::expect(row.size <= capacity,
-                   (name + ".size is " + std::to_string(row.size) + ", above its capacity of " +
-                    std::to_string(capacity) +
-                    ".\nDoes append test the slot that it has claimed, and undo a claim that "
-                    "failed?\nOther threads may fill a row between a look at its size and a claim.")
-                       .c_str());
+                   "%s.size is %d, above its capacity of %d.\n"
+                   "Does append test the slot that it has claimed, and undo a claim that failed?\n"
+                   "Other threads may fill a row between a look at its size and a claim.",
+                   name.c_str(), row.size, capacity);
     driver::expect_equal((name + ".size").c_str(), row.size,
                          wanted_size < capacity ? wanted_size : capacity);
     for (int i = 0; i < row.size; ++i) {
         const double value = row.values[i];
         const bool is_new = value > 0 && value < is_seen.size();
         const std::size_t source = is_new ? value : 0;
-        if (i < old_size ? value == given.rows[index][i]
+        driver::expect(
+            i < old_size ? value == given.rows[index][i]
                          : is_new && value == given.values[source] &&
-                               given.row_indices[source] == index && is_seen[source]++ == 0) {
-            continue;
-        }
-        driver::expect(false, (name + ".values[" + std::to_string(i) + "] is not " +
-                               (i < old_size ? "the value that pack was given"
-                                             : "a value of its own from append") +
-                               ".\nDo rows overlap? Each needs room for its whole capacity.")
-                                  .c_str());
+                               given.row_indices[source] == index && is_seen[source]++ == 0,
+            "%s.values[%d] is not %s.\nDo rows overlap? Each needs room for its whole capacity.",
+            name.c_str(), i,
+            i < old_size ? "the value that pack was given" : "a value of its own from append");
     }
     return wanted_size - row.size;
 }
@@ -85,8 +72,8 @@ const std::vector<driver::trial> driver::trials = {{301}, {602}, {1}, {0}};
 
 void driver::run(trial chosen) {
     const sample given = make_sample(chosen.size);
-    int* row_indices = on_device(given.row_indices);
-    double* values = on_device(given.values);
+    const array row_indices("inputs", on_device, given.row_indices);
+    const array values("inputs", on_device, given.values);
 
     observe([&] {
         const jagged_view view = pack(given.rows, given.capacities);
@@ -100,6 +87,4 @@ void driver::run(trial chosen) {
         expect_equal("*dropped", *view.dropped, dropped);
         release(view);
     });
-    check(cudaFree(row_indices));
-    check(cudaFree(values));
 }

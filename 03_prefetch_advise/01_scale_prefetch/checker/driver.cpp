@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "workbook/driver/driver.hpp"
 
 void scale_vector(const float* input, float* output, int count, float factor);
@@ -9,14 +7,9 @@ const std::vector<driver::trial> driver::trials = {{300'007}, {1}, {1025}};
 void driver::run(trial chosen) {
     const std::vector<float> values = random_floats(chosen.size);
     const float factor = random_factor();
-    float* input = nullptr;
-    float* output = nullptr;
-    check(cudaMallocManaged(&input, chosen.size * sizeof(float)));
-    check(cudaMallocManaged(&output, chosen.size * sizeof(float)));
-    std::copy(values.begin(), values.end(), input);
+    const array input("input", managed, values);
+    const array<float> output("output", managed, chosen.size);
 
     observe([&] { scale_vector(input, output, chosen.size, factor); });
     expect_equal("output", output, scaled(values, factor));
-    check(cudaFree(input));
-    check(cudaFree(output));
 }

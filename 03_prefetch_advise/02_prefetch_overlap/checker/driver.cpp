@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "workbook/driver/driver.hpp"
 
 void scale_in_chunks(float* values, int count, int chunk_size, float factor);
@@ -12,11 +10,8 @@ void driver::run(trial chosen) {
     const std::vector<float> input = random_floats(chosen.size);
     const float factor = random_factor();
     const int chunk_size = (chosen.size / chosen.rounds / 1024 + 1) * 1024;
-    float* values = nullptr;
-    check(cudaMallocManaged(&values, chosen.size * sizeof(float)));
-    std::copy(input.begin(), input.end(), values);
+    const array values("values", managed, input);
 
     observe([&] { scale_in_chunks(values, chosen.size, chunk_size, factor); });
     expect_equal("values", values, scaled(input, factor));
-    check(cudaFree(values));
 }

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "workbook/driver/driver.hpp"
 
 void prepare(const float* table, float* totals, int count);
@@ -9,12 +7,8 @@ const std::vector<driver::trial> driver::trials = {{280'001, 3}, {1, 2}, {1025, 
 
 void driver::run(trial chosen) {
     const std::vector<float> entries = random_floats(chosen.size);
-    float* table = nullptr;
-    float* totals = nullptr;
-    check(cudaMallocManaged(&table, chosen.size * sizeof(float)));
-    check(cudaMallocManaged(&totals, chosen.size * sizeof(float)));
-    std::copy(entries.begin(), entries.end(), table);
-    std::copy(entries.begin(), entries.end(), totals);
+    const array table("table", managed, entries);
+    const array totals("totals", managed, entries);
 
     observe([&] {
         prepare(table, totals, chosen.size);
@@ -24,6 +18,4 @@ void driver::run(trial chosen) {
         }
     });
     expect_equal("totals", totals, scaled(entries, chosen.rounds + 1));
-    check(cudaFree(table));
-    check(cudaFree(totals));
 }

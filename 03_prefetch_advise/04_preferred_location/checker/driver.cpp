@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "workbook/driver/driver.hpp"
 
 void place_table(const float* table, int count);
@@ -13,14 +11,9 @@ void driver::run(trial chosen) {
     std::vector<int> wanted = random_ints(key_count, chosen.size);
     wanted.back() = chosen.size - 1;
 
-    float* table = nullptr;
-    int* keys = nullptr;
-    float* found = nullptr;
-    check(cudaMallocManaged(&table, chosen.size * sizeof(float)));
-    check(cudaMalloc(&keys, key_count * sizeof(int)));
-    check(cudaMalloc(&found, chosen.rounds * key_count * sizeof(float)));
-    std::copy(entries.begin(), entries.end(), table);
-    check(cudaMemcpy(keys, wanted.data(), key_count * sizeof(int), cudaMemcpyHostToDevice));
+    const array table("table", managed, entries);
+    const array keys("keys", on_device, wanted);
+    const array<float> found("found", on_device, chosen.rounds * key_count);
 
     std::vector<float> expected;
     observe([&] {
@@ -31,8 +24,5 @@ void driver::run(trial chosen) {
             look_up(table, keys, found + round * key_count, key_count);
         }
     });
-    expect_equal_on_device("found", found, expected);
-    check(cudaFree(table));
-    check(cudaFree(keys));
-    check(cudaFree(found));
+    expect_equal("found", found.download().data(), expected);
 }

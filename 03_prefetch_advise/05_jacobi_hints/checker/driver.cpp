@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "workbook/driver/driver.hpp"
 #include "workbook/driver/jacobi.hpp"
 
@@ -12,19 +10,16 @@ void driver::run(trial chosen) {
     // The smallest plate stops changing altogether, and so has a norm that equals this.
     const float tolerance = chosen.size == 3 ? 0 : 0.5f;
     plate expected = random_plate(chosen.size);
-    float* grid_a = nullptr;
-    float* grid_b = nullptr;
-    check(cudaMallocManaged(&grid_a, expected.cells.size() * sizeof(float)));
-    check(cudaMallocManaged(&grid_b, expected.cells.size() * sizeof(float)));
-    std::copy(expected.cells.begin(), expected.cells.end(), grid_a);
+    const array grid_a("grid_a", managed, expected.cells);
+    const array<float> grid_b("grid_b", managed, expected.cells.size());
+    float* current = grid_a;
+    float* next = grid_b;
     const int expected_sweeps = solve_on_cpu(expected, side_walls::fixed, tolerance, chosen.rounds);
 
     observe([&] {
         const int sweeps =
-            solve(grid_a, grid_b, expected.width, expected.height, tolerance, chosen.rounds);
+            solve(current, next, expected.width, expected.height, tolerance, chosen.rounds);
         expect_equal("the number of sweeps", sweeps, expected_sweeps);
-        expect_equal("current", grid_a, expected.cells);
+        expect_equal("current", current, expected.cells);
     });
-    check(cudaFree(grid_a));
-    check(cudaFree(grid_b));
 }

@@ -9,8 +9,7 @@ void driver::run(trial chosen) {
     constexpr float time_step = 0.25f;
     std::vector<float> positions = random_floats(chosen.size);
     std::vector<float> velocities = random_floats(chosen.size);
-    particle* particles = nullptr;
-    check(cudaMallocManaged(&particles, chosen.size * sizeof(particle)));
+    const array<particle> particles("particles", managed, chosen.size);
     for (int i = 0; i < chosen.size; ++i) {
         particles[i].position = positions[i];
         particles[i].velocity = velocities[i];
@@ -32,5 +31,4 @@ void driver::run(trial chosen) {
     }
     expect_equal("velocity", found_velocities.data(), velocities);
     expect_equal("position", found_positions.data(), positions);
-    check(cudaFree(particles));
 }

@@ -30,10 +30,11 @@ int advice_at(const float* place, cudaMemRangeAttribute attribute) {
     return answer;
 }
 
-void expect_no_advice(const float* place, const std::string& remark = "") {
+void expect_no_advice(const float* place, const char* remark = "") {
     const auto expect_unset = [&](const char* name, cudaMemRangeAttribute attribute, int unset) {
-        const std::string complaint = "pool_allocate gave a block that still has its last owner's ";
-        driver::expect(advice_at(place, attribute) == unset, (complaint + name + remark).c_str());
+        driver::expect(advice_at(place, attribute) == unset,
+                       "pool_allocate gave a block that still has its last owner's %s%s", name,
+                       remark);
     };
     expect_unset("ReadMostly", cudaMemRangeAttributeReadMostly, 0);
     expect_unset("PreferredLocation", cudaMemRangeAttributePreferredLocation, cudaInvalidDeviceId);
@@ -104,8 +105,7 @@ void driver::run(trial chosen) {
     cudaStream_t streams[2];
     for (cudaStream_t& each : streams)
         check(cudaStreamCreateWithFlags(&each, cudaStreamNonBlocking));
-    float* sums = nullptr;
-    check(cudaMalloc(&sums, chosen.rounds * count * sizeof(float)));
+    const array<float> sums("sums", on_device, chosen.rounds * count);
 
     std::vector<float> expected;
     observe([&] {
@@ -127,11 +127,10 @@ void driver::run(trial chosen) {
         check(cudaDeviceSynchronize());
         pool_clear();
     });
-    expect_equal_on_device("sums", sums, expected);
+    expect_equal("sums", sums.download().data(), expected);
     if (chosen.size == trials.back().size) {
         try_large_then_small(count, streams[0]);
         try_one_byte_more(count * sizeof(float), streams[0]);
     }
-    check(cudaFree(sums));
     for (cudaStream_t each : streams) check(cudaStreamDestroy(each));
 }

@@ -55,28 +55,21 @@ void compare(const char* way, const scene& asked, const std::vector<vector3>& fo
         const vector3 at = asked.positions_mm[i];
         const auto truth = field::grid_view{asked.map}(algebra::cast<double>(at));
         const auto error = algebra::cast<double>(found[i]) - truth;
-        if (fabs(error[0]) <= allowed && fabs(error[1]) <= allowed && fabs(error[2]) <= allowed)
-            continue;
-        char text[512];
-        std::snprintf(text, sizeof text,
-                      "%s gives a wrong field, in found[%zu]\n"
-                      "      expected  (%.4f, %.4f, %.4f), each within %.2g\n"
-                      "      observed  (%.4f, %.4f, %.4f)\nThe position is (%g, %g, %g) mm.\n%s",
-                      way, i, truth[0], truth[1], truth[2], allowed, found[i][0], found[i][1],
-                      found[i][2], at[0], at[1], at[2], question);
-        driver::expect(false, text);
+        driver::expect(
+            fabs(error[0]) <= allowed && fabs(error[1]) <= allowed && fabs(error[2]) <= allowed,
+            "%s gives a wrong field, in found[%zu]\n"
+            "      expected  (%.4f, %.4f, %.4f), each within %.2g\n"
+            "      observed  (%.4f, %.4f, %.4f)\nThe position is (%g, %g, %g) mm.\n%s",
+            way, i, truth[0], truth[1], truth[2], allowed, found[i][0], found[i][1], found[i][2],
+            at[0], at[1], at[2], question);
     }
 }
 
 // `nodes` is where the student's code finds the map.
 std::vector<vector3> observed(look_up_function look_up, scene asked, const field::node* nodes) {
-    std::vector<vector3> results(asked.positions_mm.size());
-    const std::size_t size_bytes = results.size() * sizeof(vector3);
-    vector3* positions_mm = nullptr;
-    vector3* found = nullptr;
-    check(cudaMalloc(&positions_mm, size_bytes));
-    check(cudaMalloc(&found, size_bytes));
-    check(cudaMemcpy(positions_mm, asked.positions_mm.data(), size_bytes, cudaMemcpyHostToDevice));
+    const int count = asked.positions_mm.size();
+    const driver::array positions_mm("positions_mm", driver::on_device, asked.positions_mm);
+    const driver::array<vector3> found("found", driver::on_device, count);
 
     float low_mm = INFINITY;
     float high_mm = -INFINITY;
@@ -85,12 +78,8 @@ std::vector<vector3> observed(look_up_function look_up, scene asked, const field
         high_mm = std::max(high_mm, each[2]);
     }
     asked.map.nodes = nodes;
-    driver::observe(
-        [&] { look_up(asked.map, low_mm, high_mm, positions_mm, found, results.size()); });
-    check(cudaMemcpy(results.data(), found, size_bytes, cudaMemcpyDeviceToHost));
-    check(cudaFree(positions_mm));
-    check(cudaFree(found));
-    return results;
+    driver::observe([&] { look_up(asked.map, low_mm, high_mm, positions_mm, found, count); });
+    return found.download();
 }
 
 }  // namespace
@@ -102,14 +91,12 @@ void driver::run(trial chosen) {
     constexpr float largest_difference = 128;  // between two of those
     asked.map.nodes = reinterpret_cast<const field::node*>(values.data());
 
-    field::node* nodes = nullptr;
-    check(cudaMallocManaged(&nodes, asked.map.size_bytes()));
+    const array<field::node> nodes("nodes", managed, asked.map.node_count());
     std::memcpy(nodes, values.data(), asked.map.size_bytes());
     compare("software", asked, observed(look_up_in_software, asked, nodes),
             1e-4f * largest_difference,
             "Check the weights in in_software. If they were right before you cut the map: does the"
             "\npart have its own origin, and a slice on each side of every position?");
-    check(cudaFree(nodes));
 
     // Eight bits for the fraction on each of three axes, and twice that for how they are rounded.
     compare("the texture", asked, observed(look_up_by_texture, asked, asked.map.nodes),

@@ -60,15 +60,13 @@ void driver::run(trial chosen) {
     constexpr double tolerance = 1e-6;
     const int height = (2 * chosen.size + 14) / 3;
     const int count = chosen.size * height;
-    double* diagonal = nullptr;
-    double* b = nullptr;
-    double* x = nullptr;
-    check(cudaMallocManaged(&diagonal, count * sizeof(double)));
-    check(cudaMallocManaged(&b, count * sizeof(double)));
-    check(cudaMallocManaged(&x, count * sizeof(double)));
-    std::ranges::transform(random_ints(count, 32), diagonal, [](int n) { return 5 + n / 8.0; });
-    std::ranges::copy(random_floats(count), b);
-    if (chosen.size == width_with_no_heat) std::fill_n(b, count, 0);
+    const array<double> diagonal("diagonal", managed, count);
+    const array<double> b("b", managed, count);
+    const array<double> x("x", managed, count);
+    std::ranges::transform(random_ints(count, 32), diagonal.get(),
+                           [](int n) { return 5 + n / 8.0; });
+    std::ranges::copy(random_floats(count), b.get());
+    if (chosen.size == width_with_no_heat) std::fill_n(b.get(), count, 0);
     const linear_system system = {chosen.size, height, diagonal, b};
     vector expected(count);
     const int expected_iterations = solve_on_cpu(system, expected, tolerance, chosen.rounds);
@@ -77,7 +75,7 @@ void driver::run(trial chosen) {
     vector found(count);
     observe([&] {
         iterations = solve(system, x, tolerance, chosen.rounds);
-        std::copy_n(x, count, found.begin());
+        std::copy_n(x.get(), count, found.begin());
     });
     expect_equal("the number of iterations", iterations, expected_iterations);
     // Sums in another order round differently, by about 1e-15 of their size.
@@ -85,5 +83,4 @@ void driver::run(trial chosen) {
         if (std::abs(found[i] - expected[i]) <= 1e-8) continue;
         expect_equal(("x[" + std::to_string(i) + "]").c_str(), found[i], expected[i]);
     }
-    for (double* each : {diagonal, b, x}) check(cudaFree(each));
 }

@@ -1,7 +1,5 @@
 #include "workbook/driver/driver.hpp"
 
-#include <cstring>
-
 #include "products.hpp"
 
 template <class scalar>
@@ -18,11 +16,7 @@ void try_batch(layout how, int count) {
     const int row = driver::random_ints(1, order)[0];
     const int column = (row + 1 + driver::random_ints(1, order - 1)[0]) % order;
     const products<scalar> truth(how, count, row, column);
-    const std::size_t size_bytes = count * sizeof truth.step;
-
-    scalar* cells = nullptr;
-    check(cudaMallocManaged(&cells, size_bytes));
-    std::memcpy(cells, truth.before.data(), size_bytes);
+    const driver::array cells("cells", driver::managed, truth.before);
     std::vector<scalar> found(count);
     driver::observe([&] {
         step_and_read<scalar>({cells, count, how}, truth.step, row, column, found.data());
@@ -30,7 +24,6 @@ void try_batch(layout how, int count) {
 
     const std::string complaint = truth.complaint(cells, found.data());
     driver::expect(complaint.empty(), complaint.c_str());
-    check(cudaFree(cells));
 }
 
 }  // namespace

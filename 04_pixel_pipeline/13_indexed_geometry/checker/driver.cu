@@ -56,13 +56,9 @@ void driver::run(trial chosen) {
     expect(difference.empty(), difference.c_str());
     acts::packed_detector<double> packed = arrays.pack();
 
-    std::byte* block = nullptr;
-    track* tracks = nullptr;
-    float* crossed = nullptr;
-    check(cudaMallocManaged(&block, packed.bytes.size()));
-    check(cudaMalloc(&tracks, track_count * sizeof(track)));
-    check(cudaMalloc(&crossed, track_count * sizeof(float)));
-    check(cudaMemcpy(tracks, starts.data(), track_count * sizeof(track), cudaMemcpyHostToDevice));
+    const array<std::byte> block("block", managed, packed.bytes.size());
+    const array tracks("tracks", on_device, starts);
+    const array<float> crossed("crossed", on_device, track_count);
 
     detector shared = {};
     std::vector<float> crossed_on_host(track_count);
@@ -85,9 +81,6 @@ void driver::run(trial chosen) {
     observe([&] {
         for (int round = 1; round < chosen.rounds; ++round) take_turns();
     });
-    expect_equal_on_device("crossed", crossed, expected);
+    expect_equal("crossed", crossed.download().data(), expected);
     expect_equal("crossed_on_host", crossed_on_host.data(), expected);
-    check(cudaFree(block));
-    check(cudaFree(tracks));
-    check(cudaFree(crossed));
 }

@@ -1,7 +1,6 @@
 #include "workbook/driver/driver.hpp"
 
 #include "../flights.hpp"
-#include "acts/driver_tools.hpp"
 #include "acts/events.hpp"
 #include "acts/geometry/builder.hpp"
 #include "acts/propagation/helix.hpp"
@@ -9,7 +8,7 @@
 #include "field/field.hpp"
 
 using namespace acts;
-using namespace acts::testing;
+using driver::expect;
 
 const std::vector<driver::trial> driver::trials = {{150, 4}, {1, 1}, {257, 2}};
 
@@ -18,21 +17,19 @@ static void check_journey(int i, const free_track<double>& start, const journey<
     const double radius = hypot(at[0], at[1]);
     const bool is_at_a_wall =
         fabs(radius - 164) < 0.01 || fabs(fabs(at[2]) - half_length_mm) < 0.01;
-    explain_unless(
-        end.ending == ending::left_detector && is_at_a_wall,
-        "track %d did not leave the detector\n"
-        "      expected  an end at radius 164 mm, or at |z| = 270 mm\n"
-        "      observed  radius %.4g mm and z %.4g mm, after %d steps\n"
-        "Does each step keep the limit's sign, and stay within it? Was the batch launched?",
-        i, radius, at[2], end.steps);
+    expect(end.ending == ending::left_detector && is_at_a_wall,
+           "track %d did not leave the detector\n"
+           "      expected  an end at radius 164 mm, or at |z| = 270 mm\n"
+           "      observed  radius %.4g mm and z %.4g mm, after %d steps\n"
+           "Does each step keep the limit's sign, and stay within it? Was the batch launched?",
+           i, radius, at[2], end.steps);
     const double miss_mm = norm(at - helix(start).at(end.path_mm).position);
-    explain_unless(
-        miss_mm <= 1e-3,
-        "track %d strayed from its helix\n"
-        "      expected  at most 0.001 mm\n"
-        "      observed  %.3g mm, after %d steps\n"
-        "Is a step with too large an error thrown away? Is the length returned the one taken?",
-        i, miss_mm, end.steps);
+    expect(miss_mm <= 1e-3,
+           "track %d strayed from its helix\n"
+           "      expected  at most 0.001 mm\n"
+           "      observed  %.3g mm, after %d steps\n"
+           "Is a step with too large an error thrown away? Is the length returned the one taken?",
+           i, miss_mm, end.steps);
 }
 
 static int modules_on_path(const detector<double>& geometry, const free_track<double>& start) {
@@ -45,12 +42,9 @@ void driver::run(trial chosen) {
     // The slowest only just get out, and bend far too much for one step from wall to wall.
     const std::vector<free_track<double>> starts = generate_particles(
         {.events = unsigned(chosen.rounds), .tracks = unsigned(chosen.size), .least_pt = 0.1});
-    free_track<double>* tracks = nullptr;
-    journey<double>* journeys = nullptr;
-    check(cudaMalloc(&tracks, size_bytes(starts)));
-    check(cudaMalloc(&journeys, starts.size() * sizeof *journeys));
+    const array tracks("tracks", on_device, starts);
+    const array<journey<double>> journeys("journeys", on_device, starts.size());
     check(cudaMemset(journeys, 0, starts.size() * sizeof *journeys));
-    upload(tracks, starts);
     std::vector<flight_batch> batches(chosen.rounds);
     for (int i = 0; i < chosen.rounds; ++i)
         batches[i] = {tracks + i * chosen.size, journeys + i * chosen.size, chosen.size};
@@ -60,7 +54,7 @@ void driver::run(trial chosen) {
                           chosen.rounds);
     });
 
-    const std::vector<journey<double>> ends = download(journeys, starts.size());
+    const std::vector<journey<double>> ends = journeys.download();
     const detector<double> geometry = barrel.layout.view_of(barrel.bytes.data());
     double steps = 0;
     int short_of_modules = 0;
@@ -70,23 +64,21 @@ void driver::run(trial chosen) {
         short_of_modules += ends[i].modules < modules_on_path(geometry, starts[i]);
     }
     if (chosen.size > 1) {
-        explain_unless(steps <= 35,
-                       "the steps are shorter than they need be\n"
-                       "      expected  at most 35 for each track, on average\n"
-                       "      observed  %.1f\n"
-                       "Does a step with a small error make the next one longer?\n"
-                       "Does one that the limit cut short leave the proposal alone?",
-                       steps);
+        expect(steps <= 35,
+               "the steps are shorter than they need be\n"
+               "      expected  at most 35 for each track, on average\n"
+               "      observed  %.1f\n"
+               "Does a step with a small error make the next one longer?\n"
+               "Does one that the limit cut short leave the proposal alone?",
+               steps);
         // Whether a track clips a module's edge can depend on where its steps fall.
         const int allowed = ends.size() / 100;
-        explain_unless(short_of_modules <= allowed,
-                       "tracks missed modules on their way\n"
-                       "      expected  at most %d of the %zu tracks\n"
-                       "      observed  %d\n"
-                       "Does a negative limit give a step backwards? Does each step stay within "
-                       "its limit?\nDid all of the geometry reach the GPU?",
-                       allowed, ends.size(), short_of_modules);
+        expect(short_of_modules <= allowed,
+               "tracks missed modules on their way\n"
+               "      expected  at most %d of the %zu tracks\n"
+               "      observed  %d\n"
+               "Does a negative limit give a step backwards? Does each step stay within "
+               "its limit?\nDid all of the geometry reach the GPU?",
+               allowed, ends.size(), short_of_modules);
     }
-    check(cudaFree(tracks));
-    check(cudaFree(journeys));
 }

@@ -1,10 +1,8 @@
 #include "workbook/driver/driver.hpp"
 
-#include "acts/driver_tools.hpp"
 #include "acts/serial.hpp"
 
 using namespace acts;
-using namespace acts::testing;
 
 index_t seed_event(const space_point* points, index_t point_count, seed* seeds);
 
@@ -32,32 +30,29 @@ void driver::run(trial chosen) {
 
     // The test reads the size of the answer from this: it is half the room.
     const std::size_t room = 2 * expected.size();
-    space_point* points = nullptr;
+    const array points("points", on_device, event.points());
     seed* seeds = nullptr;
-    check(cudaMalloc(&points, size_bytes(event.points())));
     check(cudaMallocHost(&seeds, room * sizeof(seed)));
-    upload(points, event.points());
 
     index_t count = 0;
     observe([&] { count = seed_event(points, event.points().size(), seeds); });
 
-    explain_unless(count == expected.size(),
-                   "the number of seeds is wrong\n      expected  %zu\n      observed  %u\n"
-                   "Is offer_seeds called only when is_doublet is true? When the search "
-                   "begins,\ndoes starts[bin] say where that bin starts?",
-                   expected.size(), count);
+    expect(count == expected.size(),
+           "the number of seeds is wrong\n      expected  %zu\n      observed  %u\n"
+           "Is offer_seeds called only when is_doublet is true? When the search "
+           "begins,\ndoes starts[bin] say where that bin starts?",
+           expected.size(), count);
     std::vector<seed> found(seeds, seeds + count);
     sort_seeds(found);
     for (index_t i = 0; i < count; ++i) {
         const seed& a = expected[i];
         const seed& b = found[i];
-        explain_unless(a == b,
-                       "`seeds` holds a wrong one; in order of middle points, it is number %u\n"
-                       "      expected  points %u, %u and %u, weight %g\n"
-                       "      observed  points %u, %u and %u, weight %g\n"
-                       "Does each seed get an index of its own? Is the copy's size in bytes?",
-                       i, a.bottom, a.middle, a.top, a.weight, b.bottom, b.middle, b.top, b.weight);
+        expect(a == b,
+               "`seeds` holds a wrong one; in order of middle points, it is number %u\n"
+               "      expected  points %u, %u and %u, weight %g\n"
+               "      observed  points %u, %u and %u, weight %g\n"
+               "Does each seed get an index of its own? Is the copy's size in bytes?",
+               i, a.bottom, a.middle, a.top, a.weight, b.bottom, b.middle, b.top, b.weight);
     }
-    check(cudaFree(points));
     check(cudaFreeHost(seeds));
 }

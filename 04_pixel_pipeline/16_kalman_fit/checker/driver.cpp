@@ -2,10 +2,9 @@
 
 #include "../hit_sets.hpp"
 #include "acts/compare.hpp"
-#include "acts/driver_tools.hpp"
 
 using namespace acts;
-using namespace acts::testing;
+using driver::expect;
 
 const std::vector<driver::trial> driver::trials = {{601}, {1}, {33}};
 
@@ -25,27 +24,26 @@ static void check_pulls(const char* name, const std::vector<track_state>& states
             squares += value * value / states.size();
         }
         const double width = sqrt(squares - mean * mean);
-        explain_unless(fabs(mean) <= 0.17 && fabs(width - 1) <= 0.12,
-                       "in `%s`, the pulls of %s are off\n"
-                       "      expected  a mean within 0.17 of 0, and a width within 0.12 of 1\n"
-                       "      observed  mean %.3g, width %.3g\n%s",
-                       name, parameter_names[which], mean, width, advice);
+        expect(fabs(mean) <= 0.17 && fabs(width - 1) <= 0.12,
+               "in `%s`, the pulls of %s are off\n"
+               "      expected  a mean within 0.17 of 0, and a width within 0.12 of 1\n"
+               "      observed  mean %.3g, width %.3g\n%s",
+               name, parameter_names[which], mean, width, advice);
     }
 }
 
-static void check_states(const char* name, const track_state* on_device,
+static void check_states(const char* name, const std::vector<track_state>& states,
                          const generated_batch& made, const std::vector<fit_result>& expected,
                          const char* advice) {
-    const std::vector<track_state> states = download(on_device, expected.size());
     if (states.size() >= 600) check_pulls(name, states, made, advice);
     for (std::size_t i = 0; i < states.size(); ++i) {
         const track_state& wanted = expected[i].outermost;
-        explain_unless(agree(wanted, states[i], last_layer),
-                       "%s[%zu] is not the serial filter's state, to a thousandth of its errors\n"
-                       "      expected  q/p %.6g, with variance %.6g\n"
-                       "      observed  q/p %.6g, with variance %.6g\n%s",
-                       name, i, wanted.x[4], wanted.covariance(4, 4), states[i].x[4],
-                       states[i].covariance(4, 4), advice);
+        expect(agree(wanted, states[i], last_layer),
+               "%s[%zu] is not the serial filter's state, to a thousandth of its errors\n"
+               "      expected  q/p %.6g, with variance %.6g\n"
+               "      observed  q/p %.6g, with variance %.6g\n%s",
+               name, i, wanted.x[4], wanted.covariance(4, 4), states[i].x[4],
+               states[i].covariance(4, 4), advice);
     }
 }
 
@@ -58,18 +56,14 @@ void driver::run(trial chosen) {
         for (int layer = 0; layer < layer_count; ++layer)
             tracks[i].on[layer] = made.batch.points()[places[i].on[layer]];
     }
-    track_state* by_thread = nullptr;
-    track_state* by_block = nullptr;
-    check(cudaMalloc(&by_thread, chosen.size * sizeof(track_state)));
-    check(cudaMalloc(&by_block, chosen.size * sizeof(track_state)));
+    const array<track_state> by_thread("by_thread", on_device, chosen.size);
+    const array<track_state> by_block("by_block", on_device, chosen.size);
 
     observe([&] { filter_both_ways(tracks.data(), chosen.size, by_thread, by_block); });
 
     const std::vector<fit_result> expected = fit_tracks(made.batch, places);
-    check_states("by_thread", by_thread, made, expected,
+    check_states("by_thread", by_thread.download(), made, expected,
                  "Does C become F (C + Q) F^T at each layer? Are F and Q computed from the old x?");
-    check_states("by_block", by_block, made, expected,
+    check_states("by_block", by_block.download(), made, expected,
                  "Does the block work out F C F^T, with the second F transposed?");
-    check(cudaFree(by_thread));
-    check(cudaFree(by_block));
 }

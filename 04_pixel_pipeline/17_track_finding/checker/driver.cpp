@@ -1,14 +1,11 @@
 #include "workbook/driver/driver.hpp"
 
-#include <cstring>
-
 #include "../link_steps.hpp"
 #include "acts/compare.hpp"
-#include "acts/driver_tools.hpp"
 #include "acts/kernels/launches.hpp"
 
 using namespace acts;
-using namespace acts::testing;
+using driver::expect;
 
 // Sizes are numbers of particles. These also choose what is awkward about the trial.
 constexpr int crowded = 50;
@@ -41,14 +38,6 @@ event_batch with_twins(const event_batch& event, index_t layer) {
     return twinned;
 }
 
-template <class T>
-const T* managed_copy(const std::vector<T>& values) {
-    T* input = nullptr;
-    check(cudaMallocManaged(&input, size_bytes(values)));
-    std::memcpy(input, values.data(), size_bytes(values));
-    return input;
-}
-
 // A digest of the candidates' hits that does not depend on their order.
 std::uint64_t digest_of(const std::vector<track_candidate>& candidates) {
     std::uint64_t sum = 0;
@@ -67,14 +56,13 @@ std::vector<track_candidate> candidates_in(const link_pool& pool, const std::vec
         const index_range parents = pool.on_layer(layer - 1);
         for (index_t i = pool.on_layer(layer).first; i < pool.on_layer(layer).end; ++i) {
             const hit_link link = pool.links[i];
-            explain_unless(link.parent >= parents.first && link.parent < parents.end &&
-                               link.seed < seeds.size() &&
-                               (link.hit == none || link.hit < point_count),
-                           "links[%u] is not a link of layer %d\n"
-                           "      expected  a parent from %u to %u\n      observed  %u\n"
-                           "Does each layer start at pool.first_on(layer), and have no gaps?\n"
-                           "Is a child that fits stored, even if its siblings do not fit?",
-                           i, layer, parents.first, parents.end - 1, link.parent);
+            expect(link.parent >= parents.first && link.parent < parents.end &&
+                       link.seed < seeds.size() && (link.hit == none || link.hit < point_count),
+                   "links[%u] is not a link of layer %d\n"
+                   "      expected  a parent from %u to %u\n      observed  %u\n"
+                   "Does each layer start at pool.first_on(layer), and have no gaps?\n"
+                   "Is a child that fits stored, even if its siblings do not fit?",
+                   i, layer, parents.first, parents.end - 1, link.parent);
         }
     }
     std::vector<track_candidate> candidates;
@@ -104,16 +92,15 @@ void driver::run(trial chosen) {
                              : chosen.size == crowded     ? total
                                                           : 2 * total;
 
-    hit_link* links = nullptr;
-    index_t* counts = nullptr;
-    track_state* predictions = nullptr;
-    check(cudaMallocManaged(&links, capacity * sizeof *links));
-    check(cudaMallocManaged(&counts, layer_count * sizeof *counts));
-    check(cudaMallocManaged(&predictions, capacity * sizeof *predictions));
-    const track_search search{
-        managed_copy(event.points()), {managed_copy(binned.points), managed_copy(binned.starts)},
-        managed_copy(seeds),          seed_count,
-        {links, capacity, counts},    predictions};
+    const array<hit_link> links("links", managed, capacity);
+    const array<index_t> counts("counts", managed, layer_count);
+    const array<track_state> predictions("predictions", managed, capacity);
+    const array points("input", managed, event.points());
+    const array binned_points("input", managed, binned.points);
+    const array starts("input", managed, binned.starts);
+    const array all_seeds("input", managed, seeds);
+    const track_search search{points,     {binned_points, starts},   all_seeds,
+                              seed_count, {links, capacity, counts}, predictions};
     launch_pool_reset(search, nullptr);
     check(cudaDeviceSynchronize());
 
@@ -123,12 +110,12 @@ void driver::run(trial chosen) {
     // Links that did not fit have no children.
     if (chosen.size == far_too_small) wanted[3] = 0;
     for (int layer = middle_layer; layer < layer_count; ++layer) {
-        explain_unless(counts[layer] == wanted[layer],
-                       "the count of links on layer %d is wrong\n"
-                       "      expected  %u\n      observed  %u\n"
-                       "Is every parent processed, even if they outnumber the threads?\n"
-                       "Is every child counted, even one for which the pool has no room?",
-                       layer, wanted[layer], counts[layer]);
+        expect(counts[layer] == wanted[layer],
+               "the count of links on layer %d is wrong\n"
+               "      expected  %u\n      observed  %u\n"
+               "Is every parent processed, even if they outnumber the threads?\n"
+               "Is every child counted, even one for which the pool has no room?",
+               layer, wanted[layer], counts[layer]);
     }
     const std::vector<track_candidate> found =
         candidates_in(search.pool, seeds, event.points().size());
@@ -136,18 +123,13 @@ void driver::run(trial chosen) {
         const double percent = 100.0 *
                                count_true(resolve_ambiguities(found, event.points().size()), made) /
                                chosen.size;
-        explain_unless(percent >= 97,
-                       "too few particles are found\n"
-                       "      expected  at least 97%%\n      observed  %.1f%%\n"
-                       "Is each child stored, at an index of its own?",
-                       percent);
+        expect(percent >= 97,
+               "too few particles are found\n"
+               "      expected  at least 97%%\n      observed  %.1f%%\n"
+               "Is each child stored, at an index of its own?",
+               percent);
     }
     expect(capacity < total || digest_of(found) == digest_of(expected),
            "`links` does not hold the serial code's branches\n"
            "Is each child stored as children_of gave it, at an index of its own?");
-
-    for (const void* array :
-         std::initializer_list<const void*>{search.points, search.grids.points, search.grids.starts,
-                                            search.seeds, links, counts, predictions})
-        check(cudaFree(const_cast<void*>(array)));
 }

@@ -22,13 +22,6 @@ constexpr rlim_t max_file_bytes = 64 << 20;
 int trial_index = 0;
 std::size_t needed_bytes = 0;
 
-template <typename... Values>
-std::string printed(const char* format, Values... values) {
-    char text[256];
-    std::snprintf(text, sizeof text, format, values...);
-    return text;
-}
-
 std::string trial_text() {
     const trial& chosen = trials[trial_index];
     const std::string rounds = chosen.rounds > 1 ? printed(" and %d rounds", chosen.rounds) : "";
@@ -182,13 +175,6 @@ void expect_equal(const char* name, double found, double expected) {
 
 void expect(bool holds, const char* otherwise) {
     if (!holds) fail(otherwise);
-}
-
-void expect_equal_on_device(const char* name, const float* found,
-                            const std::vector<float>& expected) {
-    std::vector<float> copy(expected.size());
-    check(cudaMemcpy(copy.data(), found, copy.size() * sizeof(float), cudaMemcpyDeviceToHost));
-    compare(name, copy.data(), expected);
 }
 
 void keep_picture(const std::string& svg) {

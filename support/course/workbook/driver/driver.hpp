@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "workbook/cuda/check.hpp"
+#include "workbook/driver/arrays.hpp"
 #include "workbook/driver/data.hpp"
 
 namespace driver {
@@ -54,9 +55,19 @@ void expect_equal(const char* name, const int* found, const std::vector<int>& ex
 void expect_equal(const char* name, double found, double expected);
 void expect(bool holds, const char* otherwise);
 
-// The same for `found` in device memory.
-void expect_equal_on_device(const char* name, const float* found,
-                            const std::vector<float>& expected);
+// As printf would print it.
+template <typename... Values>
+std::string printed(const char* format, Values... values) {
+    char text[1024];
+    std::snprintf(text, sizeof text, format, values...);
+    return text;
+}
+
+// The same `expect`, with a message in printf's format.
+template <typename... Values>
+void expect(bool holds, const char* format, Values... values) {
+    if (!holds) expect(false, printed(format, values...).c_str());
+}
 
 // An SVG picture of what the student's code made, which `make check` offers on a pass.
 void keep_picture(const std::string& svg);

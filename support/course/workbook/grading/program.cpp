@@ -131,7 +131,9 @@ std::string for_student(const std::string& message) {
         R"(\nThat line was reached from \S*driver\.[^\n]*| \(from \S*driver\.[^)]*\)|, from \S*driver\.\w+:\d+)");
     static const std::regex harness(R"(at \S*support/course/workbook/driver/\S+:\d+)");
     static const std::regex bench(R"(, allocated at \S*/checking/\S+:\d+( \(from [^)]*\))?)");
-    std::string text = std::regex_replace(std::regex_replace(message, bench, ""), callers, "");
+    static const std::regex array(R"(\S*driver/arrays\.hpp:\d+ \(from ([^)]*)\))");
+    std::string text = std::regex_replace(message, array, "$1");
+    text = std::regex_replace(std::regex_replace(text, bench, ""), callers, "");
     text = std::regex_replace(text, harness, "in the checker");
     // The simulator indents its details, and a verdict indents them again.
     text = replaced(text, "\n  ", "\n");
