@@ -16,11 +16,7 @@ TEST_CASE("the table is neither copied nor migrated") {
 }
 
 TEST_CASE("the kernel reads the entries across the bus") {
-    std::uint64_t remote_bytes = 0;
-    for (const trace::usage& each : lesson().all<trace::usage>()) {
-        if (lesson().allocated_bytes(each.allocation) >= lesson().size_bytes())
-            remote_bytes += each.remote_bytes;
-    }
+    const std::uint64_t remote_bytes = lesson().remote_bytes(lesson().size_bytes());
     require(remote_bytes == wanted_bytes,
             {"the kernel did not read just the wanted entries in the host's table",
              size_text(wanted_bytes), size_text(remote_bytes),

@@ -16,9 +16,8 @@ void require_no_throttling(const observation& seen) {
     }
     require(wait_count == 0,
             {"the driver throttled " + seen.name(array), "nobody is made to wait",
-             count_text(wait_count) + (wait_count == 1 ? " wait" : " waits") + ", taking " +
-                 count_text(waited_ns / 1000) + " of " + count_text(seen.modelled_ns / 1000) +
-                 " us (modelled)",
+             counted(wait_count, "wait") + ", taking " + count_text(waited_ns / 1000) + " of " +
+                 count_text(seen.modelled_ns / 1000) + " us (modelled)",
              seen.moved().by(cause::fault).describe() +
                  "Both sides keep writing to one page, and it can be in only one place."});
 }

@@ -29,11 +29,10 @@ std::string leads_in(const observation& seen) {
     std::string text;
     for (int shown = 0; const auto& [count, place] : by_count) {
         if (++shown > 3) break;
-        text += count_text(count) + (count == 1 ? " fault on " : " faults on ") + place + ".\n";
+        text += counted(count, "fault") + " on " + place + ".\n";
     }
 
-    std::uint64_t remote_bytes = 0;
-    for (const trace::usage& each : seen.all<trace::usage>()) remote_bytes += each.remote_bytes;
+    const std::uint64_t remote_bytes = seen.remote_bytes();
     if (remote_bytes > 0) text += "Kernels used " + size_text(remote_bytes) + " across the bus.\n";
     return text + "It makes " + count_text(seen.all<trace::allocation>().size()) +
            " allocations and " + count_text(seen.all<trace::kernel>().size()) + " launches, in " +

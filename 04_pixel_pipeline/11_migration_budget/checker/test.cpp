@@ -29,10 +29,9 @@ TEST_CASE("many threads of the GPU do the work, with no copy call") {
 
 TEST_CASE("after the first event, the traffic is within 1.25 times explicit") {
     std::map<std::uint32_t, std::uint64_t> remote_bytes;
-    std::uint64_t total_bytes = lesson().moved().size_bytes();
+    const std::uint64_t total_bytes = lesson().moved().size_bytes() + lesson().remote_bytes();
     for (const trace::usage& each : lesson().all<trace::usage>()) {
         if (each.remote_bytes > 0) remote_bytes[each.allocation] += each.remote_bytes;
-        total_bytes += each.remote_bytes;
     }
     std::string details = lesson().moved().describe(6);
     for (const auto& [array, size_bytes] : remote_bytes) {

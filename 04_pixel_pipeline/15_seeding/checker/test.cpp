@@ -44,10 +44,8 @@ TEST_CASE("only the seeds return") {
                  bytes_text(each.size_bytes),
                  "It is at " + lesson().line(each.call.site) + ". Is its size in bytes?"});
     }
-    std::uint64_t remote_bytes = 0;
-    for (const trace::usage& each : lesson().all<trace::usage>()) remote_bytes += each.remote_bytes;
     // A kernel may write the answer straight into `seeds`, but may not work across the bus.
-    if (remote_bytes > answer_bytes() + counts_bytes)
+    if (lesson().remote_bytes() > answer_bytes() + counts_bytes)
         require_local_access(lesson(), 0, "Keep the bins in device memory.");
 }
 

@@ -29,19 +29,20 @@ std::string trial_text() {
     return "This was the trial with " + (chosen.about != nullptr ? chosen.about : size) + ".";
 }
 
-// Returns false if nobody has asked for a report.
-bool write_report(const char* word, const std::string& text) {
+// To the report, or to the file that has its name and `suffix`. Returns false if nobody has asked
+// for a report.
+bool write_report(const std::string& text, const char* suffix = "", const char* mode = "w") {
     const char* path = std::getenv(report_variable);
     if (path == nullptr) return false;
-    if (std::FILE* file = std::fopen(path, "w")) {
-        std::fprintf(file, "%s%s\n", word, text.c_str());
+    if (std::FILE* file = std::fopen((path + std::string(suffix)).c_str(), mode)) {
+        std::fputs(text.c_str(), file);
         std::fclose(file);
     }
     return true;
 }
 
 [[noreturn]] void finish(const char* word, const std::string& text, int status) {
-    if (!write_report(word, text)) std::printf("%s%s\n", word, text.c_str());
+    if (!write_report(word + text + "\n")) std::printf("%s%s\n", word, text.c_str());
     std::exit(status);
 }
 
@@ -80,13 +81,8 @@ bool takes_page_faults() {
     return answer != 0;
 }
 
-void note_fact(const char* fact) {
-    const char* report = std::getenv(report_variable);
-    if (report == nullptr) return;
-    if (std::FILE* file = std::fopen((report + std::string(facts_suffix)).c_str(), "a")) {
-        std::fprintf(file, "%s\n", fact);
-        std::fclose(file);
-    }
+void note_fact(const std::string& fact) {
+    write_report(fact + "\n", facts_suffix, "a");
 }
 
 cudaError_t try_allocating(std::size_t size_bytes, bool is_managed = false) {
@@ -178,12 +174,7 @@ void expect(bool holds, const char* otherwise) {
 }
 
 void keep_picture(const std::string& svg) {
-    const char* report = std::getenv(report_variable);
-    if (report == nullptr) return;
-    if (std::FILE* file = std::fopen((report + std::string(picture_suffix)).c_str(), "w")) {
-        std::fwrite(svg.data(), 1, svg.size(), file);
-        std::fclose(file);
-    }
+    write_report(svg, picture_suffix);
 }
 
 void skip(const char* reason) {
@@ -204,7 +195,7 @@ int main() {
 
     try_gpu();
     for (const trial& each : trials) {
-        write_report(report_running, trial_text());
+        write_report(report_running + trial_text() + "\n");
         run(each);
         ++trial_index;
         if (std::getenv(first_trial_variable) != nullptr) break;

@@ -152,6 +152,13 @@ traffic observation::moved() const {
     return found;
 }
 
+std::uint64_t observation::remote_bytes(std::uint64_t from_bytes) const {
+    std::uint64_t sum = 0;
+    for (const trace::usage& each : all<trace::usage>())
+        sum += allocated_bytes(each.allocation) >= from_bytes ? each.remote_bytes : 0;
+    return sum;
+}
+
 const std::vector<trace::usage>& observation::usage_of(const trace::kernel& launch) const {
     static const std::vector<trace::usage> none;
     const auto found = facts->kernel_usage.find(launch.call.id);

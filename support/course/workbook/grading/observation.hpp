@@ -76,6 +76,8 @@ struct observation {
     std::uint64_t size_bytes() const { return std::uint64_t{4} * size; }
 
     traffic moved() const;
+    // What was read and written across the bus, in arrays of at least `from_bytes`.
+    std::uint64_t remote_bytes(std::uint64_t from_bytes = 0) const;
     const std::vector<trace::usage>& usage_of(const trace::kernel& launch) const;
 
     // "scale.cu:31": the innermost line in the student's file, or else in the driver.

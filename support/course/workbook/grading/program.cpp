@@ -11,7 +11,6 @@
 #include "system/files.hpp"
 #include "system/process.hpp"
 #include "workbook/driver/fair_clock.hpp"
-#include "workbook/driver/report.hpp"
 #include "workbook/grading/text.hpp"
 
 namespace grading {
@@ -104,15 +103,6 @@ os::process_result run_launched(const fs::path& program, const os::process_optio
     return result;
 }
 
-fs::path report_of(const fs::path& program) {
-    return program.string() + ".report";
-}
-
-std::string left_by(const fs::path& program, const char* suffix) {
-    const fs::path path = report_of(program).string() + suffix;
-    return fs::exists(path) ? os::read_file(path) : "";
-}
-
 }  // namespace
 
 int limit_s() {
@@ -158,23 +148,15 @@ fs::path trace_of(const fs::path& program) {
     return program.string() + ".trace";
 }
 
-std::string picture_from(const fs::path& program) {
-    return left_by(program, driver::picture_suffix);
-}
-
-std::string leaks_from(const fs::path& program) {
-    return left_by(program, driver::leaks_suffix);
-}
-
-std::string gpu_facts_from(const fs::path& program) {
-    return left_by(program, driver::facts_suffix);
+std::string report_from(const fs::path& program, const char* suffix) {
+    const fs::path path = program.string() + ".report" + suffix;
+    return fs::exists(path) ? os::read_file(path) : "";
 }
 
 outcome run_program(const fs::path& program, const machine& settings) {
-    const fs::path report_path = report_of(program);
-    fs::remove(report_path);
-    fs::remove(report_path.string() + driver::facts_suffix);
-    fs::remove(report_path.string() + driver::leaks_suffix);
+    const std::string report_path = program.string() + ".report";
+    for (const char* suffix : {"", driver::facts_suffix, driver::leaks_suffix})
+        fs::remove(report_path + suffix);
     fs::remove(trace_of(program));
 
     os::process_options options;
@@ -185,7 +167,7 @@ outcome run_program(const fs::path& program, const machine& settings) {
     options.environment["SIM_PROGRAM_SECONDS"] = std::to_string(limit_s());
     options.environment["SIM_DIRTY_MEMORY"] = "1";
     options.environment["SIM_TRACE"] = trace_of(program).string();
-    options.environment[driver::report_variable] = report_path.string();
+    options.environment[driver::report_variable] = report_path;
     for (const auto& [name, value] : settings) options.environment[name] = value;
 
     const os::process_result result = settings.contains("WORKBOOK_LAUNCH")
@@ -197,7 +179,7 @@ outcome run_program(const fs::path& program, const machine& settings) {
             throw cannot_run(result.errors);
         }
     }
-    const std::string report = fs::exists(report_path) ? os::read_file(report_path) : "";
+    const std::string report = report_from(program);
     const auto reported = [&](ending kind) {
         return outcome{kind, report.substr(report.find(": ") + 2), result.output + result.errors,
                        result.errors, notes_in(result.errors)};

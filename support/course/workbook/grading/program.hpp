@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "workbook/driver/report.hpp"
+
 namespace grading {
 
 // Something is wrong with this machine or this checkout, and not with the student's file.
@@ -53,16 +55,11 @@ outcome run_program(const std::filesystem::path& program, const machine& setting
 
 std::filesystem::path trace_of(const std::filesystem::path& program);
 
-// The SVG that its driver kept, or nothing.
-std::string picture_from(const std::filesystem::path& program);
-
-// Its driver's list of the host memory that it never freed, in the form of driver/report.hpp.
-std::string leaks_from(const std::filesystem::path& program);
+// What its driver wrote in its report, or in the file with one of report.hpp's suffixes. Empty if
+// there is no such file.
+std::string report_from(const std::filesystem::path& program, const char* suffix = "");
 
 // One of the simulator's messages, as a verdict shows it.
 std::string for_student(const std::string& message);
-
-// What its driver noted of the GPU, in the words of driver/report.hpp.
-std::string gpu_facts_from(const std::filesystem::path& program);
 
 }  // namespace grading

@@ -3,21 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "text/numbers.hpp"
-
 namespace grading {
-
-std::string count_text(std::uint64_t count) {
-    return text::with_commas(count);
-}
-
-std::string size_text(std::uint64_t size_bytes) {
-    return text::format_bytes(size_bytes);
-}
-
-std::string bytes_text(std::uint64_t size_bytes) {
-    return count_text(size_bytes) + " bytes";
-}
 
 std::vector<std::string> lines_of(std::string_view text) {
     std::vector<std::string> lines;

@@ -70,7 +70,7 @@ verdict check_source(const exercise& chosen, const source_files& files,
         const builder built(chosen, options.build, scratch.path(), files);
         add(check_in_simulator(chosen, built));
         has_run = fs::exists(built.program(target::sim));
-        picture = grading::picture_from(built.program(target::sim));
+        picture = grading::report_from(built.program(target::sim), driver::picture_suffix);
         score = grading::score_from(built.program(target::sim));
         if (sum.grade == grade::pass) add(check_with_nvcc(built, options));
         if (sum.grade == grade::pass && options.use_gpu) add(check_on_gpu(chosen, built));

@@ -71,10 +71,6 @@ void point_to(const request& asked, const std::optional<exercise>& next) {
         fmt::print("      Name it with EX=, since `make check` alone takes {}\n", first->name());
 }
 
-void point_onwards(const request& asked) {
-    point_to(asked, asked.first_unsolved());
-}
-
 void offer_picture(const request& asked, const exercise& chosen, const std::string& svg) {
     if (svg.empty()) return;
     const fs::path path = asked.options.build / "exercises" / chosen.name() / "display.svg";
@@ -148,11 +144,11 @@ std::string await_change(const fs::path& path, const std::optional<std::string>&
     }
 }
 
-std::vector<exercise> listed_in_progress(const request& asked) {
-    return asked.exercise_name.empty() ? find_exercises(asked.stage) : std::vector{asked.chosen()};
-}
-
 }  // namespace
+
+std::vector<exercise> request::listed() const {
+    return exercise_name.empty() ? find_exercises(stage) : std::vector{chosen()};
+}
 
 std::optional<exercise> request::first_unsolved() const {
     const std::vector<exercise> all = find_exercises(stage);
@@ -190,7 +186,7 @@ bool request::is_all_solved() const {
 std::vector<exercise> needed_by(const std::string& command, const request& asked) {
     if (command == "scores") return exercises_to_score(asked);
     if (command == "progress") {
-        std::vector<exercise> changed = listed_in_progress(asked);
+        std::vector<exercise> changed = asked.listed();
         std::erase_if(changed, [&](const exercise& each) {
             return asked.who.state_of(each) != state::unchecked;
         });
@@ -205,7 +201,7 @@ std::vector<exercise> needed_by(const std::string& command, const request& asked
 
 grade check(const request& asked) {
     if (!asked.is_all_solved()) return check_and_tell(asked, asked.chosen());
-    point_onwards(asked);
+    point_to(asked, asked.first_unsolved());
     return grade::pass;
 }
 
@@ -227,7 +223,7 @@ grade watch(const request& asked) {
 }
 
 grade show_progress(const request& asked) {
-    const std::vector<exercise> all = listed_in_progress(asked);
+    const std::vector<exercise> all = asked.listed();
     request own_files = asked;
     own_files.file.clear();
     for (const exercise& each : all) {
@@ -250,7 +246,7 @@ grade show_progress(const request& asked) {
         fmt::print("  {:<20}{}\n", each.name(), words[static_cast<int>(now)]);
     }
     fmt::print("\n{} of {} solved.\n", solved_count, all.size());
-    point_onwards(asked);
+    point_to(asked, asked.first_unsolved());
     return grade::pass;
 }
 

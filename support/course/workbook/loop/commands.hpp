@@ -19,7 +19,8 @@ struct request {
     // EX, or else the first unsolved exercise. Throws bad_request if all are solved.
     exercise chosen() const;
     std::optional<exercise> first_unsolved() const;
-    bool is_all_solved() const;  // and no exercise or file was named
+    bool is_all_solved() const;            // and no exercise or file was named
+    std::vector<exercise> listed() const;  // EX, or else all of STAGE
 
     // FILE, or else the student's own file.
     fs::path file_for(const exercise& chosen) const;

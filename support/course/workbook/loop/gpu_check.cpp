@@ -5,7 +5,6 @@
 #include <array>
 
 #include "trace/file.hpp"
-#include "workbook/driver/report.hpp"
 #include "workbook/grading/text.hpp"
 #include "workbook/loop/check.hpp"
 
@@ -13,6 +12,7 @@ namespace workbook {
 namespace {
 
 using grading::ending;
+using grading::holds;
 using grading::outcome;
 
 // No kernel or call of a student's causes these.
@@ -26,10 +26,6 @@ struct needs {
     std::uint64_t peak_bytes = 0;  // of device and managed memory
     bool has_managed = false;
 };
-
-bool holds(const std::string& text, const char* phrase) {
-    return text.find(phrase) != text.npos;
-}
 
 step not_run(const std::string& reason) {
     return {grade::pass, grading::indented("note  not run on the GPU: " + reason)};
@@ -80,7 +76,8 @@ outcome run_on_gpu(const builder& built, const needs& needed) {
 
 // The simulator has passed this program, so a failure may well be the GPU's.
 step judge_failure(const exercise& chosen, const builder& built, const outcome& result) {
-    const std::string facts = grading::gpu_facts_from(built.program(target::gpu));
+    const std::string facts =
+        grading::report_from(built.program(target::gpu), driver::facts_suffix);
     const std::string signs = result.errors + facts;
     for (const char* error : machine_errors) {
         if (holds(signs, error)) blame_gpu(std::string("The GPU failed, with ") + error + ".\n");

@@ -66,7 +66,7 @@ std::vector<std::string> figures_of(const simulation& done) {
     std::uint64_t modelled_ns = 0;
     for (const observation& seen : done.first_trial) {
         for (const trace::record& each : seen.records) sum.add(each);
-        for (const trace::usage& each : seen.all<trace::usage>()) remote_bytes += each.remote_bytes;
+        remote_bytes += seen.remote_bytes();
         allocation_count += seen.all<trace::allocation>().size();
         modelled_ns += seen.modelled_ns;
     }

@@ -10,8 +10,7 @@ namespace workbook {
 std::vector<exercise> exercises_to_score(const request& asked) {
     if (!fs::is_directory("solutions"))
         throw bad_request("make scores runs the solutions, which this copy of the course lacks.");
-    std::vector<exercise> all =
-        asked.exercise_name.empty() ? find_exercises(asked.stage) : std::vector{asked.chosen()};
+    std::vector<exercise> all = asked.listed();
     std::erase_if(all,
                   [](const exercise& each) { return references_of(each) && !is_scored(each); });
     return all;

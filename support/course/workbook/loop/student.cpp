@@ -21,6 +21,12 @@ bool names_a_format(const std::string& line) {
            line.find_first_not_of("0123456789", format_word.size()) == line.npos;
 }
 
+std::string digest_of(std::string_view text) {
+    os::digest sum;
+    sum.add(std::as_bytes(std::span(text)));
+    return std::to_string(sum.value());
+}
+
 std::string fingerprint(const exercise& chosen, const std::string& source) {
     std::set<fs::path> graded_by;
     // In a workspace, the checker's folder is a link.
@@ -31,23 +37,15 @@ std::string fingerprint(const exercise& chosen, const std::string& source) {
         const bool is_header = path.extension() == ".hpp" || path.extension() == ".cuh";
         if (each.is_regular_file() && (is_checker || is_header)) graded_by.insert(path);
     }
-    os::digest sum;
-    sum.add(std::as_bytes(std::span(source)));
-    for (const fs::path& path : graded_by) {
-        const std::string text = os::read_file(path);
-        sum.add(std::as_bytes(std::span(text)));
-    }
-    return std::to_string(sum.value());
+    std::string all = source;
+    for (const fs::path& path : graded_by) all += os::read_file(path);
+    return digest_of(all);
 }
 
 std::string best_key(const exercise& chosen) {
-    os::digest sum;
-    for (const char* name : {"driver.cpp", "driver.cu"}) {
-        if (!fs::exists(chosen.checker() / name)) continue;
-        const std::string text = read_source(chosen.checker() / name);
-        sum.add(std::as_bytes(std::span(text)));
-    }
-    return "best-" + std::to_string(sum.value());
+    const fs::path plain = chosen.checker() / "driver.cpp";
+    return "best-" +
+           digest_of(read_source(fs::exists(plain) ? plain : chosen.checker() / "driver.cu"));
 }
 
 }  // namespace

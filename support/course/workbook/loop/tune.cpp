@@ -6,7 +6,6 @@
 
 #include "system/files.hpp"
 #include "system/process.hpp"
-#include "workbook/driver/report.hpp"
 #include "workbook/grading/program.hpp"
 #include "workbook/grading/text.hpp"
 #include "workbook/loop/builder.hpp"

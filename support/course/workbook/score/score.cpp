@@ -17,9 +17,7 @@ score score_of(const std::vector<observation>& seen) {
     score sum;
     for (const observation& each : seen) {
         if (each.trial != 0) continue;
-        sum.moved_bytes += each.moved().size_bytes();
-        for (const trace::usage& used : each.all<trace::usage>())
-            sum.moved_bytes += used.remote_bytes;
+        sum.moved_bytes += each.moved().size_bytes() + each.remote_bytes();
         sum.modelled_ns += each.modelled_ns;
     }
     return sum;

@@ -66,7 +66,8 @@ std::map<std::uint64_t, std::string> lines_of_calls(const std::vector<leak>& lea
 void require_no_host_leaks() {
     // The latest run will do, on whichever platform.
     if (!std::filesystem::exists(trace_of(variable(program_variable)))) observations();
-    const std::vector<leak> leaks = leaks_in(leaks_from(variable(program_variable)));
+    const std::vector<leak> leaks =
+        leaks_in(report_from(variable(program_variable), driver::leaks_suffix));
     if (leaks.empty() || leaks.front().trial == leaks.back().trial) return;
 
     const std::map<std::uint64_t, std::string> lines = lines_of_calls(leaks);

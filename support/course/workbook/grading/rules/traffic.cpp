@@ -83,9 +83,8 @@ void require_no_faults(const observation& seen, side where, std::uint64_t from_b
                     return each.allocation == place.first && each.line == place.second;
                 })
                 .size_bytes();
-        details += place.second + " took " + count_text(entry.second) +
-                   (entry.second == 1 ? " fault on " : " faults on ") + seen.name(place.first) +
-                   ", which moved " +
+        details += place.second + " took " + counted(entry.second, "fault") + " on " +
+                   seen.name(place.first) + ", which moved " +
                    (moved_bytes == 0 ? "nothing: pages only had to be created or mapped"
                                      : size_text(moved_bytes)) +
                    ".\n";

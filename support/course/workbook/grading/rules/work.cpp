@@ -7,16 +7,6 @@
 namespace grading {
 namespace {
 
-// Of all arrays together.
-trace::usage total_of(const std::vector<trace::usage>& used) {
-    trace::usage sum;
-    for (const trace::usage& each : used) {
-        sum.read_bytes += each.read_bytes;
-        sum.written_bytes += each.written_bytes;
-    }
-    return sum;
-}
-
 // Where the host did what a kernel should have.
 std::string host_work_in(const observation& seen) {
     std::set<std::string> sentences;
@@ -38,7 +28,11 @@ std::string host_work_in(const observation& seen) {
 
 void require_kernel_work(const observation& seen, std::uint64_t read_bytes,
                          std::uint64_t written_bytes, const sharing& wanted) {
-    const trace::usage sum = total_of(seen.all<trace::usage>());
+    trace::usage sum;
+    for (const trace::usage& each : seen.all<trace::usage>()) {
+        sum.read_bytes += each.read_bytes;
+        sum.written_bytes += each.written_bytes;
+    }
     require(
         sum.read_bytes >= read_bytes && sum.written_bytes >= written_bytes,
         {"the GPU did not do the work",
