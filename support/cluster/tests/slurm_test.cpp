@@ -2,8 +2,7 @@
 
 #include "cluster/tests/private_slurm.hpp"
 #include "testing/nvcc.hpp"
-#include "testing/testing.hpp"
-#include "workbook/tests/sandbox.hpp"
+#include "workbook/tests/known_files.hpp"
 
 using namespace workbook;
 
@@ -34,11 +33,9 @@ private:
 
 TEST_CASE("a class is graded as a job array, and the task that failed is named and sent again") {
     const cluster site;
-    const exercise chosen = exercise_named("first_kernel");
-    if (!fs::exists(chosen.solution())) SKIP("this copy of the course has no solutions");
     const fs::path in = site / "handed in";
-    os::write_file(in / "a/first_kernel.cu", read_source(chosen.solution()));
-    os::write_file(in / "b, é/first_kernel.cu", read_source(chosen.solution()) + "// b\n");
+    os::write_file(in / "a/first_kernel.cu", solution());
+    os::write_file(in / "b, é/first_kernel.cu", solution() + "// b\n");
     // It would pass, if a task were not confined.
     os::write_file(in / "c/first_kernel.cu",
                    "#include \"" + (in / "a/first_kernel.cu").string() + "\"\n");
@@ -130,8 +127,6 @@ TEST_CASE("a study is gathered from a job array, and no finished task is ever ov
 TEST_CASE("a check builds for the GPU here, and runs that program behind LAUNCH") {
     testing::require_nvcc();
     const cluster site;
-    const fs::path solution = exercise_named("first_kernel").solution();
-    if (!fs::exists(solution)) SKIP("this copy of the course has no solutions");
     // The node's nvidia-smi claims a GPU, and CUDA is then shown none, so no real one is ever used.
     const std::string here = site.path();
     testing::write_script(site / "nvidia-smi", "echo 9.0");
@@ -139,7 +134,7 @@ TEST_CASE("a check builds for the GPU here, and runs that program behind LAUNCH"
                                              ":$PATH CUDA_VISIBLE_DEVICES=99 $1");
 
     const os::process_result result =
-        site.make({"check", "EX=first_kernel", "FILE=" + solution.string(), "BACKEND=gpu",
+        site.make({"check", "EX=first_kernel", "FILE=" + solution_file().string(), "BACKEND=gpu",
                    "MANAGED=off", "NVCC=" + testing::nvcc(), "LAUNCH=srun " + here + "/node"});
     CHECK_THAT(result.output,
                ContainsSubstring("CANNOT RUN") && ContainsSubstring("CUDA cannot start"));

@@ -7,8 +7,6 @@
 using namespace workbook;
 using classroom::own_file;
 using classroom::small_class;
-using classroom::solution;
-using classroom::starter;
 
 namespace {
 

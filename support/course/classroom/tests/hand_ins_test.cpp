@@ -10,7 +10,6 @@
 #include "classroom/hand_ins/roster.hpp"
 #include "classroom/tests/archives.hpp"
 #include "classroom/tests/small_class.hpp"
-#include "workbook/grading/text.hpp"
 
 using namespace classroom;
 using grading::replaced;

@@ -2,7 +2,6 @@
 
 #include "classroom/tests/archives.hpp"
 #include "classroom/tests/small_class.hpp"
-#include "workbook/grading/text.hpp"
 #include "workbook/loop/releases.hpp"
 
 using namespace classroom;

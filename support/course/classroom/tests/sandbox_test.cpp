@@ -12,7 +12,6 @@
 #include <future>
 
 #include "classroom/tests/small_class.hpp"
-#include "workbook/grading/text.hpp"
 
 using namespace classroom;
 using grading::replaced;
@@ -178,9 +177,7 @@ TEST_CASE("the sandbox shows each exercise all that its solution needs", "[full]
 TEST_CASE("memory, output and time are limited", "[full]") {
     const small_class students;
     const auto hand_in = [&](const std::string& name, const std::string& code) {
-        students.hand_in(
-            name + "/first_kernel.cu",
-            "#include <unistd.h>\n" + workbook::edited(solution(), "scale<<<", code + "scale<<<"));
+        students.hand_in(name + "/first_kernel.cu", workbook::solution_with(code));
     };
     hand_in("memory", "for (;;) { char* volatile kept = new char[1 << 26]; (void)kept; }");
     hand_in("output", "for (;;) std::printf(\"%9999d\", 1);");

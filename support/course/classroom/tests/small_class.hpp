@@ -1,25 +1,14 @@
 // An instructor of the tests' own, whose class hands in first_kernel.
 #pragma once
 
-#include "testing/testing.hpp"
-#include "workbook/tests/answers.hpp"
-#include "workbook/tests/sandbox.hpp"
+#include "workbook/tests/known_files.hpp"
 
 namespace classroom {
 
+using workbook::solution;
+using workbook::starter;
+
 inline const std::string own_file = "01_basics/01_first_kernel/first_kernel.cu";
-
-inline std::string solution(const std::string& name = "first_kernel") {
-    workbook::enter_root();
-    const fs::path path = workbook::exercise_named(name).solution();
-    if (!fs::exists(path)) SKIP("this copy of the course has no solutions");
-    return workbook::read_source(path);
-}
-
-inline std::string starter(const std::string& name = "first_kernel") {
-    workbook::enter_root();
-    return workbook::read_source(workbook::exercise_named(name).starter());
-}
 
 class small_class : public os::scratch_folder {
 public:

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <csignal>
 #include <functional>
 #include <thread>
@@ -13,37 +11,20 @@
 #include "testing/nvcc.hpp"
 #include "workbook/driver/fair_clock.hpp"
 #include "workbook/grading/program.hpp"
-#include "workbook/grading/text.hpp"
 #include "workbook/loop/student.hpp"
-#include "workbook/tests/answers.hpp"
-#include "workbook/tests/sandbox.hpp"
+#include "workbook/tests/known_files.hpp"
 
 using namespace workbook;
-using Catch::Matchers::ContainsSubstring;
 
 namespace {
 
 const std::string name = "first_kernel";
 
-std::string solution() {
-    enter_root();
-    const fs::path path = exercise_named(name).solution();
-    if (!fs::exists(path)) SKIP("this copy of the course has no solutions");
-    return read_source(path);
-}
-
-// The solution, with `code` just before its launch.
-std::string solution_with(const std::string& code) {
-    return "#include <unistd.h>\n#include <vector>\n" +
-           edited(solution(), "scale<<<", code + "\nscale<<<");
-}
-
-std::string check(const std::string& source, const std::vector<std::string>& more = {}) {
+std::string check(const std::string& source, strings more = {}) {
     const sandbox student;
     os::write_file(student.file(name), source);
-    std::vector<std::string> arguments = {"check"};
-    arguments.insert(arguments.end(), more.begin(), more.end());
-    const os::process_result result = student.make(arguments);
+    more.insert(more.begin(), "check");
+    const os::process_result result = student.make(more);
     CHECK((result.status == 0) == holds(result.output, "PASS  "));
     return result.output;
 }
@@ -229,11 +210,10 @@ TEST_CASE("the checker gives up on a trace that it cannot get through", "[full]"
     const os::scratch_folder folder;
     const fs::path program = folder / "program";
     // Its trace never ends.
-    os::write_file(program, R"(#!/bin/sh
+    testing::write_script(program, R"(
         echo 'Right: all' > $WORKBOOK_REPORT
         mkfifo $SIM_TRACE
         (echo '{"header":{"version":2}}'; yes '{"touch":{}}') > $SIM_TRACE &)");
-    fs::permissions(program, fs::perms::owner_all);
     const fs::path test = enter_root() / "exercises" / name / "test";
     const os::process_result result =
         os::run({test}, {.environment = {{"WORKBOOK_SECONDS", "1"},
@@ -295,14 +275,11 @@ TEST_CASE("a GPU gets no work that it may not have, and a broken one is the mach
     const sandbox student;
     // nvidia-smi claims a GPU, and CUDA is then shown none, so no real one is ever used.
     const fs::path fake_smi = student.home() / "bin/nvidia-smi";
-    os::write_file(fake_smi, "#!/bin/sh\necho 9.0\n");
-    fs::permissions(fake_smi, fs::perms::owner_all);
+    testing::write_script(fake_smi, "echo 9.0");
     const auto check_solution = [&](const std::string& exercise_name) {
-        const fs::path path = exercise_named(exercise_name).solution();
-        if (!fs::exists(path)) SKIP("this copy of the course has no solutions");
         return student
             .make({"check", "BACKEND=gpu", "MANAGED=off", "NVCC=" + testing::nvcc(),
-                   "EX=" + exercise_name, "FILE=" + path.string()},
+                   "EX=" + exercise_name, "FILE=" + solution_file(exercise_name).string()},
                   {.environment = {{"PATH", fake_smi.parent_path().string() + ":" +
                                                 grading::variable("PATH")},
                                    {"CUDA_VISIBLE_DEVICES", "99"}}})

@@ -1,40 +1,22 @@
 // Checks on machines that are not in order: the verdict must blame whoever is at fault.
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <cstdlib>
 
-#include "workbook/grading/text.hpp"
 #include "workbook/loop/check.hpp"
-#include "workbook/tests/answers.hpp"
-#include "workbook/tests/sandbox.hpp"
+#include "workbook/tests/known_files.hpp"
 
 using namespace workbook;
-using Catch::Matchers::ContainsSubstring;
-using Catch::Matchers::StartsWith;
+using testing::write_script;
 
 namespace {
 
 const std::string name = "first_kernel";
 
-fs::path solution_file() {
-    enter_root();
-    fs::path path = exercise_named(name).solution();
-    if (!fs::exists(path)) SKIP("this copy of the course has no solutions");
-    return path;
-}
-
-void write_script(const fs::path& path, const std::string& body) {
-    os::write_file(path, "#!/bin/sh\n" + body + "\n");
-    fs::permissions(path, fs::perms::owner_all);
-}
-
 // The verdict on the solution with `code` before its launch. The GPU's stand-in is the simulator
 // with `settings`, which crashes as a GPU would instead of giving a diagnosis. ON_GPU tells the two
 // apart in the code.
 std::string verdict_on_gpu(const std::string& settings, const std::string& code = "") {
-    const std::string source =
-        edited(read_source(solution_file()), "scale<<<", code + "\nscale<<<");
+    const std::string source = solution_with(code);
     const fs::path real = fs::absolute(enter_root()) / "exercises" / name;
     const os::scratch_folder build;
     const fs::path parts = build / "exercises" / name;

@@ -9,7 +9,6 @@
 #include <random>
 
 #include "system/digest.hpp"
-#include "workbook/grading/text.hpp"
 #include "workbook/loop/check.hpp"
 #include "workbook/tests/answers.hpp"
 #include "workbook/tests/mutants.hpp"

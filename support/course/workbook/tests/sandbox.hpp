@@ -3,9 +3,12 @@
 
 #include "system/files.hpp"
 #include "system/process.hpp"
+#include "workbook/grading/text.hpp"
 #include "workbook/loop/course.hpp"
 
 namespace workbook {
+
+using grading::holds;
 
 // Moves to the root, where the loop's paths start, and returns the build folder as make names it.
 fs::path enter_root();
@@ -31,9 +34,5 @@ private:
     fs::path build_ = enter_root();
     os::scratch_folder home_;
 };
-
-inline bool holds(const std::string& text, const std::string& phrase) {
-    return text.find(phrase) != text.npos;
-}
 
 }  // namespace workbook

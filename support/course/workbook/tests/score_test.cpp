@@ -1,11 +1,9 @@
 // The score that follows a pass, and the starters of earlier releases.
 
-#include "testing/testing.hpp"
-#include "workbook/grading/text.hpp"
 #include "workbook/loop/releases.hpp"
 #include "workbook/loop/student.hpp"
 #include "workbook/score/references.hpp"
-#include "workbook/tests/sandbox.hpp"
+#include "workbook/tests/known_files.hpp"
 
 using namespace workbook;
 
@@ -30,14 +28,14 @@ TEST_CASE("a pass shows its score, and only a pass of the student's own file set
           "[full]") {
     const sandbox home;
     const exercise chosen = exercise_named("first_touch");
-    if (!fs::exists(chosen.solution())) SKIP("this copy of the course has no solutions");
+    const std::string solved = solution("first_touch");
     const student who(home.home());
     CHECK_THAT(home.make({"check", "EX=first_touch"}).output, !ContainsSubstring("Score"));
     CHECK_THAT(home.make({"check", "EX=first_touch", "FILE=" + chosen.solution().string()}).output,
                ContainsSubstring("starter       yours    solution\n"));
     CHECK_FALSE(who.best_score(chosen));
 
-    os::write_file(who.file(chosen), read_source(chosen.solution()));
+    os::write_file(who.file(chosen), solved);
     // The starter moves both arrays, of 270,001 floats each, to the GPU.
     CHECK_THAT(
         home.make({"check", "EX=first_touch"}).output,

@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <set>
 
-#include "workbook/grading/text.hpp"
 #include "workbook/loop/check.hpp"
 #include "workbook/score/references.hpp"
 #include "workbook/tests/answers.hpp"
