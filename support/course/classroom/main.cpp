@@ -31,12 +31,12 @@ public:
     }
 
     json make_plan(tasks::words choices) const override {
-        return as_json(classroom::make_plan(choices, home));
+        return classroom::make_plan(choices, home);
     }
 
     std::optional<json> read_older_plan() const override {
         const std::optional<plan> found = read_version_1(home);
-        return found ? std::optional(as_json(*found)) : std::nullopt;
+        return found ? std::optional(json(*found)) : std::nullopt;
     }
 
     std::vector<tasks::task> adopt(const json& stored) override;
@@ -51,15 +51,15 @@ public:
         if (given.score && is_scored(chosen))
             given.text += grading::indented(score_table(chosen, *given.score));
         given.text = printable_lines(given.text);
-        return as_json(given);
+        return given;
     }
 
     bool is_final(const json& result) const override {
-        return classroom::is_final(mark_in(result).result);
+        return classroom::is_final(result.get<mark>().result);
     }
 
     std::string progress(const std::string& key, const json& result) const override {
-        const mark given = mark_in(result);
+        const mark given = result.get<mark>();
         const std::string name = plan_.exercises[steps_.at(key).exercise].exercise().name();
         if (is_final(result)) return name + ": " + word_for(given.result);
         return given.text.substr(0, given.text.size() - 1);
@@ -85,7 +85,7 @@ private:
 };
 
 std::vector<tasks::task> grading_job::adopt(const json& stored) {
-    plan_ = plan_in(stored);
+    plan_ = stored.get<plan>();
     steps_.clear();
     std::vector<tasks::task> listed;
     for (const student& who : plan_.students) {
@@ -137,7 +137,7 @@ marks grading_job::marks_of(const student& who) const {
         if (each.stored.empty()) continue;
         try {
             if (const auto kept = home.read_result(key_of(each, index)))
-                found.back() = mark_in(*kept);
+                found.back() = kept->get<mark>();
         } catch (const std::exception& error) {
             found.back().text += grading::indented(error.what());
         }

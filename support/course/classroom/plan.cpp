@@ -29,29 +29,6 @@ void from_json(const json& stored, planned_exercise& planned) {
                stored.value("is_scored", false)};
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(setting, root, build, submissions, nvcc, nvcc_version, toolchain,
-                                   is_confined, seconds, memory_mib)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(answer, stored, mark)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(student, name, id, email, source, is_late, notes, remarks, flags,
-                                   answers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(plan, setting, is_for_gradescope, exercises, students, notes)
-
-json as_json(const plan& planned) {
-    return planned;
-}
-
-json as_json(const mark& given) {
-    return given;
-}
-
-plan plan_in(const json& stored) {
-    return stored.get<plan>();
-}
-
-mark mark_in(const json& stored) {
-    return stored.get<mark>();
-}
-
 fs::path answer_folder(const tasks::store& home, const std::string& stored) {
     return home / "answers" / stored;
 }

@@ -56,10 +56,17 @@ struct plan {
     std::vector<std::string> notes = {};  // on what belongs to nobody
 };
 
-tasks::json as_json(const plan& planned);
-tasks::json as_json(const mark& given);
-plan plan_in(const tasks::json& stored);
-mark mark_in(const tasks::json& stored);
+// As plan.json and the results hold them. The first two have gained fields that a file may lack.
+void to_json(tasks::json& stored, const mark& given);
+void from_json(const tasks::json& stored, mark& given);
+void to_json(tasks::json& stored, const planned_exercise& planned);
+void from_json(const tasks::json& stored, planned_exercise& planned);
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(setting, root, build, submissions, nvcc, nvcc_version, toolchain,
+                                   is_confined, seconds, memory_mib)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(answer, stored, mark)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(student, name, id, email, source, is_late, notes, remarks, flags,
+                                   answers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(plan, setting, is_for_gradescope, exercises, students, notes)
 
 // `choices` are NAME=VALUE, as build.mk writes them. Reads the hand-ins, and stores their answers.
 plan make_plan(tasks::words choices, const tasks::store& home);
