@@ -42,10 +42,14 @@ std::string fingerprint(const exercise& chosen, const std::string& source) {
     return digest_of(all);
 }
 
+// The first trial sets the work that is scored. The rest of its driver may be rewritten freely.
 std::string best_key(const exercise& chosen) {
     const fs::path plain = chosen.checker() / "driver.cpp";
-    return "best-" +
-           digest_of(read_source(fs::exists(plain) ? plain : chosen.checker() / "driver.cu"));
+    const std::string driver =
+        read_source(fs::exists(plain) ? plain : chosen.checker() / "driver.cu");
+    const std::string trials =
+        driver.substr(std::min(driver.find("driver::trials ="), driver.size()));
+    return "best:" + digest_of(trials.substr(0, trials.find('}')));
 }
 
 }  // namespace
@@ -100,7 +104,15 @@ void student::record(const exercise& chosen, const std::string& source, bool has
 }
 
 std::optional<grading::score> student::best_score(const exercise& chosen) const {
-    return grading::score_in(read_notes(chosen)[best_key(chosen)]);
+    notes all = read_notes(chosen);
+    // A key that starts with "best-" names no trial. It counts until there is one that does, which
+    // sorts after it.
+    std::string key = best_key(chosen);
+    for (const auto& each : all) {
+        if (each.first.starts_with("best-")) key = each.first;
+        if (each.first.starts_with("best:")) key = best_key(chosen);
+    }
+    return grading::score_in(all[key]);
 }
 
 void student::record_score(const exercise& chosen, const grading::score& figures) const {

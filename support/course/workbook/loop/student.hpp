@@ -26,7 +26,7 @@ public:
     void record(const exercise& chosen, const std::string& source, bool has_passed) const;
 
     // The fewest bytes and the least time of any pass, each by itself. They stand for as long as
-    // the exercise's driver, which sets the work, is unchanged.
+    // the exercise's first trial, which sets the work, is unchanged.
     std::optional<grading::score> best_score(const exercise& chosen) const;
     void record_score(const exercise& chosen, const grading::score& figures) const;
 

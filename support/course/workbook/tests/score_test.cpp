@@ -24,6 +24,23 @@ TEST_CASE("the best bytes and the best time are kept, beside what the notes held
     CHECK_FALSE(who.best_score(chosen));
 }
 
+TEST_CASE("a best outlasts a rewritten driver, and not another first trial") {
+    const os::scratch_folder course;
+    const exercise chosen = {course / "01_a"};
+    const student who(course.path());
+    const auto write_driver = [&](const std::string& trials, const std::string& rest) {
+        os::write_file(chosen.checker() / "driver.cpp", "driver::trials = " + trials + ";" + rest);
+    };
+    write_driver("{{100}, {1}}", "old");
+    os::write_file(course / ".progress/a", "format 1\nbest-123 50 9\nhints 2\n");
+    CHECK(who.best_score(chosen) == score{50, 9});
+    who.record_score(chosen, {100, 7});
+    write_driver("{{100}, {2}}", "new");
+    CHECK(who.best_score(chosen) == score{50, 7});
+    write_driver("{{200}, {2}}", "new");
+    CHECK_FALSE(who.best_score(chosen));
+}
+
 TEST_CASE("a pass shows its score, and only a pass of the student's own file sets their best",
           "[full]") {
     const sandbox home;
