@@ -133,7 +133,9 @@ void begin_observation() {
 #ifdef __CUDASIM__
     const trial& chosen = trials[trial_index];
     nvtxMarkA(opening_mark);
-    nvtxRangePushA(printed(range_format, trial_index, chosen.size, chosen.rounds).c_str());
+    std::string name = printed(range_format, trial_index, chosen.size, chosen.rounds);
+    if (chosen.about != nullptr) name = name + ": " + chosen.about;
+    nvtxRangePushA(name.c_str());
     start_tracking_host_heap(trial_index);
 #endif
 }

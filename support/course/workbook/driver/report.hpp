@@ -38,7 +38,8 @@ inline constexpr const char* report_wrong = "Wrong: ";
 inline constexpr const char* report_skipped = "Skipped: ";
 inline constexpr const char* report_cannot_run = "Cannot run: ";
 
-// The name of an observation's NVTX range: its trial's index, size and rounds.
+// The name of an observation's NVTX range: its trial's index, size and rounds. What the trial is
+// about follows, after a colon, if it says.
 inline constexpr const char* range_format = "workbook trial %d size %d rounds %d";
 
 // A range is written only when it ends, so this mark shows where its records begin.

@@ -217,6 +217,8 @@ std::vector<observation> observations_in(const std::vector<trace::record>& recor
                                             &seen.size, &seen.rounds) != 3) {
             continue;
         }
+        if (const std::size_t colon = range->name.find(": "); colon != std::string::npos)
+            seen.about = range->name.substr(colon + 2);
         auto first = at;
         while (first != records.begin() && !is_opening_mark(first[-1])) --first;
         seen.records.assign(first, at);

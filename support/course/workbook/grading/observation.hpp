@@ -59,6 +59,7 @@ struct observation {
     int trial = 0;
     int size = 0;
     int rounds = 0;
+    std::string about = {};  // where a size would say too little
     std::uint64_t modelled_ns = 0;
     std::vector<trace::record> records = {};
     std::shared_ptr<const run_facts> facts = {};

@@ -87,9 +87,12 @@ std::vector<std::string> report_sections(const simulation& done) {
     if (done.first_trial.empty()) return {};
     std::vector<std::string> items;
     const auto add = [&](int trial, int rounds) {
+        const observation& first = done.first_trial.front();
         const std::string heading =
-            fmt::format("Size {}{}", count_text(done.first_trial.front().size),
-                        rounds > 1 ? fmt::format(", {} rounds", rounds) : "");
+            trial == 0 && !first.about.empty()
+                ? "With " + first.about
+                : fmt::format("Size {}{}", count_text(first.size),
+                              rounds > 1 ? fmt::format(", {} rounds", rounds) : "");
         items.insert(items.end(), {"--section", heading, fmt::format("workbook trial {} ", trial)});
     };
     const auto [longest, most_rounds] = *std::ranges::max_element(
@@ -151,8 +154,10 @@ grade run(const request& asked) {
     fmt::print("{}", indented(done.failure.empty() ? "The results are right." : done.failure));
     for (const observation& seen : done.first_trial) {
         const std::string moved = seen.moved().describe(SIZE_MAX);
-        fmt::print("\nWhat moved, with size {}{} (simulated)\n{}", count_text(seen.size),
-                   seen.rounds > 1 ? fmt::format(" and {} rounds", seen.rounds) : "",
+        const std::string size =
+            "size " + count_text(seen.size) +
+            (seen.rounds > 1 ? fmt::format(" and {} rounds", seen.rounds) : "");
+        fmt::print("\nWhat moved, with {} (simulated)\n{}", seen.about.empty() ? size : seen.about,
                    built.tidied(indented(moved.empty() ? "Nothing." : moved)));
         trace::kernel_totals kernels;
         for (const trace::kernel& each : seen.all<trace::kernel>()) kernels.add(each);

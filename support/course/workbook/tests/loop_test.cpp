@@ -199,6 +199,16 @@ TEST_CASE("a file that does not build, or does not return, gets a readable NOT Y
                ContainsSubstring("NOT YET") && ContainsSubstring("loop"));
 }
 
+TEST_CASE("make run names the trial by what it is about, or else by its size", "[full]") {
+    const auto run = [](const std::string& chosen) {
+        return sandbox()
+            .make({"run", "EX=" + chosen, "FILE=" + solution_file(chosen).string()})
+            .output;
+    };
+    CHECK_THAT(run(name), ContainsSubstring("What moved, with size 100,003 (simulated)"));
+    CHECK_THAT(run("hits"), ContainsSubstring("What moved, with your step alone, on two ordinary"));
+}
+
 TEST_CASE("a program that sleeps or prints for ever is stopped", "[full]") {
     CHECK_THAT(check(solution_with("for (;;) sleep(1);"), {"WORKBOOK_SECONDS=1"}),
                ContainsSubstring("NOT YET") && ContainsSubstring("loop"));
