@@ -77,7 +77,8 @@ public:
     std::vector<script::priced> remote_prices() const;
 
     trace::requests requests() const {
-        return {costs_.loaded_bytes(), costs_.loaded_sectors(), colliding_atomics_};
+        return {costs_.loaded_bytes(), costs_.loaded_sectors(), colliding_atomics_,
+                costs_.colliding_shared_atomics()};
     }
 
 private:
