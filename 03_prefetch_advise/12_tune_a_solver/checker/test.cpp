@@ -4,12 +4,6 @@ using namespace grading;
 
 namespace {
 
-// The modelled time of the commented solution, as `make profile EX=tune_a_solver` gives it. A
-// handout has no solution to run. If the model changes, the known answers on both sides of the
-// limit say so.
-constexpr std::uint64_t solution_us = 1800;
-constexpr std::uint64_t limit_us = solution_us * 5 / 4;
-
 // What the trace shows of the usual causes, the dearest first.
 std::string leads_in(const observation& seen) {
     const traffic large = seen.moved().where(
@@ -46,6 +40,9 @@ TEST_CASE("the solution and the number of iterations are right") {
 }
 
 TEST_CASE("it takes at most 1.25 times the modelled time of the course's solution") {
+    // Rounded up to 100 us, so that the page's figure outlasts a small change of the model.
+    const std::uint64_t solution_us = (solution_ns() + 99'999) / 100'000 * 100;
+    const std::uint64_t limit_us = solution_us * 5 / 4;
     const std::uint64_t taken_us = lesson().modelled_ns / 1000;
     require(
         taken_us <= limit_us,

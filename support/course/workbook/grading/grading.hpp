@@ -35,6 +35,9 @@ const std::vector<observation>& observations(const std::string& platform = "linu
 // The first of them.
 const observation& lesson();
 
+// The modelled time of the solution's lesson, as `make scores` has recorded it.
+std::uint64_t solution_ns();
+
 // The simulator's advice suits any program, and may be what a page forbids or has not yet taught.
 // If the explanation of a failed run holds `sign`, then `advice` takes the place of that advice.
 struct remedy {

@@ -20,6 +20,7 @@ inline constexpr const char* program_variable = "WORKBOOK_PROGRAM";
 inline constexpr const char* source_variable = "WORKBOOK_SOURCE";
 inline constexpr const char* checker_variable = "WORKBOOK_CHECKER";
 inline constexpr const char* compile_variable = "WORKBOOK_COMPILE";
+inline constexpr const char* solution_variable = "WORKBOOK_SOLUTION_SCORE";
 
 // How that test, and the loop itself, end.
 enum class grade { pass = 0, not_yet = 1, cannot_run = 2 };

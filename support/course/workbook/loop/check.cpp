@@ -3,6 +3,7 @@
 #include "system/files.hpp"
 #include "system/process.hpp"
 #include "workbook/grading/text.hpp"
+#include "workbook/score/references.hpp"
 
 namespace workbook {
 namespace {
@@ -14,12 +15,14 @@ constexpr std::size_t max_compiler_lines = 12;
 step check_in_simulator(const exercise& chosen, const builder& built) {
     if (const auto complaint = built.build(target::sim))
         return refusal("the file does not compile", *complaint);
+    const reference_scores recorded = references_of(chosen).value_or(reference_scores{});
     const os::process_result result =
         os::run({built.part("test")},
                 {.environment = {{grading::program_variable, built.program(target::sim)},
                                  {grading::source_variable, built.source()},
                                  {grading::checker_variable, chosen.checker()},
-                                 {grading::compile_variable, built.part("sim.compile")}}});
+                                 {grading::compile_variable, built.part("sim.compile")},
+                                 {grading::solution_variable, to_text(recorded.solution)}}});
     if (result.status > static_cast<int>(grade::not_yet)) {
         return {grade::cannot_run, result.output + indented(result.errors, max_compiler_lines)};
     }

@@ -179,6 +179,12 @@ const observation& lesson() {
     return observations().at(0);
 }
 
+std::uint64_t solution_ns() {
+    const std::optional<score> recorded = score_in(variable(solution_variable));
+    if (!recorded) throw cannot_run("scores.txt has no time for this exercise's solution");
+    return recorded->modelled_ns;
+}
+
 void require_right_results(const std::string& platform, const std::vector<remedy>& remedies) {
     const std::vector<observation>& seen = observe_once(platform, remedies);
     REQUIRE_FALSE(seen.empty());
