@@ -2,7 +2,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "service/managed_pointer.hpp"
+#include "service/launcher.hpp"
 #include "workbook/cuda/launch.hpp"
 #include "workbook/driver/driver.hpp"
 
@@ -101,11 +101,26 @@ void check_events(int count, cudaStream_t stream) {
     second.check_values();
 }
 
+// The launcher attaches and prefetches by itself, so this needs the rest of the student's block.
+void check_in_service(int count) {
+    const sample only(count);
+    const auto wrapper = [](service::context& on, const event* data) {
+        on.launch(calibrate, data);
+    };
+    service::launcher launcher({.falls_back = false});
+    launcher.launch(service::shape::manual(dim3(1, layer_count), block_size), wrapper, only.owner)
+        .get();
+    only.check_values();
+}
+
+constexpr driver::trial service_trial{1025, 1, "your blocks under the service's own launcher"};
+
 }  // namespace
 
-const std::vector<driver::trial> driver::trials = {{270'001}, {1}, {257}};
+const std::vector<driver::trial> driver::trials = {{270'001}, {1}, {257}, service_trial};
 
 void driver::run(trial chosen) {
+    if (chosen.size == service_trial.size) return check_in_service(chosen.size);
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     observe([&] {
