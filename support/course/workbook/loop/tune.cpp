@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "system/files.hpp"
 #include "system/process.hpp"
@@ -34,7 +35,9 @@ grade tune(const request& asked) {
     options.environment[driver::first_trial_variable] = "1";
 
     const os::process_result result = os::run(command, options);
-    fmt::print("{}", built.tidied(result.output + result.errors));
+    const std::regex harness(R"(at arrays\.hpp:\d+)");
+    const std::string text = built.tidied(result.output + result.errors);
+    fmt::print("{}", std::regex_replace(text, harness, "in the checker"));
     if (result.status != 0) fmt::print("Next: make check EX={}\n", chosen.name());
     return result.status == 0 ? grade::pass : grade::not_yet;
 }
