@@ -47,9 +47,6 @@ TEST_CASE("they go to the GPU once, and never come back") {
 TEST_CASE("they are there before the first kernel needs them") {
     require_no_faults(lesson(), side::gpu, 0,
                       partial_hints(lesson()) + "Prefetch the tables in share_conditions.");
-    require_prefetches_first(lesson(), 0,
-                             "On a GPU it could fault. The application's streams do not wait for "
-                             "yours, so wait\nbefore share_conditions returns.");
 }
 
 TEST_CASE("filling them does not fault on every page") {

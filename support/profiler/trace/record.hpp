@@ -154,7 +154,7 @@ struct effort {
     std::uint32_t lone_site = 0;  // where the busiest such thread last wrote
 };
 
-// What a launch asked of memory. Only the simulator can tell.
+// What a launch asked of global memory. Only the simulator can tell.
 struct requests {
     // In a sample of its warps: the bytes that their loads wanted, and the sectors of 32 bytes that
     // those loads touched. Only the ratio says anything about the whole launch.
@@ -163,8 +163,6 @@ struct requests {
     // The most atomics that went to one address. It may be too low if thousands of addresses got
     // some, and is never too high.
     std::uint64_t colliding_atomics = 0;
-    // In the sample, the most that one block made on one address of its shared memory.
-    std::uint64_t colliding_shared_atomics = 0;
 };
 
 // What a kernel's modelled time mostly goes to.

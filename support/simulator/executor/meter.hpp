@@ -77,8 +77,7 @@ public:
     std::vector<script::priced> remote_prices() const;
 
     trace::requests requests() const {
-        return {costs_.loaded_bytes(), costs_.loaded_sectors(), colliding_atomics_,
-                costs_.colliding_shared_atomics()};
+        return {costs_.loaded_bytes(), costs_.loaded_sectors(), colliding_atomics_};
     }
 
 private:

@@ -162,9 +162,6 @@ void request_costs::add_shared(request& made) {
     std::array<std::size_t, bank_count> words = {};
     for_each_unit(made, word_bytes, [&](std::uintptr_t word, std::size_t lane_count) {
         words[word % bank_count] += takes_turns ? lane_count : 1;
-        if (how == update::none) return;
-        colliding_shared_atomics_ =
-            std::max(colliding_shared_atomics_, shared_atomics_[word] += lane_count);
     });
     sample_.shared_passes +=
         std::ranges::max(words) * (how == update::floating ? passes_of_shared_float_atomic : 1);

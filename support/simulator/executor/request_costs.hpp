@@ -16,10 +16,7 @@ public:
     // Of all blocks, `first_share` are the first on their multiprocessor, and find its cache empty.
     explicit request_costs(double first_share) : first_share_(first_share) {}
 
-    void forget_cache() {
-        cached_ = {};
-        shared_atomics_ = {};
-    }
+    void forget_cache() { cached_ = {}; }
     void pass_barrier() { ++stretch_; }
     void add_warp(unsigned warp, std::span<request> requests, unsigned step_count);
 
@@ -28,9 +25,6 @@ public:
     // Of the sample's plain loads from global memory.
     std::uint64_t loaded_bytes() const { return loaded_bytes_; }
     std::uint64_t loaded_sectors() const { return loaded_sectors_; }
-
-    // The most that one block made on one word.
-    std::uint64_t colliding_shared_atomics() const { return colliding_shared_atomics_; }
 
     // Whether a request crossed the bus is known only once the launch's faults have been served.
     struct far_request {
@@ -58,8 +52,6 @@ private:
     std::uint64_t loaded_bytes_ = 0;
     std::uint64_t loaded_sectors_ = 0;
     std::unordered_map<std::uintptr_t, cached_sector> cached_;  // all that the block has used
-    std::unordered_map<std::uintptr_t, std::uint64_t> shared_atomics_;  // the block's, by word
-    std::uint64_t colliding_shared_atomics_ = 0;
     std::vector<far_request> far_requests_;
     unsigned stretch_ = 0;
 };
