@@ -15,7 +15,7 @@ object=$scratch/$(basename "$archive" .a).o
 ld --relocatable --force-group-allocation "$@" -o "$object"
 
 # Without debug information, gdb steps over the runtime and diagnoses never point into it.
-visible=('cuda*' '_Z[0-9]*cuda*' '_Z[0-9]*cu[A-Z]*' '_ZN7cudasim*' '_Z[0-9]*nvtx*' '__tsan_*' '__wrap_*' free realloc
+visible=('cuda*' '_Z[0-9]*cuda*' 'cu[A-Z]*' 'nvrtc*' '_ZN7cudasim*' '_Z[0-9]*nvtx*' '__tsan_*' '__wrap_*' free realloc
     'pthread_*' 'sem_*' threadIdx blockIdx blockDim gridDim)
 # The static variables of inline functions cannot be made local, so they get names of their own.
 mapfile -t renamed < <(nm "$object" | sed -n 's/.* u \(.*\)/--redefine-sym=\1=\1.cudasim/p')

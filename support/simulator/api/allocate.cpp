@@ -3,6 +3,7 @@
 #include <cudasim/label.h>
 
 #include "simulator/api/children.hpp"
+#include "simulator/api/driver.hpp"
 #include "simulator/machine/host_threads.hpp"
 
 namespace sim {
@@ -13,9 +14,6 @@ constexpr std::uint64_t pitch_alignment_bytes = 512;
 // What the source calls this thread's next allocation, and what a library has asked for instead.
 constinit thread_local const char* next_name = "";
 constinit thread_local const char* label = nullptr;
-
-// They change only the modelled time. The simulator's pools keep no freed memory.
-std::array<std::uint64_t, paging::max_devices> release_thresholds = {};
 
 // Gives null for no bytes, and leaves null behind a failure.
 allocation* allocate_into(void** pointer, memory_kind kind, allocator made_by,
@@ -74,13 +72,6 @@ stream& uncaptured_stream(cudaStream_t handle) {
               "allocate before the capture, and free after the graph's last launch."});
 }
 
-std::uint64_t& threshold_of(cudaMemPool_t pool, cudaMemPoolAttr attribute, const void* value) {
-    const std::uintptr_t device = address_of(pool) - 1;
-    require(device < release_thresholds.size() && value != nullptr);
-    require(attribute == cudaMemPoolAttrReleaseThreshold);
-    return release_thresholds.at(device);
-}
-
 }  // namespace
 
 allocation& allocate(memory_kind kind, allocator made_by, std::uint64_t size_bytes) {
@@ -93,6 +84,7 @@ allocation& allocate(memory_kind kind, allocator made_by, std::uint64_t size_byt
                                                     .device = this_thread.device});
     require(made != nullptr, cudaErrorMemoryAllocation);
     charge_for(*made);
+    note_in_context(*made);
     return *made;
 }
 
@@ -137,18 +129,10 @@ allocation& allocation_to_free(const void* pointer, std::initializer_list<alloca
 void wait_and_release(allocation& memory) {
     machine& computer = the_machine();
     for (int device = 0; device < computer.settings.device_count; ++device) {
-        const bool is_peer = (computer.peers.at(device) & paging::only(memory.device)) != 0;
-        if (memory.kind != memory_kind::device || device == memory.device || is_peer) {
+        if (memory.kind != memory_kind::device || computer.can_reach(device, memory))
             wait_for_device(device);
-        }
     }
     release(memory);
-}
-
-void trim_pool() {
-    machine& computer = the_machine();
-    charge_exclusive(computer.allocation_time.trim_pool_ns(
-        computer.costs, this_thread.device, release_thresholds.at(this_thread.device)));
 }
 
 std::uint64_t checked_product(std::uint64_t a, std::uint64_t b) {
@@ -215,6 +199,10 @@ cudaError_t cudaFree(void* pointer) {
 }
 
 // --- Pinned memory ---
+
+cudaError_t cudaMallocHost(void** pointer, size_t size_bytes) {
+    return cudaMallocHost(pointer, size_bytes, 0);
+}
 
 cudaError_t cudaMallocHost(void** pointer, size_t size_bytes, unsigned flags) {
     return api_call(__func__, [&] { allocate_pinned(pointer, size_bytes, flags); });
@@ -292,25 +280,5 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
             the_machine().timeline.catch_up(in);
             release_without_waiting(memory, in.clock, false);
         });
-    });
-}
-
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
-    return api_call(__func__, [&] {
-        require_device(device);
-        give(pool, reinterpret_cast<cudaMemPool_t>(std::intptr_t{device} + 1));
-    });
-}
-
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
-    return api_call(__func__, [&] {
-        std::uint64_t& threshold = threshold_of(pool, attribute, value);
-        threshold = *static_cast<const std::uint64_t*>(value);
-    });
-}
-
-cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
-    return api_call(__func__, [&] {
-        give(static_cast<std::uint64_t*>(value), threshold_of(pool, attribute, value));
     });
 }

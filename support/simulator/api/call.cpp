@@ -6,6 +6,7 @@
 
 #include "simulator/api/allocate.hpp"
 #include "simulator/api/children.hpp"
+#include "simulator/api/driver.hpp"
 #include "simulator/api/launch.hpp"
 #include "simulator/api/process.hpp"
 #include "simulator/api/turn.hpp"
@@ -39,7 +40,8 @@ bool outlasts_a_failed_kernel(std::string_view function) {
     constexpr std::array names = {"cudaDeviceReset",         "cudaGetDeviceCount",
                                   "cudaGetDevice",           "cudaSetDevice",
                                   "cudaGetDeviceProperties", "cudaDeviceGetAttribute"};
-    return std::ranges::count(names, function) != 0;
+    return std::ranges::count(names, function) != 0 || function.starts_with("cuCtx") ||
+           function.starts_with("cuDevice");
 }
 
 void check_machine(std::string_view function) {
@@ -50,7 +52,11 @@ void check_machine(std::string_view function) {
     require(!this_thread.is_in_host_function, cudaErrorNotPermitted);
     require(!computer.is_kernel_error_known || outlasts_a_failed_kernel(function),
             computer.kernel_error);
-    inject_failures(function);
+    if (this_thread.context == nullptr && this_thread.driver_function == nullptr &&
+        !outlasts_a_failed_kernel(function)) {
+        use_runtime_context();
+    }
+    inject_failures(running_function);
 }
 
 void note_failure(const char* function, api_error error) {
@@ -109,7 +115,8 @@ cudaError_t run_api_call(const char* function, void (*run)(const void* body), co
     refuse_in_kernel(function);
     const call_turn locked;
     const host_work::pause not_host_code;
-    running_function = function;
+    const bool is_renamed = this_thread.driver_function && function != std::string_view("launch");
+    running_function = is_renamed ? this_thread.driver_function : function;
     const std::uint64_t entered_ns = host_threads::now_ns();
     cudaError_t result = cudaSuccess;
     try {
@@ -121,7 +128,7 @@ cudaError_t run_api_call(const char* function, void (*run)(const void* body), co
     } catch (const api_error& error) {
         result = error.code;
         // To a poll, "not ready" is an answer and no error.
-        if (result != cudaErrorNotReady || error.explanation) note_failure(function, error);
+        if (result != cudaErrorNotReady || error.explanation) note_failure(running_function, error);
     }
 
     this_thread.launch_site = 0;
@@ -240,6 +247,19 @@ cudaError_t cudasim::result_is_ignored(cudaError_t result) {
         std::ranges::find(failed.rbegin(), failed.rend(), gettid(), &sim::failed_call::thread);
     if (latest != failed.rend() && latest->error == result) latest->is_noticed = false;
     return result;
+}
+
+void cudasim::lacks(const char* what, const char* advice) noexcept {
+    using namespace sim;
+    const bool is_in_kernel = in_kernel::is_caller();
+    std::optional<machine_access> locked;
+    if (current_mode == mode::host) locked.emplace();
+    current_mode = mode::simulator;
+    const site_id site = is_in_kernel ? current_device_site() : call_site();
+    const mistake found = {
+        "not_supported", site, {text("The simulator has no ", what, ".")}, advice};
+    if (is_in_kernel) diagnose_in_kernel(found);
+    diagnose(found);
 }
 
 cudaError_t cudaPeekAtLastError() {

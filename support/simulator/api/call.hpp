@@ -12,6 +12,8 @@
 #include "simulator/machine/machine.hpp"
 #include "simulator/machine/operation.hpp"
 
+struct CUctx_st;
+
 namespace sim {
 
 // Thrown inside an API call, to make it return an error.
@@ -39,6 +41,9 @@ struct thread_state {
     cudaError_t last_error = cudaSuccess;
     bool is_in_host_function = false;
     std::array<std::uint32_t, paging::max_devices> own_streams = {};
+
+    CUctx_st* context = nullptr;
+    const char* driver_function = nullptr;  // on whose behalf the runtime API is being called
 
     site_id launch_site = 0;  // by the time a launch is made, the stack ends in the kernel
 };

@@ -283,7 +283,8 @@ void run_fill(const copy_request& box, fill_pattern pattern, operation& work, bo
         trace::fill{work.finish(time.needed, time.duration_ns, time.share), to.span});
 }
 
-void submit_fill(const copy_request& box, int value, stream& target, bool is_blocking) {
+void submit_fill(const copy_request& box, int value, stream& target, bool is_blocking,
+                 unsigned value_bytes = 1) {
     if (is_empty(box)) return;
     require(box.height == 1 || box.to.row_pitch >= box.width_bytes);
     const operand checked = operand_for(box, true, target);
@@ -295,7 +296,7 @@ void submit_fill(const copy_request& box, int value, stream& target, bool is_blo
                        is_blocking && !is_awaited
                            ? "cudaMemset does not wait, unless the memory is pinned."
                            : nullptr);
-        run_fill(box, {static_cast<unsigned>(value), 1}, work, is_awaited);
+        run_fill(box, {static_cast<unsigned>(value), value_bytes}, work, is_awaited);
     });
     if (is_awaited) wait_for_stream(target);
 }
@@ -317,6 +318,17 @@ stream_task fill_task(const copy_request& box, fill_pattern pattern, const strea
         operation work(in, site, "memset");
         run_fill(box, pattern, work, false);
     };
+}
+
+cudaError_t fill_words(void* to, fill_pattern pattern, std::size_t count,
+                       std::optional<cudaStream_t> stream) {
+    return api_call("cudaMemset", [&] {
+        require(address_of(to) % pattern.size_bytes == 0);
+        const std::uint64_t size_bytes = checked_product(count, pattern.size_bytes);
+        submit_fill(linear(to, nullptr, size_bytes, cudaMemcpyHostToDevice),
+                    static_cast<int>(pattern.value), stream_of(stream.value_or(nullptr)), !stream,
+                    pattern.size_bytes);
+    });
 }
 
 void copy_blocking(const copy_request& request) {

@@ -33,6 +33,10 @@ stream_task copy_task(const copy_request& box, const stream& target, site_id sit
 stream_task fill_task(const copy_request& box, fill_pattern pattern, const stream& target,
                       site_id site);
 
+// The whole call, for the driver API. With no stream it is like cudaMemset.
+cudaError_t fill_words(void* to, fill_pattern pattern, std::size_t count,
+                       std::optional<cudaStream_t> stream = {});
+
 // As cudaMemcpy does it, and as cudaMemcpyAsync does.
 void copy_blocking(const copy_request& request);
 void copy_async(const copy_request& request, cudaStream_t stream);

@@ -3,11 +3,14 @@
 #include <cstdio>
 
 #include "simulator/api/children.hpp"
+#include "simulator/api/driver.hpp"
 #include "simulator/api/process.hpp"
 
 using namespace sim;
 
 namespace {
+
+constexpr int max_policy_window_bytes = 128 << 20;
 
 // The multiprocessors and the cache are the modelled card's, so that a grid can be sized to fill
 // it.
@@ -39,6 +42,8 @@ cudaDeviceProp properties_of(int device) {
         .maxTexture3D = {max_texture_side_3d, max_texture_side_3d, max_texture_side_3d},
         .memoryBusWidth = 4096,
         .l2CacheSize = static_cast<int>(chosen.card["l2_mib"] * (1 << 20)),
+        .persistingL2CacheMaxSize = static_cast<int>(chosen.card["l2_mib"] * (1 << 20) * 5 / 8),
+        .accessPolicyMaxWindowSize = max_policy_window_bytes,
         .ECCEnabled = 0,
         .pciDomainID = 0,
         .pciBusID = device + 1,
@@ -78,9 +83,12 @@ int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
     throw api_error{cudaErrorInvalidValue};
 }
 
-// Kept only to be read back: printf and launches from kernels have no buffer here.
+// Kept only to be read back: printf and launches from kernels have no buffer here, and the modelled
+// cache has no policies.
 std::uint64_t printf_limit_bytes = 1 << 20;
 std::uint64_t pending_launch_limit = 2048;
+std::uint64_t persisting_limit_bytes = 0;
+using policy_windows = std::map<std::uint32_t, cudaAccessPolicyWindow>;  // by stream
 unsigned device_flags = cudaDeviceMapHost;
 cudaFuncCache cache_preference = cudaFuncCachePreferNone;
 
@@ -88,9 +96,10 @@ std::uint64_t& limit_for(cudaLimit limit) {
     if (limit == cudaLimitStackSize) return the_machine().stack_limit_bytes;
     if (limit == cudaLimitPrintfFifoSize) return printf_limit_bytes;
     if (limit == cudaLimitDevRuntimePendingLaunchCount) return pending_launch_limit;
-    constexpr int last_limit_of_cuda = 6;
-    require(limit == cudaLimitMallocHeapSize,
-            limit <= last_limit_of_cuda ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue);
+    if (limit == cudaLimitPersistingL2CacheSize) return persisting_limit_bytes;
+    require(limit == cudaLimitMallocHeapSize, limit < cudaLimitPersistingL2CacheSize
+                                                  ? cudaErrorUnsupportedLimit
+                                                  : cudaErrorInvalidValue);
     return the_machine().kernel_heap_bytes;
 }
 
@@ -133,6 +142,7 @@ cudaError_t cudaSetDevice(int device) {
     return api_call(__func__, [&] {
         require_device(device);
         this_thread.device = device;
+        use_runtime_context();
     });
 }
 
@@ -181,6 +191,8 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
         const machine& computer = the_machine();
         require(limit != cudaLimitMallocHeapSize || !computer.has_used_kernel_heap ||
                 computer.settings.device_count > 1);
+        require(limit != cudaLimitPersistingL2CacheSize ||
+                value <= std::size_t(properties_of(0).persistingL2CacheMaxSize));
         if (limit == cudaLimitStackSize) {
             constexpr std::size_t most_bytes = 512 << 10;
             require(value <= most_bytes);
@@ -204,6 +216,29 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
         require(preference <= cudaFuncCachePreferEqual);
         cache_preference = preference;
     });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue* value) {
+    return api_call(__func__, [&] {
+        require(attribute == cudaStreamAttributeAccessPolicyWindow && value != nullptr);
+        const cudaAccessPolicyWindow& window = value->accessPolicyWindow;
+        require(window.num_bytes <= max_policy_window_bytes && window.hitRatio >= 0 &&
+                window.hitRatio <= 1 && window.missProp != cudaAccessPropertyPersisting);
+        the_only<policy_windows>()[stream_of(stream).id] = window;
+    });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   cudaStreamAttrValue* value) {
+    return api_call(__func__, [&] {
+        require(attribute == cudaStreamAttributeAccessPolicyWindow);
+        give(value, cudaStreamAttrValue{the_only<policy_windows>()[stream_of(stream).id]});
+    });
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() {
+    return api_call(__func__, [] {});
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {

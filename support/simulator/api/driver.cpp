@@ -1,49 +1,134 @@
-// The driver API's questions, which the runtime API answers. Its errors are its own, though: they
-// are not left for cudaGetLastError.
+// The driver API, as a layer on the runtime API. Most of it is the table in cudasim/driver_calls.h.
 
-#include <cuda.h>
+#include "simulator/api/driver.hpp"
 
 #include <cstdio>
 
-#include "simulator/api/call.hpp"
-#include "simulator/api/process.hpp"
+#include "simulator/api/copy.hpp"
 
 using namespace sim;
 
 namespace {
 
-template <typename Call>
-CUresult through_runtime(Call call) {
-    const cudaError_t last_error = this_thread.last_error;
-    const cudaError_t error = call();
-    this_thread.last_error = last_error;
-    return static_cast<CUresult>(error);
-}
-
-// The runtime's first call starts the driver too.
-template <typename Call>
-CUresult ask(Call call) {
-    if (const machine_access locked; !has_runtime_started()) return CUDA_ERROR_NOT_INITIALIZED;
-    return through_runtime(call);
-}
-
 template <typename Read>
-CUresult ask_about(CUdevice device, const void* result, Read read) {
-    return ask([&] {
-        if (result == nullptr) return cudaErrorInvalidValue;
-        cudaDeviceProp properties = {};
-        const cudaError_t error = cudaGetDeviceProperties(&properties, device);
-        if (error == cudaSuccess) read(properties);
-        return error;
-    });
+cudaError_t ask_about(CUdevice device, Read read) {
+    cudaDeviceProp properties = {};
+    const cudaError_t error = cudaGetDeviceProperties(&properties, device);
+    return error != cudaSuccess ? error : api_call("cuDevice", [&] { read(properties); });
+}
+
+void give_text(char* result, int size_bytes, const char* value) {
+    require(result != nullptr && size_bytes > 0);
+    std::snprintf(result, size_bytes, "%s", value);
+}
+
+cudaError_t give_kernel_attribute(int* value, CUfunction_attribute which, CUfunction kernel) {
+    cudaFuncAttributes found = {};
+    if (const cudaError_t error = cudaFuncGetAttributes(&found, kernel)) return error;
+    const std::array all = {found.maxThreadsPerBlock,
+                            int(found.sharedSizeBytes),
+                            int(found.constSizeBytes),
+                            int(found.localSizeBytes),
+                            found.numRegs,
+                            found.ptxVersion,
+                            found.binaryVersion,
+                            found.cacheModeCA,
+                            found.maxDynamicSharedSizeBytes,
+                            found.preferredShmemCarveout};
+    if (value == nullptr || which >= all.size()) return fail_with(cudaErrorInvalidValue);
+    *value = all.at(which);
+    return cudaSuccess;
+}
+
+cudaError_t copy_rows(const CUDA_MEMCPY2D* wanted) {
+    if (wanted == nullptr) return fail_with(cudaErrorInvalidValue);
+    const auto& [from_x, from_y, from_type, from_host, from_device, from_array, from_pitch, to_x,
+                 to_y, to_type, to_host, to_device, to_array, to_pitch, width_bytes, height] =
+        *wanted;
+    const auto* const from = reinterpret_cast<const void*>(
+        (from_type == CU_MEMORYTYPE_HOST ? address_of(from_host) : from_device) +
+        from_y * from_pitch + from_x);
+    auto* const to = reinterpret_cast<void*>(
+        (to_type == CU_MEMORYTYPE_HOST ? address_of(to_host) : to_device) + to_y * to_pitch + to_x);
+    auto* const source = reinterpret_cast<cudaArray_t>(from_array);
+    auto* const target = reinterpret_cast<cudaArray_t>(to_array);
+    constexpr cudaMemcpyKind kind = cudaMemcpyDefault;
+    if (from_type == CU_MEMORYTYPE_ARRAY) {
+        return to_type == CU_MEMORYTYPE_ARRAY
+                   ? cudaMemcpy2DArrayToArray(target, to_x, to_y, source, from_x, from_y,
+                                              width_bytes, height)
+                   : cudaMemcpy2DFromArray(to, to_pitch, source, from_x, from_y, width_bytes,
+                                           height, kind);
+    }
+    return to_type == CU_MEMORYTYPE_ARRAY
+               ? cudaMemcpy2DToArray(target, to_x, to_y, from, from_pitch, width_bytes, height,
+                                     kind)
+               : cudaMemcpy2D(to, to_pitch, from, from_pitch, width_bytes, height, kind);
+}
+
+cudaChannelFormatDesc channels_of(CUarray_format format, unsigned count) {
+    const bool is_float = format == CU_AD_FORMAT_FLOAT;
+    const bool is_signed = format >= CU_AD_FORMAT_SIGNED_INT8;
+    const int bits = is_float ? 32 : (is_signed ? 8 : 4) << format % 8;
+    return {count > 0 ? bits : 0, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 3 ? bits : 0,
+            is_float    ? cudaChannelFormatKindFloat
+            : is_signed ? cudaChannelFormatKindSigned
+                        : cudaChannelFormatKindUnsigned};
+}
+
+cudaError_t create_array(CUarray* array, const CUDA_ARRAY_DESCRIPTOR* wanted) {
+    if (wanted == nullptr) return fail_with(cudaErrorInvalidValue);
+    const cudaChannelFormatDesc channels = channels_of(wanted->Format, wanted->NumChannels);
+    return cudaMallocArray(reinterpret_cast<cudaArray_t*>(array), &channels, wanted->Width,
+                           wanted->Height);
+}
+
+cudaError_t create_texture(CUtexObject* texture, const CUDA_RESOURCE_DESC* resource,
+                           const CUDA_TEXTURE_DESC* sampling) {
+    if (resource == nullptr || sampling == nullptr) return fail_with(cudaErrorInvalidValue);
+    cudaResourceDesc memory = {cudaResourceType(resource->resType), {}};
+    cudaChannelFormatDesc channels = {};
+    if (const auto& linear = resource->res.linear; resource->resType == CU_RESOURCE_TYPE_LINEAR) {
+        channels = channels_of(linear.format, linear.numChannels);
+        memory.res.linear = {reinterpret_cast<void*>(linear.devPtr), channels, linear.sizeInBytes};
+    } else {
+        memory.res.array.array = reinterpret_cast<cudaArray_t>(resource->res.array.hArray);
+        if (const cudaError_t error = cudaGetChannelDesc(&channels, memory.res.array.array))
+            return error;
+    }
+    // Unless it is told not to, the driver reads short integers as fractions.
+    const bool is_fraction = channels.x < 32 && (sampling->flags & CU_TRSF_READ_AS_INTEGER) == 0;
+    cudaTextureDesc how = {
+        .addressMode = {},
+        .filterMode = cudaTextureFilterMode(sampling->filterMode),
+        .readMode = is_fraction ? cudaReadModeNormalizedFloat : cudaReadModeElementType,
+        .borderColor = {},
+        .normalizedCoords = (sampling->flags & CU_TRSF_NORMALIZED_COORDINATES) != 0};
+    for (int i = 0; i < 3; ++i)
+        how.addressMode[i] = cudaTextureAddressMode(sampling->addressMode[i]);
+    std::ranges::copy(sampling->borderColor, how.borderColor);
+    return cudaCreateTextureObject(texture, &memory, &how, nullptr);
 }
 
 }  // namespace
 
+#define CUDASIM_FORWARD(needed, name, parameters, ...)                              \
+    CUresult name parameters {                                                      \
+        const driver_call call(#name, needs::needed);                               \
+        return driver_call::result_of(call.refusal ? call.refusal : (__VA_ARGS__)); \
+    }
+#include <cudasim/driver_calls.h>
+
+CUresult cudasim::result_is_ignored(CUresult result) {
+    result_is_ignored(static_cast<cudaError_t>(result));
+    return result;
+}
+
 CUresult cuInit(unsigned flags) {
-    if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
+    const driver_call call(__func__, needs::driver);
     int count = 0;
-    return through_runtime([&] { return cudaGetDeviceCount(&count); });
+    return flags != 0 ? CUDA_ERROR_INVALID_VALUE
+                      : driver_call::result_of(cudaGetDeviceCount(&count));
 }
 
 CUresult cuDriverGetVersion(int* version) {
@@ -63,42 +148,6 @@ CUresult cuGetErrorString(CUresult error, const char** description) {
     const CUresult result = cuGetErrorName(error, description);
     if (result == CUDA_SUCCESS) *description = cudaGetErrorString(static_cast<cudaError_t>(error));
     return result;
-}
-
-CUresult cuDeviceGet(CUdevice* device, int ordinal) {
-    return ask_about(ordinal, device, [&](const cudaDeviceProp& /*any*/) { *device = ordinal; });
-}
-
-CUresult cuDeviceGetCount(int* count) {
-    return ask([&] { return cudaGetDeviceCount(count); });
-}
-
-CUresult cuDeviceGetName(char* name, int size_bytes, CUdevice device) {
-    return ask_about(device, size_bytes > 0 ? name : nullptr, [&](const cudaDeviceProp& found) {
-        std::snprintf(name, size_bytes, "%s", found.name);
-    });
-}
-
-CUresult cuDeviceTotalMem(size_t* size_bytes, CUdevice device) {
-    return ask_about(device, size_bytes,
-                     [&](const cudaDeviceProp& found) { *size_bytes = found.totalGlobalMem; });
-}
-
-CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
-    return ask([&] {
-        return cudaDeviceGetAttribute(value, static_cast<cudaDeviceAttr>(attribute), device);
-    });
-}
-
-CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device) {
-    return ask_about(device, minor != nullptr ? major : nullptr, [&](const cudaDeviceProp& found) {
-        *major = found.major;
-        *minor = found.minor;
-    });
-}
-
-CUresult cuMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
-    return ask([&] { return cudaMemGetInfo(free_bytes, total_bytes); });
 }
 
 CUresult cuMemGetAddressRange(CUdeviceptr* start, size_t* size_bytes, CUdeviceptr inside) {
@@ -123,12 +172,4 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function,
             give(status,
                  is_known ? cudaDriverEntryPointSuccess : cudaDriverEntryPointSymbolNotFound);
     });
-}
-
-CUresult cuCtxGetDevice(CUdevice* device) {
-    return ask([&] { return cudaGetDevice(device); });
-}
-
-CUresult cuCtxSynchronize() {
-    return ask(cudaDeviceSynchronize);
 }

@@ -118,6 +118,7 @@ cudaError_t cudaFuncSetAttribute(cudasim::kernel_address kernel, cudaFuncAttribu
         if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
             return require(value >= -1 && value <= 100);
         }
+        require(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize);
         require(value >= 0 && value <= int{max_shared_bytes});
         std::string_view name = function_at(address);
         if (name.starts_with("void ")) name.remove_prefix(name.find(' ') + 1);  // a template's has

@@ -183,7 +183,7 @@ event& event_of(cudaEvent_t handle) {
             use_after_reset(text(current_function(), " is given an event that is gone."),
                             lost.at(address_of(handle)), call_site());
         // To use it crashes a card. To destroy it, as an owner's destructor does, habitually works.
-        if (current_function() != std::string_view("cudaEventDestroy")) diagnose(found);
+        if (!std::string_view(current_function()).ends_with("EventDestroy")) diagnose(found);
         refuse_with_note(cudaErrorContextIsDestroyed, found);
     }
     auto& events = the_machine().timeline.events;
@@ -329,6 +329,10 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 }
 
 // --- Events ---
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+    return cudaEventCreate(event, cudaEventDefault);
+}
 
 cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
     return api_call(__func__, [&] { give_new_event(event, flags); });

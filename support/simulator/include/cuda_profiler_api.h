@@ -3,5 +3,7 @@
 
 #include "cuda_runtime.h"
 
-cudaError_t cudaProfilerStart();
-cudaError_t cudaProfilerStop();
+CUDASIM_BEGIN_C
+cudaError_t cudaProfilerStart(void);
+cudaError_t cudaProfilerStop(void);
+CUDASIM_END_C

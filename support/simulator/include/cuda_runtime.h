@@ -39,11 +39,14 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
 #include "cudasim/api.h"
+#include "cudasim/vectors.h"
+
+#ifdef __cplusplus
 #include "cudasim/graphs.h"
 #include "cudasim/kernels.h"
 #include "cudasim/overloads.h"
 #include "cudasim/textures.h"
-#include "cudasim/vectors.h"
+#endif
 
 #ifdef __CUDACC__
 // Course code leans on the standard headers that nvcc brings in.

@@ -1,8 +1,9 @@
-// cuRAND's host API, with the XORWOW and Philox generators in their default order.
+// cuRAND's host API, with the XORWOW, Philox and Sobol generators in their default order.
 #pragma once
 
 #include "cudasim/libraries/generators.h"
 #include "cudasim/libraries/launcher.h"
+#include "cudasim/libraries/sobol.h"
 
 #define CURAND_H_
 #define CURAND_VERSION 10400
@@ -28,26 +29,39 @@ enum curandRngType {
     CURAND_RNG_PSEUDO_DEFAULT = 100,
     CURAND_RNG_PSEUDO_XORWOW,
     CURAND_RNG_PSEUDO_PHILOX4_32_10 = 161,
+    CURAND_RNG_QUASI_DEFAULT = 200,
+    CURAND_RNG_QUASI_SOBOL32,
+    CURAND_RNG_QUASI_SOBOL64 = 203,
 };
 using curandRngType_t = curandRngType;
 
-// For these two generators, all three are the same.
+// For XORWOW and Philox, the first three are the same.
 enum curandOrdering {
     CURAND_ORDERING_PSEUDO_BEST = 100,
     CURAND_ORDERING_PSEUDO_DEFAULT,
     CURAND_ORDERING_PSEUDO_LEGACY = 103,
+    CURAND_ORDERING_QUASI_DEFAULT = 201,
 };
 using curandOrdering_t = curandOrdering;
+
+enum curandDirectionVectorSet_t {
+    CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+    CURAND_DIRECTION_VECTORS_64_JOEKUO6 = 103
+};
+using curandDirectionVectors32_t = unsigned[32];
+using curandDirectionVectors64_t = unsigned long long[64];
 
 // Its results come in draws, which the subsequences make in turn. XORWOW has 4,096 of those, and a
 // draw is one result or one pair of normal ones. Philox has 65,536, and a draw is four results.
 struct curandGenerator_st {
     bool is_philox;
     bool is_on_host;
+    int sobol_bit_count;  // 0 for the others
+    unsigned dimension_count = 1;
     cudaStream_t stream = nullptr;
     unsigned long long seed = 0;
 
-    // In results for Philox, and in draws for XORWOW.
+    // In results for Philox, in draws for XORWOW, and in points for Sobol.
     unsigned long long offset = 0;
     unsigned long long first_offset = 0;  // when the subsequences were last started
     bool is_started = false;
@@ -62,9 +76,14 @@ namespace cudasim::random {
 
 inline curandStatus create(curandGenerator_t* made, curandRngType type, bool is_on_host) {
     const bool is_philox = type == CURAND_RNG_PSEUDO_PHILOX4_32_10;
-    if (!is_philox && type != CURAND_RNG_PSEUDO_DEFAULT && type != CURAND_RNG_PSEUDO_XORWOW)
+    const int sobol_bit_count =
+        type == CURAND_RNG_QUASI_SOBOL64                                       ? 64
+        : type == CURAND_RNG_QUASI_DEFAULT || type == CURAND_RNG_QUASI_SOBOL32 ? 32
+                                                                               : 0;
+    if (!is_philox && sobol_bit_count == 0 && type != CURAND_RNG_PSEUDO_DEFAULT &&
+        type != CURAND_RNG_PSEUDO_XORWOW)
         return CURAND_STATUS_TYPE_ERROR;
-    curandGenerator_st generator = {is_philox, is_on_host};
+    curandGenerator_st generator = {is_philox, is_on_host, sobol_bit_count};
     if (is_on_host) {
         generator.used_counts = new unsigned long long[generator.subsequence_count()];
     } else {
@@ -133,11 +152,44 @@ curandStatus fill(const char* name, curandGenerator_st& generator, T* out, size_
     return call.status == cudaSuccess ? CURAND_STATUS_SUCCESS : CURAND_STATUS_LAUNCH_FAILURE;
 }
 
+[[noreturn]] inline void lack_dimension() {
+    lacks("Sobol sequence of more than 3,667 dimensions", "use fewer.");
+}
+
+// `out` gets the first coordinate of all the points, then the second, and so on.
+template <typename Word, typename T>
+curandStatus fill_evenly(const char* name, curandGenerator_st& generator, T* out, size_t count) {
+    if (count % generator.dimension_count != 0) return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
+    const size_t point_count = count / generator.dimension_count;
+    const Word first = std::exchange(generator.offset, generator.offset + point_count);
+    library::launcher call = {name, generator.stream};
+    for (size_t dimension = 0; dimension < generator.dimension_count; ++dimension) {
+        sobol<Word> state = {};
+        for (int i = 0; i < state.bit_count; ++i)
+            state.directions[i] = direction_vectors<Word>()[dimension * state.bit_count + i];
+        const auto run = [=](library::count_t i) {
+            const Word bits = sobol<Word>::value_at(state.directions, first + i);
+            out[dimension * point_count + i] = sobol_result<T>(bits);
+        };
+        for (size_t i = 0; i < point_count && generator.is_on_host; ++i) run(i);
+        if (!generator.is_on_host) call.for_items(point_count, run);
+    }
+    return call.status == cudaSuccess ? CURAND_STATUS_SUCCESS : CURAND_STATUS_LAUNCH_FAILURE;
+}
+
 // make(source, to) writes `made_count` results.
 template <int made_count, typename T, typename Make>
 curandStatus generate(const char* name, curandGenerator_t generator, T* out, size_t count,
                       Make make) {
     if (generator == nullptr) return CURAND_STATUS_NOT_INITIALIZED;
+    if (const int bit_count = generator->sobol_bit_count; bit_count != 0) {
+        if (made_count != 1)
+            lacks("normal numbers from a Sobol generator", "transform uniform ones.");
+        if (bit_count == 32) return fill_evenly<unsigned>(name, *generator, out, count);
+        return std::is_integral_v<T>
+                   ? CURAND_STATUS_TYPE_ERROR
+                   : fill_evenly<unsigned long long>(name, *generator, out, count);
+    }
     if (!generator->is_started) generator->first_offset = generator->offset;
     if (generator->is_philox)
         return fill<curandStatePhilox4_32_10, 4, made_count>(name, *generator, out, count, make);
@@ -176,6 +228,7 @@ inline curandStatus curandSetStream(curandGenerator_t generator, cudaStream_t st
 
 inline curandStatus curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                        unsigned long long seed) {
+    if (generator != nullptr && generator->sobol_bit_count != 0) return CURAND_STATUS_TYPE_ERROR;
     return cudasim::random::change(generator, [&] {
         if (std::exchange(generator->seed, seed) == seed) return;
         // A new seed does not go back to the start. cuRAND goes on by the draws that it has made.
@@ -196,6 +249,30 @@ inline curandStatus curandSetGeneratorOffset(curandGenerator_t generator,
 
 inline curandStatus curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering) {
     return cudasim::random::change(generator, [] {});
+}
+
+inline curandStatus curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
+                                                            unsigned count) {
+    if (generator != nullptr && generator->sobol_bit_count == 0) return CURAND_STATUS_TYPE_ERROR;
+    if (count == 0 || count > cudasim::random::curand_dimension_count)
+        return CURAND_STATUS_OUT_OF_RANGE;
+    if (count > cudasim::random::sobol_dimension_count) cudasim::random::lack_dimension();
+    return cudasim::random::change(generator, [&] { generator->dimension_count = count; });
+}
+
+inline curandStatus curandGetDirectionVectors32(curandDirectionVectors32_t** vectors,
+                                                curandDirectionVectorSet_t set) {
+    *vectors = (curandDirectionVectors32_t*)cudasim::random::direction_vectors<unsigned>();
+    return set == CURAND_DIRECTION_VECTORS_32_JOEKUO6 ? CURAND_STATUS_SUCCESS
+                                                      : CURAND_STATUS_OUT_OF_RANGE;
+}
+
+inline curandStatus curandGetDirectionVectors64(curandDirectionVectors64_t** vectors,
+                                                curandDirectionVectorSet_t set) {
+    *vectors =
+        (curandDirectionVectors64_t*)cudasim::random::direction_vectors<unsigned long long>();
+    return set == CURAND_DIRECTION_VECTORS_64_JOEKUO6 ? CURAND_STATUS_SUCCESS
+                                                      : CURAND_STATUS_OUT_OF_RANGE;
 }
 
 // These are templates only so that a program does not pay to compile those that it does not call.

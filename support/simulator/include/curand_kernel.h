@@ -1,4 +1,4 @@
-// cuRAND in device code, with the XORWOW and Philox generators. The sequences are the real ones.
+// cuRAND in device code, with XORWOW, Philox and Sobol. The sequences are the real ones.
 #pragma once
 
 #include "cudasim/libraries/generators.h"
@@ -113,3 +113,35 @@ __device__ CUDASIM_INLINE float4 curand_normal4(curandStatePhilox4_32_10* state)
     const float2 second = curand_normal2(state);
     return {first.x, first.y, second.x, second.y};
 }
+
+// --- Sobol, with bits and uniform numbers only ---
+
+using curandStateSobol32 = cudasim::random::sobol<unsigned>;
+using curandStateSobol64 = cudasim::random::sobol<unsigned long long>;
+using curandStateSobol32_t = curandStateSobol32;
+using curandStateSobol64_t = curandStateSobol64;
+
+template <typename Word>
+__device__ void curand_init(const Word* directions, unsigned long long offset,
+                            cudasim::random::sobol<Word>* state) {
+    if (directions[0] == 0) cudasim::random::lack_dimension();
+    for (int i = 0; i < state->bit_count; ++i) state->directions[i] = directions[i];
+    state->index = offset;
+    state->value = state->value_at(directions, offset);
+    state->scramble = 0;
+}
+
+template <typename Word>
+__device__ void skipahead(unsigned long long count, cudasim::random::sobol<Word>* state) {
+    state->value = state->value_at(state->directions, state->index += count);
+}
+
+#define CUDASIM_SOBOL(name, T)                                              \
+    template <typename Word>                                                \
+    __device__ CUDASIM_INLINE T name(cudasim::random::sobol<Word>* state) { \
+        return cudasim::random::sobol_result<T>(state->next());             \
+    }
+CUDASIM_SOBOL(curand, Word)
+CUDASIM_SOBOL(curand_uniform, float)
+CUDASIM_SOBOL(curand_uniform_double, double)
+#undef CUDASIM_SOBOL

@@ -16,7 +16,7 @@ $(call full_test,host,simulator-libraries): $(call host_objects,support/simulato
     $$(SYSTEM_OBJECTS) | $(BUILD)/sim/library-probes
 
 # Not among gpu-programs, since a toolkit may come without these libraries.
-$(BUILD)/gpu/library-probes: private LIBS += -lcublas -lcurand -lcusparse
+$(BUILD)/gpu/library-probes: private LIBS += -lcublas -lcurand -lcusparse -lnvrtc -lcuda
 $(BUILD)/gpu/library-probes: $(call gpu_objects,$(library_probes)) $(LINK_GPU)
 	$(link_gpu)
 

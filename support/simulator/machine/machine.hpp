@@ -42,6 +42,7 @@ struct machine {
     resource runtime_lock;  // the modelled one, for which host threads contend
 
     std::array<paging::processor_set, paging::max_devices> peers = {};  // whose memory each may use
+    std::array<paging::processor_set, paging::max_devices> open_pools = {};  // and whose pools
     std::uint64_t kernel_heap_bytes = usual_heap_bytes;
     bool has_used_kernel_heap = false;
     std::uint64_t stack_limit_bytes = usual_stack_bytes;  // cudaLimitStackSize
@@ -70,6 +71,12 @@ struct machine {
     // Host functions are the only work that can outlast the call that submitted it.
     std::vector<std::shared_ptr<const work>> running_host_functions;
     std::condition_variable_any host_function_ended;
+
+    // For device memory. Peer access does not extend to a pool's.
+    bool can_reach(int device, const allocation& memory) const {
+        const auto& open = memory.made_by == allocator::cuda_malloc_async ? open_pools : peers;
+        return device == memory.device || (open.at(device) & paging::only(memory.device)) != 0;
+    }
 
     bool has_finished(const vector_clock& awaited) const;
 

@@ -28,8 +28,7 @@ operation::operation(stream& target, site_id site, std::string description, cons
 
 bool operation::is_in_reach(const allocation& memory) const {
     return memory.kind != memory_kind::device || !memory.has_own_mapping() ||
-           memory.device == target_.device ||
-           (machine_.peers[target_.device] & paging::only(memory.device)) != 0;
+           machine_.can_reach(target_.device, memory);
 }
 
 bool operation::is_attached(const allocation& memory) const {

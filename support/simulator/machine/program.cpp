@@ -53,11 +53,16 @@ bool starts_with_any(std::string_view name, std::initializer_list<std::string_vi
     return std::ranges::any_of(starts, [&](auto start) { return name.starts_with(start); });
 }
 
+std::vector<std::string>& watched_modules() {
+    static auto& files = *new std::vector<std::string>;
+    return files;
+}
+
 // The ones that it may load are those that watch/synchronisation.cpp covers, or that never wait.
 bool loads_other_library() {
     const auto is_other = [](dl_phdr_info* file, std::size_t, void*) -> int {
         const std::string_view path = file->dlpi_name;
-        return !path.empty() &&
+        return !path.empty() && std::ranges::count(watched_modules(), path) == 0 &&
                !starts_with_any(path.substr(path.rfind('/') + 1),
                                 {"linux-vdso", "ld-", "libc.", "libm.", "libdl.", "librt.",
                                  "libpthread.", "libgcc_s.", "libstdc++.", "libboost_context."});
@@ -115,6 +120,10 @@ bool leads_to_compare_and_swap(std::uintptr_t code) {
                    "--stop-address=" + std::to_string(offset + reach_bytes)});
     const std::size_t first_line = listing.find(">:\n");
     return listing.find("compare_exchange", first_line) < listing.find("\n\n", first_line);
+}
+
+void note_watched_module(const std::string& file) {
+    watched_modules().push_back(file);
 }
 
 bool may_run_unwatched_code() {

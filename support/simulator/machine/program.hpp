@@ -21,4 +21,7 @@ bool may_run_unwatched_code();
 // compile, such as OpenMP's or oneTBB's, or through the operating system.
 bool may_synchronise_unseen();
 
+// This shared object is no reason for either of those.
+void note_watched_module(const std::string& file);
+
 }  // namespace sim

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <set>
@@ -27,21 +28,33 @@ struct segment {
     bool contains(std::uintptr_t address) const { return address - begin < size_bytes; }
 };
 
-struct loaded_files {
-    std::uintptr_t program_base = 0;
-    std::vector<segment> program;
-    std::vector<segment> read_only;
+struct own_file {
+    std::string name;  // empty for the program's
+    std::uintptr_t base = 0;
+    std::vector<segment> segments = {};
 };
+
+struct loaded_files {
+    std::vector<own_file> own;  // the program, and then its modules
+    std::vector<segment> read_only = {};
+};
+
+// Read with no lock, and so replaced whole. None is ever destroyed.
+constinit std::atomic<const loaded_files*> latest_files = nullptr;
 
 int note_segments(dl_phdr_info* file, std::size_t, void* data) {
     auto& files = *static_cast<loaded_files*>(data);
-    const bool is_program = files.program.empty();  // it is always listed first
-    if (is_program) files.program_base = file->dlpi_addr;
+    // The program is always listed first.
+    const auto own = files.read_only.empty()
+                         ? files.own.begin()
+                         : std::ranges::find(files.own.begin() + 1, files.own.end(),
+                                             file->dlpi_name, &own_file::name);
+    if (own != files.own.end()) *own = {own->name, file->dlpi_addr};
     for (int i = 0; i < file->dlpi_phnum; ++i) {
         const auto& header = file->dlpi_phdr[i];
         const segment range = {file->dlpi_addr + header.p_vaddr, header.p_memsz};
         const bool is_loaded = header.p_type == PT_LOAD;
-        if (is_loaded && is_program) files.program.push_back(range);
+        if (is_loaded && own != files.own.end()) own->segments.push_back(range);
         if ((is_loaded && !(header.p_flags & PF_W)) || header.p_type == PT_GNU_RELRO) {
             files.read_only.push_back(range);
         }
@@ -49,14 +62,15 @@ int note_segments(dl_phdr_info* file, std::size_t, void* data) {
     return 0;
 }
 
+void survey_files(std::vector<own_file> own) {
+    auto* const found = new loaded_files{std::move(own)};
+    dl_iterate_phdr(note_segments, found);
+    latest_files = found;
+}
+
 const loaded_files& loaded() {
-    // Never destroyed, since the trace is finished after static destructors have run.
-    static const loaded_files* const files = [] {
-        auto* found = new loaded_files;
-        dl_iterate_phdr(note_segments, found);
-        return found;
-    }();
-    return *files;
+    if (latest_files == nullptr) survey_files({{""}});
+    return *latest_files;
 }
 
 bool any_contains(const std::vector<segment>& segments, std::uintptr_t address) {
@@ -112,11 +126,18 @@ std::string program_file() {
 }
 
 std::uintptr_t program_base() {
-    return loaded().program_base;
+    return loaded().own.front().base;
+}
+
+void add_module(const std::string& file) {
+    std::vector<own_file> own = loaded().own;
+    own.push_back({file});
+    survey_files(std::move(own));
 }
 
 bool is_in_program(std::uintptr_t address) {
-    return any_contains(loaded().program, address);
+    return std::ranges::any_of(
+        loaded().own, [&](const own_file& each) { return any_contains(each.segments, address); });
 }
 
 bool is_read_only(std::uintptr_t address) {
@@ -145,12 +166,21 @@ site_id site_table::intern(stack frames, site_id outer) {
 }
 
 void site_table::look_up(const stack& addresses) {
-    std::vector<std::string> command = {"addr2line", "-a", "-f", "-i", "-C", "-e", program_file()};
+    for (const own_file& each : loaded().own) {
+        stack inside = addresses;
+        std::erase_if(inside, [&](std::uintptr_t at) { return !any_contains(each.segments, at); });
+        look_up_in(each.name.empty() ? program_file() : each.name, each.base, inside);
+    }
+}
+
+void site_table::look_up_in(const std::string& object, std::uintptr_t base,
+                            const stack& addresses) {
+    std::vector<std::string> command = {"addr2line", "-a", "-f", "-i", "-C", "-e", object};
     const std::size_t option_count = command.size();
     for (const std::uintptr_t address : addresses) {
         if (!lines_.try_emplace(address).second) continue;
         std::array<char, 24> hex = {};
-        std::snprintf(hex.data(), hex.size(), "%zx", address - loaded().program_base);
+        std::snprintf(hex.data(), hex.size(), "%zx", address - base);
         command.emplace_back(hex.data());
     }
     if (command.size() == option_count) return;
@@ -165,7 +195,7 @@ void site_table::look_up(const stack& addresses) {
     std::uintptr_t address = 0;
     for (std::string line, place; std::getline(answer, line);) {
         if (line.starts_with("0x")) {
-            address = std::stoull(line, nullptr, 16) + loaded().program_base;
+            address = std::stoull(line, nullptr, 16) + base;
         } else if (std::getline(answer, place)) {
             const std::size_t colon = place.rfind(':');
             const std::string file = place.substr(0, colon);

@@ -46,6 +46,7 @@ private:
 
     site_id intern(stack frames, site_id outer);
     void look_up(const stack& addresses);
+    void look_up_in(const std::string& object, std::uintptr_t base, const stack& addresses);
     trace::site resolve(site_id site);
 
     std::map<stack, site_id> ids_;
@@ -57,7 +58,10 @@ private:
 std::string program_file();
 std::uintptr_t program_base();
 
-// True in the program's own file, as against a shared library.
+// From now on, the shared object that has been opened under this name is part of the program.
+void add_module(const std::string& file);
+
+// True in the program's own file and its modules, as against a shared library.
 bool is_in_program(std::uintptr_t address);
 
 // True for constants and string literals, which nvcc would have copied to the device.

@@ -108,7 +108,9 @@ bool starts_statement(const token_list& tokens, std::size_t index) {
 bool is_allocating_call(const token& function) {
     return function.is_any({"cudaMalloc", "cudaMallocManaged", "cudaMallocHost", "cudaHostAlloc",
                             "cudaMallocAsync", "cudaMallocPitch", "cudaMalloc3D", "cudaMallocArray",
-                            "cudaMalloc3DArray", "cudaHostRegister"});
+                            "cudaMalloc3DArray", "cudaHostRegister", "cuMemAlloc",
+                            "cuMemAllocManaged", "cuMemAllocPitch", "cuMemAllocAsync",
+                            "cuMemAllocHost", "cuMemHostAlloc"});
 }
 
 std::string name_in_first_argument(const token_list& tokens, std::size_t open) {
@@ -189,8 +191,12 @@ void call_rewriter::keep_kernel_type(std::size_t index) {
 void call_rewriter::annotate_api_call(std::size_t index) {
     const token& function = tokens_[index];
     const std::size_t close = tokens_[index + 1].partner;
-    if (!function.text.starts_with("cuda") || !tokens_[index + 1].is("(") || close == none) return;
-    if (function.is_system && tokens_[index - 1].is("cudaError_t")) can_fail_.insert(function.text);
+    if (!function.text.starts_with("cu") || !tokens_[index + 1].is("(") || close == none) return;
+    if (function.is_system && tokens_[index - 1].is_any({"cudaError_t", "CUresult"}))
+        can_fail_.insert(function.text);
+
+    // A program that opens the driver itself has its own functions of these names.
+    if (!function.text.starts_with("cuda") && !can_fail_.contains(function.text)) return;
 
     // A type before it makes it a declaration, and a qualifier makes it somebody else's function.
     const std::size_t first = tokens_[index - 1].is("::") ? index - 1 : index;

@@ -19,10 +19,16 @@ using sim::counted_work;
 constexpr auto read_instruction = x86_instruction;
 const std::vector<std::string> free_registers = {"r11"};
 
-std::string addition(std::size_t offset_bytes, std::uint64_t amount) {
-    const std::string counter = "%fs:cudasim_work@tpoff+" + std::to_string(offset_bytes);
-    return "\tmovq " + counter + ", %r11\n\tleaq " + std::to_string(amount) +
-           "(%r11), %r11\n\tmovq %r11, " + counter + "\n";
+// A module learns where the counters are only when it is opened.
+const std::string module_register = "r10";
+
+std::string addition(std::size_t offset_bytes, std::uint64_t amount, bool is_in_module) {
+    const std::string offset = std::to_string(offset_bytes);
+    const std::string counter =
+        is_in_module ? "%fs:" + offset + "(%r10)" : "%fs:cudasim_work@tpoff+" + offset;
+    return (is_in_module ? "\tmovq cudasim_work@gottpoff(%rip), %r10\n\tmovq " : "\tmovq ") +
+           counter + ", %r11\n\tleaq " + std::to_string(amount) + "(%r11), %r11\n\tmovq %r11, " +
+           counter + "\n";
 }
 
 // The assembler makes each jump as long as it has to be.
@@ -34,13 +40,18 @@ std::string with_far_jump(std::string_view line) {
 #elif defined(__aarch64__)
 constexpr auto read_instruction = arm_instruction;
 const std::vector<std::string> free_registers = {"x14", "x15"};
+const std::string module_register = "x15";
 
-std::string addition(std::size_t offset_bytes, std::uint64_t amount) {
+std::string addition(std::size_t offset_bytes, std::uint64_t amount, bool is_in_module) {
     const std::string counter = "[x14, " + std::to_string(offset_bytes) + "]\n";
-    return "\tmrs x14, tpidr_el0\n\tadd x14, x14, #:tprel_hi12:cudasim_work, lsl #12\n"
-           "\tadd x14, x14, #:tprel_lo12_nc:cudasim_work\n\tldr x15, " +
-           counter + "\tadd x15, x15, " + std::to_string(amount / 4096) + ", lsl #12\n" +
-           "\tadd x15, x15, " + std::to_string(amount % 4096) + "\n\tstr x15, " + counter;
+    const std::string to_counters = is_in_module
+                                        ? "\tadrp x15, :gottprel:cudasim_work\n\tldr x15, [x15, "
+                                          "#:gottprel_lo12:cudasim_work]\n\tadd x14, x14, x15\n"
+                                        : "\tadd x14, x14, #:tprel_hi12:cudasim_work, lsl "
+                                          "#12\n\tadd x14, x14, #:tprel_lo12_nc:cudasim_work\n";
+    return "\tmrs x14, tpidr_el0\n" + to_counters + "\tldr x15, " + counter + "\tadd x15, x15, " +
+           std::to_string(amount / 4096) + ", lsl #12\n" + "\tadd x15, x15, " +
+           std::to_string(amount % 4096) + "\n\tstr x15, " + counter;
 }
 
 // g++ has chosen its shortest jumps before the counting makes the code longer. An entry in a table
@@ -78,7 +89,7 @@ public:
     }
 
     // The assembly that counts one pass through it. Empty if there is nothing to count.
-    std::string counting(unsigned path) const {
+    std::string counting(unsigned path, bool is_in_module) const {
         constexpr unsigned whole = counted_work::per_instruction;
         std::uint64_t quarters =
             whole * (rest_.instructions + std::max(sums_.instructions, products_.instructions));
@@ -87,10 +98,12 @@ public:
         const std::uint64_t doubles = rest_.doubles + std::max(sums_.doubles, products_.doubles);
 
         if (quarters == 0 || !is_countable_) return "";
-        std::string code = addition(path * sizeof(std::uint64_t), quarters);
-        if (doubles != 0) code += addition(offsetof(counted_work, doubles), whole * doubles);
+        std::string code = addition(path * sizeof(std::uint64_t), quarters, is_in_module);
+        if (doubles != 0)
+            code += addition(offsetof(counted_work, doubles), whole * doubles, is_in_module);
         if (rest_.specials != 0)
-            code += addition(offsetof(counted_work, specials), whole * rest_.specials);
+            code +=
+                addition(offsetof(counted_work, specials), whole * rest_.specials, is_in_module);
         return code;
     }
 
@@ -136,8 +149,9 @@ bool is_jump_target(std::string_view line) {
 
 }  // namespace
 
-std::vector<std::string> counting_flags() {
+std::vector<std::string> counting_flags(const options& chosen) {
     std::vector<std::string> flags = far_jump_flags;
+    if (chosen.action == action::make_module) flags.push_back("-ffixed-" + module_register);
     for (const std::string& each : free_registers) flags.push_back("-ffixed-" + each);
     return flags;
 }
@@ -150,7 +164,7 @@ std::string with_counting(std::string_view assembly, const options& chosen) {
     bool is_inline_assembly = false;
     endless_loops loops;
     const auto begin_block = [&](std::string_view label) {
-        const std::string code = block.counting(path);
+        const std::string code = block.counting(path, chosen.action == action::make_module);
         if (!code.empty()) {
             result.insert(first_instruction, code);
             path = (path + 1) % counted_work::path_count;

@@ -11,7 +11,7 @@
 namespace simcc {
 
 // For g++. They keep a register free for the counting.
-std::vector<std::string> counting_flags();
+std::vector<std::string> counting_flags(const options& chosen);
 
 std::string with_counting(std::string_view assembly, const options& chosen);
 

@@ -18,6 +18,7 @@
 #include "simulator/simcc/counting.hpp"
 #include "simulator/simcc/device_pass.hpp"
 #include "simulator/simcc/missing_headers.hpp"
+#include "simulator/simcc/modules.hpp"
 #include "simulator/simcc/options.hpp"
 #include "simulator/simcc/rewriter.hpp"
 #include "simulator/simcc/spaces.hpp"
@@ -130,7 +131,10 @@ private:
     void compile(const input& source, const std::string& object);
     arguments objects();
     void link(const std::string& program);
+    void make_module(const input& source, const std::string& file);
     void make_each_file();
+    bool is_for_module() const { return options_.action == action::make_module; }
+    arguments link_flags() const;
     std::string output_or(const std::string& usual) const {
         return options_.output.empty() ? usual : options_.output;
     }
@@ -142,6 +146,7 @@ private:
     const fs::path home_ = home_folder();
     os::scratch_folder scratch_;
     int scratch_count_ = 0;
+    std::string latest_assembly_;
 };
 
 std::string driver::execute(const arguments& command, bool wants_output) const {
@@ -183,6 +188,7 @@ std::string driver::preprocess(const input& source, const arguments& more_flags)
     if (source.language == language::cuda) {
         command = command + arguments{"-D__CUDACC__", "-include", "cuda_runtime.h"};
     }
+    if (is_for_module()) command = command + arguments{"-include", "cudasim/module.h"};
     const std::string output = scratch_file(".ii");
     execute(command + without_toolkit(options_.preprocessor_flags) + options_.host_flags +
                 more_flags +
@@ -220,6 +226,9 @@ void driver::translate(const input& source, const std::string& object, translati
     result.outline.emplace(*result.tokens, result.merged.also_on_device);
     if (options_.action != action::preprocess) add_call_table(*result.tokens, *result.outline);
     result.text = rewrite(*result.tokens, *result.outline);
+    if (!is_for_module()) return;
+    export_kernels(*result.tokens, *result.outline);
+    result.text = result.tokens->edited_source();
 }
 
 // Returns g++'s dump, for CUDA.
@@ -233,7 +242,10 @@ std::string driver::compile_text(language kind, const std::string& text, const s
         start.emplace_back(cache);
     }
     arguments command = start + compiler(kind) + options_.host_flags + watching_flags +
-                        counting_flags() + more_flags;
+                        counting_flags(options_) + more_flags;
+    // Two modules must not share the __shared__ variables of a template.
+    if (is_for_module())
+        command = command + arguments{"-fPIC", "-fno-semantic-interposition", "-fno-gnu-unique"};
     if (kind == language::c) {
         std::erase(command, "-fno-elide-constructors");
         command = command + arguments{"-x", "cpp-output"};  // g++ would take a .i for C++
@@ -249,7 +261,8 @@ std::string driver::compile_text(language kind, const std::string& text, const s
     if (std::ranges::count(options_.host_flags, "-fsyntax-only") != 0) return dump;
     // For the runtime's may_run_unwatched_code.
     const bool hides_a_write = kind == language::cuda && gimple::program(dump).hides_a_write();
-    os::write_file(assembly, with_counting(os::read_file(assembly), options_) +
+    latest_assembly_ = os::read_file(assembly);
+    os::write_file(assembly, with_counting(latest_assembly_, options_) +
                                  (hides_a_write ? "\t.comm cudasim_hides_a_write, 1\n" : ""));
     execute(start + arguments{compiler(kind).front(), "-c", assembly, "-o", object});
     if (options_.has_parallel_algorithms && options_.has_managed_heap) {
@@ -300,26 +313,52 @@ arguments driver::objects() {
     return by_rank[0] + by_rank[1] + by_rank[2];
 }
 
-void driver::link(const std::string& program) {
-    const fs::path runtime = home_ / "lib" / "libcudasim.a";
-    if (!fs::exists(runtime))
-        throw std::runtime_error(runtime.string() + " is missing. Run make simcc");
-    // An install keeps the shared libraries that the runtime needs beside it.
-    const arguments search = {"-L", home_ / "lib", "-Xlinker", "-rpath", "-Xlinker", home_ / "lib"};
-    execute(compiler(language::linker_input) + options_.host_flags + objects() + search +
-            arguments{runtime, "@" + (home_ / "lib" / "libcudasim.flags").string(), "-o", program});
+// An install keeps the shared libraries that the runtime needs beside it.
+arguments driver::link_flags() const {
+    const fs::path folder = home_ / "lib";
+    if (!fs::exists(folder / "libcudasim.a"))
+        throw std::runtime_error((folder / "libcudasim.a").string() +
+                                 " is missing. Run make simcc");
+    return {"-L",
+            folder,
+            "-Xlinker",
+            "-rpath",
+            "-Xlinker",
+            folder,
+            "@" + (folder / "libcudasim.flags").string()};
 }
 
-// For -c, -E and -M.
+// -rdynamic lets a module call the runtime.
+void driver::link(const std::string& program) {
+    const arguments flags = link_flags();
+    execute(compiler(language::linker_input) + options_.host_flags + objects() +
+            arguments{home_ / "lib" / "libcudasim.a", "-rdynamic", "-o", program} + flags);
+}
+
+void driver::make_module(const input& source, const std::string& file) {
+    const std::string object = scratch_file(".o");
+    const std::string library = scratch_file(".so");
+    compile({source.argument, language::cuda}, object);
+    execute(compiler(language::linker_input) +
+            arguments{"-shared", "-Wl,-Bsymbolic", object, "-o", library} + link_flags());
+    os::write_file(file, module_text(latest_assembly_, os::read_file(library)));
+}
+
+// For -c, -E, -M and modules.
 void driver::make_each_file() {
     if (!options_.output.empty() && std::ranges::count_if(options_.inputs, is_source) != 1) {
-        throw std::runtime_error("with -c, -E or -M, -o needs exactly one source file");
+        throw std::runtime_error("with -c, -E, -M or -ptx, -o needs exactly one source file");
     }
     for (const input& each : options_.inputs | std::views::filter(is_source)) {
         const std::string object =
             options_.output_folder / fs::path(each.argument).filename().replace_extension(".o");
         if (options_.action == action::compile) {
             compile(each, output_or(object));
+            continue;
+        }
+        if (is_for_module()) {
+            make_module(each,
+                        output_or(fs::path(object).replace_extension(options_.module_extension)));
             continue;
         }
         translation translated;

@@ -31,8 +31,8 @@ constexpr std::array families = {
     family{"npp|nvjpeg|nvcuvid", "the image and video libraries", use_a_gpu},
     family{"nccl|nvshmem", "the communication libraries",
            "copy between devices with cudaMemcpyPeer, or share managed memory."},
-    family{"nvrtc|nvJitLink|nvvm|nvPTXCompiler|nvFatbin", "compiling at run time",
-           "put the kernel in a .cu file."},
+    family{"nvJitLink|nvvm|nvPTXCompiler|nvFatbin", "PTX or the linking of modules",
+           "compile the source with <nvrtc.h>, or put the kernel in a .cu file."},
     family{"cupti|nvperf|nvml|cudaProfiler", "NVIDIA's tools for measuring",
            "run it with make sim, which writes a report."},
     family{R"(mma\.h|crt/mma)", "tensor cores", "multiply tiles in shared memory."},
@@ -40,7 +40,7 @@ constexpr std::array families = {
     family{"cuda_pipeline|cuda_awbarrier|cooperative_groups/memcpy_async",
            "these asynchronous copies and barriers",
            "copy with a loop and __syncthreads, or use <cuda/pipeline>."},
-    family{"cuda_(gl|egl|vdpau|d3d[0-9]*)_interop|cuda(GL|EGL|VDPAU|D3D)", "graphics",
+    family{"cuda_(egl|vdpau|d3d[0-9]*)_interop|cuda(GL|EGL|VDPAU|D3D)", "graphics",
            "write the picture to a file."},
     family{"nvtx3/|nvToolsExt", "this part of NVTX", "use the C ranges of <nvtx3/nvToolsExt.h>."},
     family{"cuda_(occupancy|stdint|device_runtime_api|surface_types|texture_types)|"
@@ -96,7 +96,8 @@ std::string explain_missing_header(std::string messages, bool has_cccl) {
     const std::size_t line = messages.rfind('\n', start) + 1;
     if (name.find_first_of("./") == name.npos && messages.find("/include/simcc/", line) < start) {
         return messages.substr(0, line) +
-               "error: the simulator's CUDA headers are C++, and this file is C\n"
+               "error: the simulator's CUDA headers beyond cuda_runtime.h, cuda.h and nvrtc.h are "
+               "C++, and this file is C\n"
                "  Try: name the file .cpp or .cu, or put -x c++ before it.\n";
     }
     const std::string reason = explanation(name, has_cccl);

@@ -18,6 +18,7 @@ Builds a CUDA program for the simulator, which needs no GPU. Files may be .cu, .
 
   -o FILE, -c, -E, -run, -x cu     what to make; a.out by default
   -dc, -dlink, -lib, -odir         as nvcc, for a build in several steps
+  -ptx, -cubin, -fatbin            make a module, for the simulator's cuModuleLoad
   -I, -isystem, -include, -D, -U   for the preprocessor
   -M, -MD, -MMD, -MP, -MF, -MT     write dependencies for make
   -std=c++17, -O2                  the defaults; -g or -G alone also means -O0, for gdb
@@ -171,6 +172,9 @@ bool parser::parse_action() {
         result_.action = action::compile;
     } else if (flag({"-dlink", "--device-link"})) {
         result_.action = action::link_device_code;
+    } else if (flag({"-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin"})) {
+        result_.action = action::make_module;
+        result_.module_extension = words_[next_].substr(words_[next_].rfind('-') + 1);
     } else if (flag({"-lib", "--lib"})) {
         result_.action = action::archive;
     } else if (flag(
@@ -215,6 +219,8 @@ bool parser::parse_preprocessor() {
         }
     } else if (const auto folder = value({"-isystem", "--system-include"})) {
         flags.insert(flags.end(), {"-isystem", *folder});
+    } else if (const auto last = value({"-idirafter"})) {
+        flags.insert(flags.end(), {"-idirafter", *last});
     } else if (const auto file = value({"-include", "--pre-include"})) {
         flags.insert(flags.end(), {"-include", *file});
     } else if (const auto definition = value({"-D", "--define-macro"})) {
@@ -368,10 +374,10 @@ void parser::add_library(const std::string& name) {
     const std::string base = name.substr(0, name.rfind("_static"));
     // The runtime and the headers hold what the simulator has of these.
     if (is_any(base, {"cudart", "cudadevrt", "cuda", "culibos", "nvToolsExt", "cublas", "cublasLt",
-                      "curand", "cusparse"})) {
+                      "curand", "cusparse", "nvrtc"})) {
         return;
     }
-    if (is_any(base, {"cufft", "cusolver", "cudnn", "nccl", "nvrtc", "cupti"})) {
+    if (is_any(base, {"cufft", "cusolver", "cudnn", "nccl", "cupti"})) {
         throw std::runtime_error("the simulator does not support the library " + name);
     }
     result_.inputs.push_back({"-l" + name, language::linker_input});

@@ -23,6 +23,7 @@ enum class action {
     preprocess,
     list_dependencies,
     archive,
+    make_module,
     link_device_code,
     run,
     show_help,
@@ -40,6 +41,7 @@ struct options {
     simcc::action action = action::link;
     std::vector<input> inputs;
     std::string output;
+    std::string module_extension;
     std::string output_folder;  // for objects that -o does not name
     std::string host_compiler;  // empty for the one that built simcc
     std::string standard = "c++17";

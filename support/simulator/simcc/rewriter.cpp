@@ -5,6 +5,7 @@
 #include "simulator/simcc/calls.hpp"
 #include "simulator/simcc/declarations.hpp"
 #include "simulator/simcc/guards.hpp"
+#include "simulator/simcc/inline_ptx.hpp"
 
 namespace simcc {
 namespace {
@@ -66,6 +67,9 @@ void rewriter::run() {
         } else if (next.is("__noinline__") && !tokens_[i - 1].is_any({"(", ",", "::", "["})) {
             // It cannot be a macro, since the standard library uses it inside __attribute__.
             tokens_.replace(i, "__attribute__((noinline))");
+        } else if (next.is_any({"asm", "__asm__"}) && !next.is_system &&
+                   rewrite_inline_ptx(tokens_, i)) {
+            continue;
         } else if (is_in_device_code(i)) {
             rewrite_device_word(i);
         } else {
@@ -113,7 +117,9 @@ void rewriter::rewrite_device_word(std::size_t index) {
         // An empty one is only a barrier to the optimiser, which any compiler understands.
         const std::size_t open = tokens_[index + 1].is("(") ? index + 1 : index + 2;
         if (tokens_[open + 1].is("\"\"")) return;
-        tokens_.fail(index, "the simulator does not support inline PTX (asm) in device code");
+        tokens_.fail(index, "the simulator does not support the inline PTX " +
+                                std::string(tokens_[open + 1].text) +
+                                "\n  Try: write it in C++, or with an intrinsic.");
     }
     if (!tokens_[index].is("static")) return;
     // A static variable in device code is in device memory, whether or not it says so.

@@ -58,6 +58,7 @@ private:
     void check_external_call(const blame& blamed, std::string_view symbol);
     void look_through(const blame& blamed, const gimple::function& callee);
     void refuse_host_call(const blame& blamed, const std::string& callee, std::string_view remedy);
+    std::string remedy_for(const function& callee, const gimple::place& call) const;
     void check_virtual_call(const blame& blamed);
     void check_mentions(const blame& blamed, const statement& made);
     void check_library_kernel(const gimple::function& compiled);
@@ -202,14 +203,7 @@ void checker::check_call_from_device(const blame& blamed, std::string_view symbo
                  "use an array of fixed size, or memory that the host has allocated.");
     } else if (!defined->is_constexpr) {
         if (is_own(*defined)) found_.dropped_functions.insert(defined);
-        refuse_host_call(blamed, name,
-                         !is_own(*defined) ? ""
-                         : defined->is_lambda
-                             ? "write [=] __device__ (...) at " + tokens_.where(defined->first) +
-                                   " and build with --extended-lambda, or use a struct with a "
-                                   "__device__ operator()."
-                             : "put __device__ before it at " + tokens_.where(defined->parameters) +
-                                   ", or __host__ __device__ if the host calls it too.");
+        refuse_host_call(blamed, name, remedy_for(*defined, blamed.at));
     } else if (!allowed_.constexpr_calls) {
         refuse_host_call(blamed, name,
                          "it is constexpr, so build with --expt-relaxed-constexpr. CUDA also has "
@@ -250,6 +244,22 @@ void checker::check_external_call(const blame& blamed, std::string_view symbol) 
                          ? ""
                          : "if it is yours, declare it __device__. If it is a library's, do that "
                            "work on the host: device code has little but printf and <math.h>.");
+}
+
+std::string checker::remedy_for(const function& callee, const gimple::place& call) const {
+    if (!is_own(callee)) return "";
+    if (callee.is_lambda) {
+        return "write [=] __device__ (...) at " + tokens_.where(callee.first) +
+               " and build with --extended-lambda, or use a struct with a __device__ operator().";
+    }
+    // A header may be somebody else's, as the course's are.
+    const std::string_view file = tokens_[callee.body].file;
+    if (file != call.file && !file.ends_with(".cu")) {
+        return "take the call out of this line, and do that work on the host. If you wrote the "
+               "function, you can declare it __host__ __device__ instead.";
+    }
+    return "put __device__ before it at " + tokens_.where(callee.parameters) +
+           ", or __host__ __device__ if the host calls it too.";
 }
 
 // nvcc only warns if the caller is for the host too, and then leaves the call out of the kernel.

@@ -129,6 +129,10 @@ TEST_CASE("a kernel keeps its type through a cast to void*, and nothing else is 
         CHECK_FALSE(is_kept(each));
 }
 
+TEST_CASE("inline PTX may name a register with one percent sign") {
+    CHECK_THAT(rewrite(R"(asm("mov.u32 %0, %laneid;" : "=r"(lane));)"), ContainsSubstring("% 32"));
+}
+
 TEST_CASE("an allocation is named after its pointer, through any cast") {
     for (const auto& [argument, name] : {std::pair{"&v", "v"},
                                          {"(void**)&d->rows[i]", "d->rows[i]"},

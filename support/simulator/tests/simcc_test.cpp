@@ -77,6 +77,13 @@ TEST_CASE("a number stays whole where it ends an initialiser") {
         "template <class T> struct s { T a = 1e-4; T b = .5; T c = 0x1p+2; };\ns<double> one;\n"));
 }
 
+TEST_CASE("a kernel's call of a header's host function is to be mended at the call") {
+    const workbench bench;
+    os::write_file(bench / "course.h", "inline void check() {}\n");
+    CHECK_THAT(bench.try_compile("#include \"course.h\"\n__global__ void k() { check(); }").errors,
+               ContainsSubstring("mine.cu:2: error") && !ContainsSubstring("course.h"));
+}
+
 TEST_CASE("a missing wait names the last work that wrote the bytes") {
     const workbench bench;
     bench.build(
@@ -106,7 +113,7 @@ TEST_CASE("what is not supported fails at build time, by name and with its line"
     }
     CHECK_THAT(bench.try_compile("#ifdef __CUDA_ARCH__\nint only_on_device;\n#endif\n").errors,
                ContainsSubstring("mine.cu:2: warning"));
-    os::write_file(bench / "mine.c", "\n#include <cuda_runtime.h>\n");
+    os::write_file(bench / "mine.c", "\n#include <curand.h>\n");
     CHECK_THAT(bench.try_simcc({"-c", "mine.c"}).errors,
                ContainsSubstring("mine.c:2") && ContainsSubstring("this file is C\n  Try: "));
 }
@@ -219,7 +226,7 @@ TEST_CASE("a bad command line is refused with its cause") {
     for (const auto& [arguments, cause] : {std::pair{"", "no file to build"},
                                            {"absent.cu", "no file absent.cu"},
                                            {"mine.txt", "-x cu"},
-                                           {"mine.cu -ptx", "-ptx is unknown"},
+                                           {"mine.cu -cuda", "-cuda is unknown"},
                                            {"mine.cu -lcufft", "library cufft"},
                                            {"mine.cu -shared", "shared library"},
                                            {"mine.cu -stdpar=multicore", "-ltbb"},

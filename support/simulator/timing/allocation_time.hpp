@@ -18,6 +18,9 @@ public:
     // At a synchronisation, the pool of cudaMallocAsync gives back all above its threshold that is
     // not in use.
     double trim_pool_ns(const call_costs& costs, int device, std::uint64_t threshold_bytes);
+    std::uint64_t pool_bytes(int device) {
+        return stores_[{allocator::cuda_malloc_async, device}].held_bytes;
+    }
 
 private:
     struct store {

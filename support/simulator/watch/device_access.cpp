@@ -33,7 +33,7 @@ void check_first_use(const allocation& memory, const access& made) {
               text("It is on device ", memory.device, ", and the kernel runs on device ",
                    target.device, ".")},
              "call cudaSetDevice before the allocation as well as before the launch. Or copy it, "
-             "or enable peer access."});
+             "or enable peer access, which for cudaMallocAsync takes cudaMemPoolSetAccess."});
     }
     if (!running.work->is_attached(memory)) {
         refuse("not_attached", made, memory,

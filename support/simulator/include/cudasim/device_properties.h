@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-struct cudaDeviceProp {
+typedef struct cudaDeviceProp {
     char name[256];
     int major;
     int minor;
@@ -28,6 +28,8 @@ struct cudaDeviceProp {
     int maxTexture3D[3];
     int memoryBusWidth;
     int l2CacheSize;
+    int persistingL2CacheMaxSize;
+    int accessPolicyMaxWindowSize;
     int ECCEnabled;
     int pciDomainID;
     int pciBusID;
@@ -58,14 +60,14 @@ struct cudaDeviceProp {
     int computeMode;
     int deviceOverlap;
     int kernelExecTimeoutEnabled;
-};
+} cudaDeviceProp;
 
-enum cudaComputeMode {
+typedef enum cudaComputeMode {
     cudaComputeModeDefault = 0,
     cudaComputeModeExclusive = 1,
     cudaComputeModeProhibited = 2,
     cudaComputeModeExclusiveProcess = 3,
-};
+} cudaComputeMode;
 
 // X(attribute, value, the property that answers it)
 #define CUDASIM_DEVICE_ATTRIBUTES(X)                                                       \
@@ -125,8 +127,10 @@ enum cudaComputeMode {
     X(PageableMemoryAccessUsesHostPageTables, 100, pageableMemoryAccessUsesHostPageTables) \
     X(DirectManagedMemAccessFromHost, 101, directManagedMemAccessFromHost)                 \
     X(MaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)                         \
+    X(MaxPersistingL2CacheSize, 108, persistingL2CacheMaxSize)                             \
+    X(MaxAccessPolicyWindowSize, 109, accessPolicyMaxWindowSize)                           \
     X(MemoryPoolsSupported, 115, memoryPoolsSupported)
 
 #define CUDASIM_ENUMERATOR(attribute, value, property) cudaDevAttr##attribute = (value),
-enum cudaDeviceAttr { CUDASIM_DEVICE_ATTRIBUTES(CUDASIM_ENUMERATOR) };
+typedef enum cudaDeviceAttr { CUDASIM_DEVICE_ATTRIBUTES(CUDASIM_ENUMERATOR) } cudaDeviceAttr;
 #undef CUDASIM_ENUMERATOR

@@ -26,6 +26,8 @@
     X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                               \
     X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                                \
     X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                       \
+    X(cudaErrorInvalidKernelImage, 200, "device kernel image is invalid")                          \
+    X(cudaErrorDeviceUninitialized, 201, "invalid device context")                                 \
     X(cudaErrorNoKernelImageForDevice, 209,                                                        \
       "no kernel image is available for execution on the device")                                  \
     X(cudaErrorUnsupportedLimit, 215, "limit is not supported on this architecture")               \
@@ -33,8 +35,10 @@
       "peer access is not supported between these two devices")                                    \
     X(cudaErrorUnsupportedPtxVersion, 222,                                                         \
       "the provided PTX was compiled with an unsupported toolchain.")                              \
+    X(cudaErrorFileNotFound, 301, "file not found")                                                \
     X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                              \
     X(cudaErrorIllegalState, 401, "the operation cannot be performed in the present state")        \
+    X(cudaErrorSymbolNotFound, 500, "named symbol not found")                                      \
     X(cudaErrorNotReady, 600, "device not ready")                                                  \
     X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                    \
     X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")               \
@@ -76,7 +80,5 @@
     X(cudaErrorUnknown, 999, "unknown error")
 
 #define CUDASIM_ENUMERATOR(name, value, description) name = (value),
-enum cudaError { CUDASIM_ERRORS(CUDASIM_ENUMERATOR) };
+typedef enum cudaError { CUDASIM_ERRORS(CUDASIM_ENUMERATOR) } cudaError_t;
 #undef CUDASIM_ENUMERATOR
-
-using cudaError_t = cudaError;

@@ -13,9 +13,28 @@ namespace cudasim {
 struct kernel_type {
     void (*call)(const void* kernel, void** arguments);
     const size_t* parameter_bytes;
+    const size_t* parameter_alignments;
     size_t parameter_count;
     bool takes_plain_data;  // so that zeros will do for arguments
 };
+
+template <typename... Parameters, size_t... index>
+void unpack(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments,
+            std::index_sequence<index...> /*each*/) {
+    kernel(*static_cast<std::remove_reference_t<Parameters>*>(arguments[index])...);
+}
+
+template <typename... Parameters>
+kernel_type type_like(void (* /*kernel*/)(Parameters...)) {
+    static constexpr size_t sizes[] = {sizeof(Parameters)..., 0};
+    static constexpr size_t alignments[] = {alignof(Parameters)..., 0};
+    const auto call = [](const void* erased, void** arguments) {
+        cudasim::unpack((void (*)(Parameters...))erased, arguments,
+                        std::index_sequence_for<Parameters...>());
+    };
+    return {call, sizes, alignments, sizeof...(Parameters),
+            (std::is_trivially_copyable_v<Parameters> && ...)};
+}
 
 void note_type(const void* kernel, const kernel_type& type);
 
@@ -25,15 +44,8 @@ class kernel_address {
 public:
     template <typename... Parameters>
     kernel_address(void (*kernel)(Parameters...)) : address_((void*)kernel) {
-        if constexpr (std::is_invocable_v<decltype(kernel), Parameters&...>) {
-            static constexpr size_t sizes[] = {sizeof(Parameters)..., 0};
-            const auto call = [](const void* erased, void** arguments) {
-                unpack((void (*)(Parameters...))erased, arguments,
-                       std::index_sequence_for<Parameters...>());
-            };
-            note_type(address_, {call, sizes, sizeof...(Parameters),
-                                 (std::is_trivially_copyable_v<Parameters> && ...)});
-        }
+        if constexpr (std::is_invocable_v<decltype(kernel), Parameters&...>)
+            note_type(address_, cudasim::type_like(kernel));
     }
 
     template <typename Other>
@@ -42,12 +54,6 @@ public:
     explicit operator void*() const { return address_; }
 
 private:
-    template <typename... Parameters, size_t... index>
-    static void unpack(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments,
-                       std::index_sequence<index...> /*each*/) {
-        kernel(*static_cast<std::remove_reference_t<Parameters>*>(arguments[index])...);
-    }
-
     void* address_;
 };
 

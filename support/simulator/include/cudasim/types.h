@@ -5,6 +5,7 @@
 
 #include "device_properties.h"
 #include "errors.h"
+#include "languages.h"
 
 // --- Devices ---
 
@@ -20,30 +21,31 @@
 #define cudaDeviceMapHost 0x08
 #define cudaDeviceLmemResizeToMax 0x10
 
-enum cudaLimit {
+typedef enum cudaLimit {
     cudaLimitStackSize,
     cudaLimitPrintfFifoSize,
     cudaLimitMallocHeapSize,
     cudaLimitDevRuntimeSyncDepth,
     cudaLimitDevRuntimePendingLaunchCount,
-};
+    cudaLimitPersistingL2CacheSize = 6,
+} cudaLimit;
 
 #define cudaEnableDefault 0x0
-enum cudaDriverEntryPointQueryResult {
+typedef enum cudaDriverEntryPointQueryResult {
     cudaDriverEntryPointSuccess,
     cudaDriverEntryPointSymbolNotFound,
     cudaDriverEntryPointVersionNotSufficent,  // NVIDIA's spelling
-};
+} cudaDriverEntryPointQueryResult;
 
 // --- Streams, events and graphs ---
 
-using cudaStream_t = struct CUstream_st*;
-using cudaEvent_t = struct CUevent_st*;
-using cudaGraph_t = struct CUgraph_st*;
-using cudaGraphExec_t = struct CUgraphExec_st*;
-using cudaGraphNode_t = struct CUgraphNode_st*;
-using cudaHostFn_t = void (*)(void* data);
-using cudaStreamCallback_t = void (*)(cudaStream_t stream, cudaError_t status, void* data);
+typedef struct CUstream_st* cudaStream_t;
+typedef struct CUevent_st* cudaEvent_t;
+typedef struct CUgraph_st* cudaGraph_t;
+typedef struct CUgraphExec_st* cudaGraphExec_t;
+typedef struct CUgraphNode_st* cudaGraphNode_t;
+typedef void (*cudaHostFn_t)(void* data);
+typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void* data);
 
 #define cudaStreamLegacy ((cudaStream_t)0x1)
 #define cudaStreamPerThread ((cudaStream_t)0x2)
@@ -60,17 +62,36 @@ using cudaStreamCallback_t = void (*)(cudaStream_t stream, cudaError_t status, v
 #define cudaEventDisableTiming 0x02
 #define cudaEventWaitDefault 0x00
 
-enum cudaStreamCaptureMode {
+typedef enum cudaStreamCaptureMode {
     cudaStreamCaptureModeGlobal,
     cudaStreamCaptureModeThreadLocal,
     cudaStreamCaptureModeRelaxed,
-};
+} cudaStreamCaptureMode;
 
-enum cudaStreamCaptureStatus {
+typedef enum cudaStreamCaptureStatus {
     cudaStreamCaptureStatusNone,
     cudaStreamCaptureStatusActive,
     cudaStreamCaptureStatusInvalidated,
-};
+} cudaStreamCaptureStatus;
+
+typedef enum cudaAccessProperty {
+    cudaAccessPropertyNormal,
+    cudaAccessPropertyStreaming,
+    cudaAccessPropertyPersisting,
+} cudaAccessProperty;
+
+// What the L2 cache should keep. It is checked and can be read back, but changes no modelled time.
+typedef struct cudaAccessPolicyWindow {
+    void* base_ptr;
+    size_t num_bytes;
+    float hitRatio;
+    cudaAccessProperty hitProp, missProp;
+} cudaAccessPolicyWindow;
+
+typedef enum cudaStreamAttrID { cudaStreamAttributeAccessPolicyWindow = 1 } cudaStreamAttrID;
+typedef union cudaStreamAttrValue {
+    cudaAccessPolicyWindow accessPolicyWindow;
+} cudaStreamAttrValue;
 
 // --- Memory ---
 
@@ -87,52 +108,52 @@ enum cudaStreamCaptureStatus {
 #define cudaMemAttachHost 0x02
 #define cudaMemAttachSingle 0x04
 
-enum cudaMemcpyKind {
+typedef enum cudaMemcpyKind {
     cudaMemcpyHostToHost,
     cudaMemcpyHostToDevice,
     cudaMemcpyDeviceToHost,
     cudaMemcpyDeviceToDevice,
     cudaMemcpyDefault,
-};
+} cudaMemcpyKind;
 
-enum cudaMemoryType {
+typedef enum cudaMemoryType {
     cudaMemoryTypeUnregistered,
     cudaMemoryTypeHost,
     cudaMemoryTypeDevice,
     cudaMemoryTypeManaged,
-};
+} cudaMemoryType;
 
-struct cudaPointerAttributes {
+typedef struct cudaPointerAttributes {
     cudaMemoryType type;
     int device;
     void* devicePointer;
     void* hostPointer;
-};
+} cudaPointerAttributes;
 
-enum cudaMemLocationType {
+typedef enum cudaMemLocationType {
     cudaMemLocationTypeInvalid = 0,
     cudaMemLocationTypeNone = 0,
     cudaMemLocationTypeDevice = 1,
     cudaMemLocationTypeHost = 2,
     cudaMemLocationTypeHostNuma = 3,
     cudaMemLocationTypeHostNumaCurrent = 4,
-};
+} cudaMemLocationType;
 
-struct cudaMemLocation {
+typedef struct cudaMemLocation {
     cudaMemLocationType type;
     int id;
-};
+} cudaMemLocation;
 
-enum cudaMemoryAdvise {
+typedef enum cudaMemoryAdvise {
     cudaMemAdviseSetReadMostly = 1,
     cudaMemAdviseUnsetReadMostly,
     cudaMemAdviseSetPreferredLocation,
     cudaMemAdviseUnsetPreferredLocation,
     cudaMemAdviseSetAccessedBy,
     cudaMemAdviseUnsetAccessedBy,
-};
+} cudaMemoryAdvise;
 
-enum cudaMemRangeAttribute {
+typedef enum cudaMemRangeAttribute {
     cudaMemRangeAttributeReadMostly = 1,
     cudaMemRangeAttributePreferredLocation,
     cudaMemRangeAttributeAccessedBy,
@@ -141,31 +162,46 @@ enum cudaMemRangeAttribute {
     cudaMemRangeAttributePreferredLocationId,
     cudaMemRangeAttributeLastPrefetchLocationType,
     cudaMemRangeAttributeLastPrefetchLocationId,
-};
+} cudaMemRangeAttribute;
 
-using cudaMemPool_t = struct CUmemPoolHandle_st*;
-enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold = 4 };
+typedef struct CUmemPoolHandle_st* cudaMemPool_t;
+
+typedef enum cudaMemPoolAttr {
+    cudaMemPoolAttrReleaseThreshold = 4,
+    cudaMemPoolAttrReservedMemCurrent = 5,
+    cudaMemPoolAttrUsedMemCurrent = 7,
+} cudaMemPoolAttr;
+
+typedef enum cudaMemAccessFlags {
+    cudaMemAccessFlagsProtNone,
+    cudaMemAccessFlagsProtReadWrite = 3
+} cudaMemAccessFlags;
+
+typedef struct cudaMemAccessDesc {
+    cudaMemLocation location;
+    cudaMemAccessFlags flags;
+} cudaMemAccessDesc;
 
 // --- Copies in three dimensions ---
 
-using cudaArray_t = struct cudaArray*;
-using cudaArray_const_t = const struct cudaArray*;
+typedef struct cudaArray* cudaArray_t;
+typedef const struct cudaArray* cudaArray_const_t;
 
 // The width counts elements where an array is involved, and bytes otherwise.
-struct cudaExtent {
+typedef struct cudaExtent {
     size_t width, height, depth;
-};
+} cudaExtent;
 
-struct cudaPos {
+typedef struct cudaPos {
     size_t x, y, z;
-};
+} cudaPos;
 
-struct cudaPitchedPtr {
+typedef struct cudaPitchedPtr {
     void* ptr;
     size_t pitch, xsize, ysize;
-};
+} cudaPitchedPtr;
 
-struct cudaMemcpy3DParms {
+typedef struct cudaMemcpy3DParms {
     cudaArray_t srcArray;
     cudaPos srcPos;
     cudaPitchedPtr srcPtr;
@@ -174,25 +210,26 @@ struct cudaMemcpy3DParms {
     cudaPitchedPtr dstPtr;
     cudaExtent extent;
     cudaMemcpyKind kind;
-};
+} cudaMemcpy3DParms;
 
-inline cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) {
-    return {width, height, depth};
+CUDASIM_CONSTEXPR cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) {
+    return CUDASIM_MAKE(cudaExtent, width, height, depth);
 }
 
-inline cudaPos make_cudaPos(size_t x, size_t y, size_t z) {
-    return {x, y, z};
+CUDASIM_CONSTEXPR cudaPos make_cudaPos(size_t x, size_t y, size_t z) {
+    return CUDASIM_MAKE(cudaPos, x, y, z);
 }
 
-inline cudaPitchedPtr make_cudaPitchedPtr(void* data, size_t pitch, size_t xsize, size_t ysize) {
-    return {data, pitch, xsize, ysize};
+CUDASIM_CONSTEXPR cudaPitchedPtr make_cudaPitchedPtr(void* data, size_t pitch, size_t xsize,
+                                                     size_t ysize) {
+    return CUDASIM_MAKE(cudaPitchedPtr, data, pitch, xsize, ysize);
 }
 
 // --- Kernels ---
 
-enum cudaFuncCache {
+typedef enum cudaFuncCache {
     cudaFuncCachePreferNone,
     cudaFuncCachePreferShared,
     cudaFuncCachePreferL1,
     cudaFuncCachePreferEqual,
-};
+} cudaFuncCache;

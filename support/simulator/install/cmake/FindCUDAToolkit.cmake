@@ -1,7 +1,7 @@
 # simcc has the headers and the libraries already, so these targets are empty.
 
 foreach(library toolkit cudart cudart_static cuda_driver cublas cublas_static curand curand_static
-        cusparse cusparse_static nvToolsExt nvtx3)
+        cusparse cusparse_static nvToolsExt nvtx3 nvrtc nvrtc_static)
     if(NOT TARGET CUDA::${library})
         add_library(CUDA::${library} INTERFACE IMPORTED)
     endif()

@@ -112,3 +112,48 @@ PROBE(curand_philox) {
     see_in_kernels<curandStatePhilox4_32_10_t>();
     see_from_host(curandCreateGenerator, CURAND_RNG_PSEUDO_PHILOX4_32_10, 4 * 65536);
 }
+
+template <typename State, typename Vectors>
+__global__ void draw_evenly(Vectors* vectors, double* out) {
+    State state;
+    curand_init(vectors[threadIdx.x], 1000 * threadIdx.x, &state);
+    out += 3 * threadIdx.x;
+    out[0] = curand(&state);
+    out[1] = curand_uniform(&state);
+    skipahead(77U, &state);
+    out[2] = curand_uniform_double(&state);
+}
+
+template <typename State, typename Vectors>
+void see_sobol(curandRngType type, Vectors* all) {
+    SEE(digest(all, 3667));
+    Vectors* const some = reinterpret_cast<Vectors*>(pinned(40 * sizeof(Vectors)));
+    std::memcpy(some, all, 40 * sizeof(Vectors));
+    double* const doubles = pinned<double>(300);
+    float* const floats = pinned<float>(300);
+    unsigned* const words = pinned<unsigned>(300);
+    draw_evenly<State><<<1, 40>>>(some, doubles);
+    SEE(sizeof(State));
+    SEE(digest(doubles, 120));
+
+    curandGenerator_t generator = nullptr;
+    curandCreateGenerator(&generator, type);
+    SEE(curandSetPseudoRandomGeneratorSeed(generator, 1));
+    SEE(curandSetQuasiRandomGeneratorDimensions(generator, 0));
+    curandSetQuasiRandomGeneratorDimensions(generator, 3);
+    SEE(curandGenerateUniform(generator, floats, 100));
+    SEE(curandGenerateUniform(generator, floats, 300), digest(floats, 300));
+    SEE(curandGenerateUniformDouble(generator, doubles, 30), digest(doubles, 30));
+    curandSetGeneratorOffset(generator, 12345);
+    SEE(curandGenerate(generator, words, 300));
+    SEE(digest(words, 300));
+}
+
+PROBE(curand_sobol) {
+    curandDirectionVectors32_t* narrow = nullptr;
+    curandDirectionVectors64_t* wide = nullptr;
+    curandGetDirectionVectors32(&narrow, CURAND_DIRECTION_VECTORS_32_JOEKUO6);
+    curandGetDirectionVectors64(&wide, CURAND_DIRECTION_VECTORS_64_JOEKUO6);
+    see_sobol<curandStateSobol32>(CURAND_RNG_QUASI_SOBOL32, narrow);
+    see_sobol<curandStateSobol64>(CURAND_RNG_QUASI_SOBOL64, wide);
+}

@@ -105,4 +105,17 @@ CASE(peers) {
     int result = 0;
     OK(cudaMemcpy(&result, values[1], sizeof result, cudaMemcpyDefault));
     REQUIRE(result == 0x01010101);
+
+    cudaMemPool_t pool = nullptr;
+    const cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, 1},
+                                      cudaMemAccessFlagsProtReadWrite};
+    OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+    OK(cudaMemPoolSetAccess(pool, &access, 1));
+    OK(cudaMallocAsync(&values[0], sizeof(int), nullptr));
+    OK(cudaDeviceSynchronize());
+    OK(cudaSetDevice(1));
+    copy_one<<<1, 1>>>(values[1], values[0]);
+    OK(cudaMemcpy(&result, values[0], sizeof result, cudaMemcpyDefault));
+    REQUIRE(result == 0x01010101);
+    OK(cudaSetDevice(0));
 }

@@ -20,6 +20,7 @@ __global__ void write_at(int* values, long index) {
     // diagnosis: kernel_uses_host_memory vector_in_kernel
     // diagnosis: kernel_uses_host_memory global_in_kernel
     // diagnosis: kernel_uses_other_device other_device SIM_DEVICES=2
+    // diagnosis: kernel_uses_other_device pool_of_a_peer SIM_DEVICES=2
     // diagnosis: kernel_writes_constant constant_written
     values[index] = 1;
 }
@@ -67,6 +68,15 @@ CASE(kernel_after_free) {
 CASE(other_device) {
     int* values = on_device(1);
     cudaSetDevice(1);
+    write_at<<<1, 1>>>(values, 0);
+}
+
+CASE(pool_of_a_peer) {
+    int* values = nullptr;
+    cudaMallocAsync(&values, sizeof(int), nullptr);
+    cudaDeviceSynchronize();
+    cudaSetDevice(1);
+    cudaDeviceEnablePeerAccess(0, 0);
     write_at<<<1, 1>>>(values, 0);
 }
 

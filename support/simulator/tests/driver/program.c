@@ -1,0 +1,38 @@
+// program MODULE KERNEL [MISTAKE]: in C, with both APIs. A MODULE of "nvrtc" is compiled now.
+
+#include <cuda.h>
+#include <cuda_runtime.h>
+#include <nvrtc.h>
+#include <string.h>
+
+static char image[1 << 20];
+
+int main(int argc, char** argv) {
+    const char* mistake = argc > 3 ? argv[3] : "";
+    CUcontext context;
+    CUmodule module;
+    CUfunction kernel;
+    CUdeviceptr values;
+    int count = 1 << 19;
+    cuInit(0);
+    cuCtxCreate(&context, 0, 0);
+    if (strcmp(argv[1], "nvrtc") == 0) {
+        nvrtcProgram program;
+        nvrtcCreateProgram(&program, "#include \"kernel.cu\"", "jit.cu", 0, NULL, NULL);
+        nvrtcCompileProgram(program, 0, NULL);
+        nvrtcGetPTX(program, image);
+        if (cuModuleLoadData(&module, image) != CUDA_SUCCESS) return 1;
+    } else if (cuModuleLoad(&module, argv[1]) != CUDA_SUCCESS) {
+        return 1;
+    }
+    if (cuModuleGetFunction(&kernel, module, argv[2]) != CUDA_SUCCESS) return 1;
+    cuMemAllocManaged(&values, count * sizeof(int), CU_MEM_ATTACH_GLOBAL);
+    for (int i = 0; i < count; ++i) ((int*)values)[i] = i;
+
+    count += strcmp(mistake, "overrun") == 0;
+    void* arguments[] = {&values, &count};
+    cuLaunchKernel(kernel, count / 256 + 1, 1, 1, 256, 1, 1, 0, NULL, arguments, NULL);
+    if (strcmp(mistake, "hurry") != 0) cudaDeviceSynchronize();
+    if (strcmp(mistake, "destroy") == 0) cuCtxDestroy(context);
+    return ((int*)values)[39];
+}

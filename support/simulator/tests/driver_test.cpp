@@ -1,0 +1,28 @@
+// Modules and NVRTC. What each call returns is compared with a card's in libraries/probes/.
+
+#include "simulator/tests/workbench.hpp"
+
+using namespace testing;
+
+TEST_CASE("a module's kernel migrates pages, and its mistakes are diagnosed at their lines") {
+    const workbench bench;
+    fs::copy(test_file("driver"), bench.path());
+    bench.simcc({"-Wall", "program.c", "-lcuda", "-lnvrtc"});
+    bench.simcc({"-ptx", "kernel.cu"});
+    CHECK(bench.run({"kernel.ptx", "add", "SIM_COUNTS=counts.json"}).status == 42);
+    CHECK_THAT(os::read_file(bench / "counts.json"), ContainsSubstring(std::to_string(2 << 20)));
+
+    os::write_file(bench / "real.ptx", ".version 8.0\n.target sm_75\n");
+    for (const auto& [arguments, cause, place] :
+         {std::tuple{"kernel.ptx add overrun", "out of bounds", "kernel.cu:5\n"},
+          {"nvrtc add overrun", "out of bounds", "kernel.cu:5\n"},
+          {"kernel.ptx add hurry", "missing wait", "program.c:37\n"},
+          {"kernel.ptx add destroy", "use after free", "program.c:37\n"},
+          {"kernel.ptx absent", "invalid symbol", "program.c:28\n"},
+          {"real.ptx add", "not supported", "program.c:25\n"}}) {
+        CHECK_THAT(bench.run(split(arguments)).errors,
+                   ContainsSubstring(cause) && ContainsSubstring(place));
+    }
+    os::write_file(bench / "cut.ptx", os::read_file(bench / "kernel.ptx").substr(0, 999));
+    CHECK(bench.run({"cut.ptx", "add"}).status == 1);
+}
