@@ -6,7 +6,7 @@ ACTS_GEOMETRY_OBJECTS := $(call host_objects,$(acts)/geometry/builder.cpp)
 ACTS_EVENT_OBJECTS := $(call host_objects,$(acts)/events.cpp)
 ACTS_HOST_OBJECTS := $(ACTS_GEOMETRY_OBJECTS) $(ACTS_EVENT_OBJECTS) \
     $(call host_objects,$(acts)/serial_search.cpp $(acts)/serial_tracks.cpp)
-acts_device_sources := $(wildcard $(acts)/kernels/*.cu) $(acts)/device_chain.cpp
+acts_device_sources := $(call joined,$(acts)/kernels/*.cu) $(acts)/device_chain.cpp
 
 # Only the arithmetic is worth optimising: every first profile waits for all this to be built.
 acts_drivers := $(wildcard 04_pixel_pipeline/1[4-7]_*/checker/driver.cpp)

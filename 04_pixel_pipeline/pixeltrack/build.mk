@@ -3,9 +3,10 @@ pixeltrack := 04_pixel_pipeline/pixeltrack
 # Plain C++, shared by all three back ends.
 pixel_cpu_sources := $(filter-out %/lane.cpp,$(wildcard $(pixeltrack)/cpu/*.cpp))
 PIXEL_CPU_OBJECTS := $(call host_objects,$(pixel_cpu_sources))
-PIXEL_IO_OBJECTS := $(call host_objects,$(wildcard $(pixeltrack)/io/*.cpp))
+PIXEL_IO_OBJECTS := $(call host_objects,$(call joined,$(pixeltrack)/io/*.cpp))
 PIXEL_SCHEDULER_OBJECTS := $(call host_objects,$(wildcard $(pixeltrack)/scheduler/*.cpp))
-pixel_app_objects := $(call host_objects,$(wildcard $(pixeltrack)/app/*.cpp) support/libraries/workload/fit.cpp)
+pixel_app_objects := $(call host_objects,$(call joined,$(pixeltrack)/app/*.cpp,options.cpp validation.cpp) \
+    $(addprefix $(pixeltrack)/app/,options.cpp validation.cpp) support/libraries/workload/fit.cpp)
 
 # Loops are vectorised only at -O3. The other two flags change no result, and let roots and
 # comparisons go without calls and branches.
@@ -17,7 +18,8 @@ $(call host_objects,$(pixeltrack)/app/options.cpp): private EXTRA_FLAGS += -O0
 
 # What sets the back ends apart.
 PIXEL_CPU_LANE := $(call host_objects,$(pixeltrack)/cpu/lane.cpp)
-PIXEL_DEVICE_SOURCES = $(wildcard $(pixeltrack)/kernels/*.cu $(pixeltrack)/modules/*.cpp) \
+pixel_modules := $(call joined,$(pixeltrack)/modules/*.cpp)
+PIXEL_DEVICE_SOURCES = $(wildcard $(pixeltrack)/kernels/*.cu) $(pixel_modules) \
     $(MEMORY_SOURCES) support/libraries/workload/backend.cpp
 
 pixel_programs := $(foreach backend,cpu sim gpu,$(BUILD)/$(backend)/pixeltrack)

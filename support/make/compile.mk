@@ -27,12 +27,14 @@ host_objects = $(patsubst %,$(BUILD)/objects/host/%.o,$1)
 sim_objects = $(patsubst %,$(BUILD)/objects/sim/%.o,$1)
 gpu_objects = $(patsubst %,$(BUILD)/objects/gpu/%.o,$1)
 
-# $(call joined_object,FOLDER,NAMES) is one unoptimised host object, of all the folder's sources but
-# those named. A small source's time goes mostly on templates that its neighbours need too, so this
-# halves it. Their private names must then differ.
-joined_sources = $(filter-out $(2:%=$1/%.cpp),$(sort $(wildcard $1/*.cpp)))
-joined_object = $(eval $(call host_objects,$1.joined): \
-    private EXTRA_FLAGS += -O0 $(addprefix -include ,$(joined_sources)))$(call host_objects,$1.joined)
+# $(call joined,FOLDER/*.cpp,FILES) is one source, FOLDER/joined.cpp, that stands for all those but
+# the files named. A small source's time goes mostly on headers and templates that its neighbours
+# need too, so this halves it. Their private names must then differ. It takes *.cu too.
+joined = $(eval $(joined_name).parts := $(filter-out $(addprefix %/,$2),$(sort $(wildcard $1))))$(joined_name)
+joined_name = $(dir $(firstword $1))joined$(suffix $(firstword $1))
+# $(call joined_object,FOLDERS,NAMES) is their unoptimised host object. The names have no .cpp.
+joined_object = $(call unoptimised,$(call host_objects,$(call joined,$(1:=/*.cpp),$(2:=.cpp))))
+unoptimised = $(eval $1: private EXTRA_FLAGS += -O0)$1
 
 # For fuzzing: host objects that stop at a memory error or undefined behaviour. Add SANITIZERS to LIBS.
 sanitized_objects = $(patsubst %,$(BUILD)/objects/sanitized/%.o,$1)
@@ -91,37 +93,38 @@ publish = mv -f $(partial) $@
 write_to = > $(partial).out && mv -f $(partial).out $1
 
 # An interrupted make would delete its targets, which another may have just published.
-.PRECIOUS: $(foreach kind,host sanitized sim gpu,$(call $(kind)_objects,%)) $(call host_objects,%.joined) \
-    $(SIMCC) $(SIM_RUNTIME)
+.PRECIOUS: $(foreach kind,host sanitized sim gpu,$(call $(kind)_objects,%)) $(SIMCC) $(SIM_RUNTIME)
 
 # $(call step,LABEL,WHAT) starts a recipe line: it makes the folder and says what is happening.
 step = @mkdir -p $(@D) && trap 'rm -rf $(partial)*' EXIT && \
     $(if $(V),set -x,printf '  %-6s %s\n' '$1' '$2') &&
+# A joined source is an empty file, with its parts included before it.
+source_file = $(if $($*.parts),support/make/$(*F),$*)
+object_flags = $(strip $(EXTRA_FLAGS) $(addprefix -include ,$($*.parts)))
 # The end of every compiler's command. It leaves a list of the headers and a note of the flags.
-compile = $(call stage_includes,$*) $(EXTRA_FLAGS) -MMD -MP -MF $(partial).d -MT $@ -c $< -o $(partial) && \
+compile = $(call stage_includes,$*) $(object_flags) -MMD -MP -MF $(partial).d -MT $@ -c $< -o $(partial) && \
     mv -f $(partial).d $(@:.o=.d) && $(publish) && $(note_own_flags)
 # The whole recipe of a copy.
 copy_file = @mkdir -p $(@D) && cat $< $(call write_to,$@)
 
 include support/make/precompile.mk
 
-$(BUILD)/objects/host/%.o: % $(BUILD)/settings/host $$(own_flags) | $(precompiled_headers)
-	$(call step,c++,$<) $(CCACHE) $(CXX) $(host_flags) $(precompiled_flags) $(compile)
+# Collecting garbage as often as g++ likes to would take a tenth of a large source's time.
+$(BUILD)/objects/host/%.o: $$(source_file) $(BUILD)/settings/host $$(own_flags) | $(precompiled_headers)
+	$(call step,c++,$*) $(CCACHE) $(CXX) $(host_flags) --param=ggc-min-heapsize=400000 \
+	    $(precompiled_flags) $(compile)
 
-$(BUILD)/objects/host/%.joined.o: support/make/joined.cpp $(BUILD)/settings/host $$(own_flags) | $(precompiled_headers)
-	$(call step,c++,$*/) $(CCACHE) $(CXX) $(host_flags) $(precompiled_flags) $(compile)
-
-$(BUILD)/objects/sanitized/%.o: % $(BUILD)/settings/host $$(own_flags)
-	$(call step,asan,$<) $(CCACHE) $(CXX) $(host_flags) -O1 $(SANITIZERS) $(compile)
+$(BUILD)/objects/sanitized/%.o: $$(source_file) $(BUILD)/settings/host $$(own_flags)
+	$(call step,asan,$*) $(CCACHE) $(CXX) $(host_flags) -O1 $(SANITIZERS) $(compile)
 
 # The simulator finds source lines through the folder that an object records, so a cached object
 # must not come from another checkout.
-$(BUILD)/objects/sim/%.o: % $(BUILD)/settings/sim $$(own_flags) $(SIMCC)
-	$(call step,simcc,$<) env -u CCACHE_NOHASHDIR SIMCC_CACHE='$(CCACHE)' \
+$(BUILD)/objects/sim/%.o: $$(source_file) $(BUILD)/settings/sim $$(own_flags) $(SIMCC)
+	$(call step,simcc,$*) env -u CCACHE_NOHASHDIR SIMCC_CACHE='$(CCACHE)' \
 	    $(SIMCC) $(sim_flags) $(compile)
 
-$(BUILD)/objects/gpu/%.o: % $(BUILD)/settings/gpu $$(own_flags)
-	$(call step,nvcc,$<) $(CCACHE) $(NVCC) $(gpu_flags) $(compile)
+$(BUILD)/objects/gpu/%.o: $$(source_file) $(BUILD)/settings/gpu $$(own_flags)
+	$(call step,nvcc,$*) $(CCACHE) $(NVCC) $(gpu_flags) $(compile)
 
 LINK_HOST := $(BUILD)/settings/link
 LINK_SIM := $(LINK_HOST) $(SIMCC) $(SIM_RUNTIME)

@@ -1,1 +1,1 @@
-// Empty: joined_object, in compile.mk, compiles this with several sources included before it.
+// Empty: for `joined`, in compile.mk, several sources are included before it.

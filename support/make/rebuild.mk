@@ -33,9 +33,9 @@ $(settings_files): $(BUILD)/settings/%: FORCE
 	@new=$(call as_text,$(settings_$*)); [ "$$new" = "$$(cat $@ 2>/dev/null)" ] || \
 	    { printf '%s\n' "$$new" $(call write_to,$@); }
 
-# Its own EXTRA_FLAGS, which are noted beside it. $(own_flags) is FORCE if they have changed.
-note_own_flags = printf '%s' $(call as_text,$(strip $(EXTRA_FLAGS))) $(call write_to,$(@:.o=.flags))
-own_flags = $(if $(subst [$(file <$(@:.o=.flags))],,[$(strip $(EXTRA_FLAGS))]),FORCE)
+# Its own EXTRA_FLAGS and parts, which are noted beside it. $(own_flags) is FORCE if they have changed.
+note_own_flags = printf '%s' $(call as_text,$(object_flags)) $(call write_to,$(@:.o=.flags))
+own_flags = $(if $(subst [$(file <$(@:.o=.flags))],,[$(object_flags)]),FORCE)
 
 # make hands a target's variables down to its prerequisites, and every simulated object has this one.
 $(SIMCC): EXTRA_FLAGS :=

@@ -9,11 +9,11 @@ sim_flags += --expt-relaxed-constexpr --extended-lambda --fmad=false
 # --- simcc, which finds its headers in ../include/simcc and ../include/cccl ---
 
 simcc_main := $(call host_objects,support/simulator/simcc/main.cpp)
-simcc_objects := $(call host_objects,$(wildcard support/simulator/simcc/*.cpp))
+SIMCC_OBJECTS := $(call host_objects,$(call joined,support/simulator/simcc/*.cpp,main.cpp))
 simcc_headers := $(patsubst $(simulator_include)/%,$(BUILD)/include/simcc/%,\
     $(shell find -L $(simulator_include) -type f))
 
-$(call host_objects,support/simulator/simcc/options.cpp support/simulator/simcc/missing_headers.cpp): EXTRA_FLAGS := -O0
+$(SIMCC_OBJECTS): EXTRA_FLAGS := -O1
 $(simcc_main): EXTRA_FLAGS := -O0 -DSIMCC_HOST_COMPILER='"$(CXX)"'
 
 $(simcc_headers): $(BUILD)/include/simcc/%: $(simulator_include)/%
@@ -26,15 +26,21 @@ $(cccl_links): $(if $(filter $(CCCL_FOLDER)/thrust,$(realpath $(BUILD)/include/c
 TIDY_FLAGS += $(addprefix -isystem ,$(CCCL_FOLDER))
 
 # The headers are prerequisites so that a change to one rebuilds whatever simcc has compiled.
-$(SIMCC): $(simcc_objects) $$(SYSTEM_OBJECTS) $(simcc_headers) $(LINK_HOST) | $(cccl_links)
+$(SIMCC): $(SIMCC_OBJECTS) $(simcc_main) $$(SYSTEM_OBJECTS) $(simcc_headers) $(LINK_HOST) | $(cccl_links)
 	$(link_host)
 
 # --- The runtime ---
 
-runtime_objects := $(call host_objects,$(wildcard \
-    $(patsubst %,support/simulator/%/*.cpp,cards executor machine paging timing watch)))
-api_object := $(call joined_object,support/simulator/api)
-$(api_object): private EXTRA_FLAGS += -I$(simulator_include) -ftls-model=local-exec
+# $(call runtime_object,FOLDER,FILES LEFT OUT)
+runtime_object = $(call host_objects,$(call joined,support/simulator/$1/*.cpp,$2))
+PAGING_OBJECT := $(call runtime_object,paging)
+# What runs seldom is not optimised. It comes last, since the linker keeps a template's first copy.
+seldom_run := $(addprefix support/simulator/,executor/race_reports.cpp \
+    $(addprefix machine/,diagnosis.cpp names.cpp settings.cpp))
+runtime_objects := $(foreach folder,executor machine,$(call runtime_object,$(folder),$(notdir $(seldom_run)))) \
+    $(call runtime_object,watch,hooks.cpp managed_heap.cpp) $(call runtime_object,timing,resource.cpp) $(PAGING_OBJECT) \
+    $(call host_objects,$(addprefix support/simulator/,watch/hooks.cpp watch/managed_heap.cpp timing/resource.cpp)) \
+    $(call unoptimised,$(call host_objects,$(call joined,support/simulator/api/*.cpp $(seldom_run)) support/simulator/cards/card.cpp))
 
 card_tables := $(BUILD)/objects/host/support/simulator/cards/tables.o
 $(card_tables): $(wildcard support/simulator/cards/*.txt) $(BUILD)/settings/host
@@ -42,7 +48,7 @@ $(card_tables): $(wildcard support/simulator/cards/*.txt) $(BUILD)/settings/host
 	    "$$(cat $(filter %.txt,$^))" | $(CXX) -x c++ -c - -o $(partial) && $(publish)
 
 # Every memory access reads a thread-local variable, so that must take one instruction.
-$(runtime_objects): EXTRA_FLAGS := -I$(simulator_include) -ftls-model=local-exec
+$(runtime_objects): EXTRA_FLAGS += -I$(simulator_include) -ftls-model=local-exec -g0
 
 # So that a hook's usual path fits in one cache line.
 $(call host_objects,support/simulator/watch/hooks.cpp): EXTRA_FLAGS += -falign-functions=64
@@ -50,12 +56,7 @@ $(call host_objects,support/simulator/watch/hooks.cpp): EXTRA_FLAGS += -falign-f
 # An allocation is named by way of the function that the program called, which must keep its frame.
 $(call host_objects,support/simulator/watch/managed_heap.cpp): EXTRA_FLAGS += -fno-optimize-sibling-calls
 
-# These run seldom, as those of api/ do, and optimising them only slows the build.
-$(call host_objects,$(wildcard support/simulator/cards/*.cpp) \
-    $(patsubst %,support/simulator/%.cpp,$(addprefix machine/,diagnosis names settings) executor/race_reports)): \
-    EXTRA_FLAGS += -O0
-
-$(SIM_RUNTIME): $(api_object) $(runtime_objects) $(card_tables) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
+$(SIM_RUNTIME): $(runtime_objects) $(card_tables) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
     support/simulator/package.sh
 	$(call step,pack,$@) support/simulator/package.sh $@ '$(DEPS_LDFLAGS)' $(filter %.o,$^)
 

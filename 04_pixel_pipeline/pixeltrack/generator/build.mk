@@ -3,7 +3,7 @@ generator := $(pixeltrack)/generator
 # event_generator alone. A program that uses it also needs PIXEL_IO_OBJECTS and SYSTEM_OBJECTS.
 generator_production := $(addprefix $(generator)/,production.cpp output_folder.cpp truth_files.cpp)
 PIXEL_GENERATOR_OBJECTS := \
-    $(call host_objects,$(filter-out $(generator_production),$(wildcard $(generator)/*.cpp)))
+    $(call host_objects,$(call joined,$(generator)/*.cpp,$(notdir $(generator_production))))
 
 generator_inputs = $(call host_objects,$(generator_production)) $(PIXEL_GENERATOR_OBJECTS) \
     $(PIXEL_CPU_OBJECTS) $(PIXEL_IO_OBJECTS) $(SYSTEM_OBJECTS) $(LINK_HOST)

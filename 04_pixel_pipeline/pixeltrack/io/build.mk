@@ -10,7 +10,7 @@ $(BUILD)/tests/04_data_files: $(call host_objects,$(io_tests)) $(PIXEL_IO_OBJECT
 # The fuzzer again, with the readers under the sanitizers.
 FULL_TESTS += $(BUILD)/tests/04_data_files_sanitized
 $(BUILD)/tests/04_data_files_sanitized: private LIBS += $(SANITIZERS)
-$(BUILD)/tests/04_data_files_sanitized: $(call sanitized_objects,$(wildcard $(pixeltrack)/io/*.cpp) \
+$(BUILD)/tests/04_data_files_sanitized: $(call sanitized_objects,$(pixeltrack)/io/joined.cpp \
     $(pixeltrack)/io/tests/fuzz_test.cpp) $$(PIXEL_GENERATOR_OBJECTS) \
     $$(SYSTEM_OBJECTS) $(LINK_HOST)
 	$(link_host)

@@ -1,5 +1,5 @@
 # These make CUDA calls. A program links them with $(MEMORY_SOURCES), as sim_objects or gpu_objects.
-CONTAINER_SOURCES := $(wildcard support/libraries/containers/*.cpp)
+CONTAINER_SOURCES := $(call joined,support/libraries/containers/*.cpp)
 container_objects = $(call $1_objects,$(CONTAINER_SOURCES) $(MEMORY_SOURCES))
 
 container_tests := $(addprefix support/libraries/containers/tests/,containers_test.cpp kernels.cu)

@@ -1,5 +1,5 @@
 # These make CUDA calls, so a program links them as $(call sim_objects,...) or gpu_objects.
-MEMORY_SOURCES := $(wildcard support/libraries/memory/*.cpp)
+MEMORY_SOURCES := $(call joined,support/libraries/memory/*.cpp)
 
 memory_tests := support/libraries/memory/tests
 $(call program,sim,sim/memory/probe): $(call sim_objects,$(memory_tests)/probe.cu $(MEMORY_SOURCES))

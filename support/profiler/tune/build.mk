@@ -4,17 +4,15 @@ tune_objects_of = $(call host_objects,$(patsubst %,support/profiler/tune/%.cpp,$
 simulator_objects_of = $(call host_objects,$(patsubst %,support/simulator/%.cpp,$1))
 
 # Only the replay has to be fast.
-tune_source_objects := $(call joined_object,support/profiler/tune/source) \
-    $(call simulator_objects_of,$(addprefix simcc/,tokens outline declarations calls))
+tune_source_objects := $(call joined_object,support/profiler/tune/source)
 tune_search_objects := $(call tune_objects_of,$(addprefix search/,recording flow clocks replay candidates targets search))
 $(call tune_objects_of,output_check search/targets search/search): EXTRA_FLAGS := -O0
 $(call tune_objects_of,search/candidates search/flow): EXTRA_FLAGS := -O1
 
 SIMTUNE := $(call program,host,bin/simtune)
-$(SIMTUNE): $(call joined_object,support/profiler/tune) $(tune_source_objects) $(tune_search_objects) \
+$(SIMTUNE): $(call joined_object,support/profiler/tune) $(tune_source_objects) $(tune_search_objects) $$(SIMCC_OBJECTS) \
     $(BUILD)/objects/template/support/profiler/tune/source/helpers.cuh.o \
-    $(call host_objects,$(wildcard support/simulator/paging/*.cpp)) \
-    $(call simulator_objects_of,cards/card timing/resource simcc/options) $$(card_tables) $$(report_objects)
+    $$(PAGING_OBJECT) $(call simulator_objects_of,cards/card timing/resource) $$(card_tables) $$(report_objects)
 
 tuned_exercise := $(call typed,EX)
 ifneq ($(filter tune,$(MAKECMDGOALS)),)
@@ -31,7 +29,7 @@ else
 tune: $$(WORKBOOK)
 endif
 
-$(call full_test,host,tune): $(call joined_object,support/profiler/tune/tests) $(tune_source_objects) \
+$(call full_test,host,tune): $(call joined_object,support/profiler/tune/tests) $(tune_source_objects) $$(SIMCC_OBJECTS) \
     $(call tune_objects_of,output_check) $$(TRACE_OBJECTS) $$(TEXT_OBJECTS) $$(SYSTEM_OBJECTS) \
     | $(SIMTUNE) $$(SIMCC) $$(SIM_RUNTIME) $$(WORKBOOK) sim-parts-read_mostly
 

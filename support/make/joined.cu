@@ -1,0 +1,1 @@
+// Empty: for `joined`, in compile.mk, several sources are included before it.
