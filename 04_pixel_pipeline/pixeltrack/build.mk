@@ -5,16 +5,14 @@ pixel_cpu_sources := $(filter-out %/lane.cpp,$(wildcard $(pixeltrack)/cpu/*.cpp)
 PIXEL_CPU_OBJECTS := $(call host_objects,$(pixel_cpu_sources))
 PIXEL_IO_OBJECTS := $(call host_objects,$(call joined,$(pixeltrack)/io/*.cpp))
 PIXEL_SCHEDULER_OBJECTS := $(call host_objects,$(wildcard $(pixeltrack)/scheduler/*.cpp))
-pixel_app_objects := $(call host_objects,$(call joined,$(pixeltrack)/app/*.cpp,options.cpp validation.cpp) \
-    $(addprefix $(pixeltrack)/app/,options.cpp validation.cpp) support/libraries/workload/fit.cpp)
+pixel_app_sources := $(call joined,$(pixeltrack)/app/*.cpp,validation.cpp) $(pixeltrack)/app/validation.cpp
+pixel_app_objects = $(call host_objects,$(pixel_app_sources) support/libraries/workload/fit.cpp) $(CLI_OBJECT)
 
 # Loops are vectorised only at -O3. The other two flags change no result, and let roots and
 # comparisons go without calls and branches.
 $(PIXEL_CPU_OBJECTS): private EXTRA_FLAGS += -O3 -fno-math-errno -fno-trapping-math
 # The loop over tracks is vectorised only if the fit's loops over small matrices are all unrolled.
 $(call host_objects,$(pixeltrack)/cpu/fit.cpp): private EXTRA_FLAGS += --param=max-completely-peeled-insns=1000
-# Parsing flags needs no speed, and CLI11 compiles much faster unoptimised.
-$(call host_objects,$(pixeltrack)/app/options.cpp): private EXTRA_FLAGS += -O0
 
 # What sets the back ends apart.
 PIXEL_CPU_LANE := $(call host_objects,$(pixeltrack)/cpu/lane.cpp)
@@ -24,7 +22,7 @@ PIXEL_DEVICE_SOURCES = $(wildcard $(pixeltrack)/kernels/*.cu) $(pixel_modules) \
 
 pixel_programs := $(foreach backend,cpu sim gpu,$(BUILD)/$(backend)/pixeltrack)
 $(pixel_programs): private LIBS += -ltbb
-$(pixel_programs): $(pixel_app_objects) $(PIXEL_SCHEDULER_OBJECTS) $(PIXEL_CPU_OBJECTS) \
+$(pixel_programs): $$(pixel_app_objects) $(PIXEL_SCHEDULER_OBJECTS) $(PIXEL_CPU_OBJECTS) \
     $(PIXEL_IO_OBJECTS) $$(SYSTEM_OBJECTS)
 
 $(BUILD)/cpu/pixeltrack: $(PIXEL_CPU_LANE) $(LINK_HOST)

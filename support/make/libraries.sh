@@ -39,12 +39,14 @@ compiler_works() {
     builds <<<$'#include <source_location>\n#include <span>\nint main() { std::source_location::current(); }'
 }
 
+# Its header is only preprocessed, since compiling Eigen's takes seconds.
 library_works() {
     local link
     link=$(field "$1" 7)
-    builds ${link:+"$link"} <<<"#include <$(field "$1" 5)>
-static_assert($(field "$1" 6));
-int main() {}"
+    builds -E <<<"#include <$(field "$1" 5)>
+#if !($(field "$1" 6))
+#error
+#endif" && { [[ -z $link ]] || builds "$link" <<<'int main() {}'; }
 }
 
 # Prints the folder that holds CCCL's thrust/, if CCCL is there.

@@ -13,7 +13,6 @@ SIMCC_OBJECTS := $(call host_objects,$(call joined,support/simulator/simcc/*.cpp
 simcc_headers := $(patsubst $(simulator_include)/%,$(BUILD)/include/simcc/%,\
     $(shell find -L $(simulator_include) -type f))
 
-$(SIMCC_OBJECTS): EXTRA_FLAGS := -O1
 $(simcc_main): EXTRA_FLAGS := -O0 -DSIMCC_HOST_COMPILER='"$(CXX)"'
 
 $(simcc_headers): $(BUILD)/include/simcc/%: $(simulator_include)/%

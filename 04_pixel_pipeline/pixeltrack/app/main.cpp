@@ -93,9 +93,7 @@ bool run(const options& asked) {
 
 int main(int argc, char** argv) {
     try {
-        const auto parsed = pixeltrack::parse_options(argc, argv);
-        if (const int* status = std::get_if<int>(&parsed)) return *status;
-        return pixeltrack::run(std::get<pixeltrack::options>(parsed)) ? 0 : 1;
+        return pixeltrack::run(pixeltrack::parse_options(argc, argv)) ? 0 : 1;
     } catch (const std::exception& error) {
         fmt::print(stderr, "pixeltrack: {}\n", error.what());
         return 1;

@@ -3,7 +3,6 @@
 
 #include <filesystem>
 #include <optional>
-#include <variant>
 
 #include "pixeltrack/scheduler/lane.hpp"
 #include "workload/fit.hpp"
@@ -29,7 +28,7 @@ struct options {
     lane_settings lanes;
 };
 
-// After --help or a mistake, which it has then printed, this returns the status to exit with.
-std::variant<options, int> parse_options(int argc, const char* const* argv);
+// Ends the program after --help, and with status 2 after explaining a bad flag.
+options parse_options(int argc, const char* const* argv);
 
 }  // namespace pixeltrack

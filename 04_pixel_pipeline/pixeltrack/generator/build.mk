@@ -14,11 +14,8 @@ $(BUILD)/bin/generate-events: $(call host_objects,$(generator)/programs/generate
 $(BUILD)/bin/survey-events: $(call host_objects,$(generator)/programs/survey_events.cpp) \
     $(generator_survey)
 $(generator_programs): private LIBS += -ltbb
-$(generator_programs): $$(generator_inputs)
+$(generator_programs): $$(generator_inputs) $$(CLI_OBJECT)
 	$(link_host)
-
-# Parsing flags needs no speed, and CLI11 compiles much faster unoptimised.
-$(BUILD)/objects/host/$(generator)/programs/%: private EXTRA_FLAGS += -O0
 
 # $(call generate_data,FLAGS) is the recipe of a raw.bin, which appears last and so stands for all.
 # The files replace their forerunners one by one, since another make's programs may be reading those.

@@ -1,12 +1,10 @@
 # Builds each workload that names its sources, as $(BUILD)/sim/NAME and $(BUILD)/gpu/NAME.
 # The stages' build.mk files, which register them, have been read by now. See docs/profile.md.
 
-harness_objects := $(call host_objects,$(patsubst %,support/libraries/workload/%.cpp,fit flags inputs trials))
+harness_objects := $(call host_objects,$(call joined,support/libraries/workload/*.cpp,backend.cpp fit.cpp) \
+    support/libraries/workload/fit.cpp) $(CLI_OBJECT)
 workload_sources = $($1.sources) $(MEMORY_SOURCES) support/libraries/workload/backend.cpp
 small_workloads := $(foreach name,$(WORKLOADS),$(if $($(name).sources),$(name)))
-
-# Parsing flags needs no speed, and CLI11 compiles much faster unoptimised.
-$(call host_objects,support/libraries/workload/flags.cpp): private EXTRA_FLAGS += -O0
 
 $(foreach name,$(small_workloads),$(call program,sim,sim/$(name))): $(BUILD)/sim/%: \
     $$(call sim_objects,$$(call workload_sources,$$*)) $(harness_objects)

@@ -1,17 +1,12 @@
-// A workload's command line. CLI11 does the work, and stays behind this header because it takes
-// ten seconds to compile.
+// A workload's command line.
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <string>
 
+#include "cli/command_line.hpp"
 #include "memory/variant.hpp"
 #include "workload/fit.hpp"
-
-namespace CLI {
-class App;
-}
 
 namespace workload {
 
@@ -24,8 +19,7 @@ struct settings {
 
 class flags {
 public:
-    explicit flags(const std::string& description);
-    ~flags();
+    explicit flags(const std::string& description) : line_(description) {}
 
     // `value` holds the default now, and the user's choice after parse().
     void add_count(const std::string& flag, std::size_t& value, std::size_t least, std::size_t most,
@@ -39,7 +33,7 @@ public:
     settings parse(int argc, char** argv);
 
 private:
-    std::unique_ptr<CLI::App> app_;
+    cli::command_line line_;
 };
 
 }  // namespace workload

@@ -5,12 +5,11 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 
-#include <CLI/CLI.hpp>
 #include <chrono>
 #include <cstdint>
 #include <functional>
 
-#include "pixeltrack/app/number_flags.hpp"
+#include "cli/command_line.hpp"
 #include "pixeltrack/generator/generator.hpp"
 
 namespace pixeltrack::generator {
@@ -21,27 +20,25 @@ struct production_flags {
     int thread_count = tbb::info::default_concurrency();
 };
 
-// Parses the flags, along with any that `app` already has, and calls `job`. Returns the exit
+// Parses the flags, along with any that `line` already has, and calls `job`. Returns the exit
 // status.
-inline int run_program(CLI::App& app, int argc, char** argv, production_flags flags,
+inline int run_program(cli::command_line& line, int argc, char** argv, production_flags chosen,
                        const std::function<void(const production_flags&)>& job) {
-    app.option_defaults()->always_capture_default();
-    app.add_option("--events", flags.event_count, "How many events")
-        ->transform(whole_number_from(1, 1'000'000));
-    app.add_option("--pileup", flags.series.pileup, "Mean number of soft collisions in an event")
-        ->transform(number_from(0, highest_pileup));
-    app.add_option("--seed", flags.series.seed, "The same seed gives the same events")
-        ->transform(whole_number_from(0, UINT32_MAX));
-    app.add_option("--threads", flags.thread_count, "At most this many; the results are the same")
-        ->transform(whole_number_from(1, 1024));
-    CLI11_PARSE(app, argc, argv);
+    line.add_number({"--events", "How many events"}, chosen.event_count, 1, 1'000'000);
+    line.add_number({"--pileup", "Mean number of soft collisions in an event"},
+                    chosen.series.pileup, 0, highest_pileup);
+    line.add_number({"--seed", "The same seed gives the same events"}, chosen.series.seed, 0,
+                    UINT32_MAX);
+    line.add_number({"--threads", "At most this many; the results are the same"},
+                    chosen.thread_count, 1, 1024);
+    line.parse(argc, argv);
     try {
         const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
-                                        flags.thread_count);
-        job(flags);
+                                        chosen.thread_count);
+        job(chosen);
         return 0;
     } catch (const std::exception& error) {
-        fmt::print(stderr, "{}: {}\n", app.get_name(), error.what());
+        fmt::print(stderr, "error: {}\n", error.what());
         return 1;
     }
 }

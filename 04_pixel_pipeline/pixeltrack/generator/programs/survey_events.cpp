@@ -81,7 +81,7 @@ void survey(const production_flags& flags) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Generates events, reconstructs them, and compares the results with the truth.",
-                 "survey-events");
-    return run_program(app, argc, argv, {.series = {}, .event_count = 200}, survey);
+    cli::command_line line(
+        "Generates events, reconstructs them, and compares the results with the truth.");
+    return run_program(line, argc, argv, {.series = {}, .event_count = 200}, survey);
 }
