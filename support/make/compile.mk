@@ -32,8 +32,8 @@ gpu_objects = $(patsubst %,$(BUILD)/objects/gpu/%.o,$1)
 # need too, so this halves it. Their private names must then differ. It takes *.cu too.
 joined = $(eval $(joined_name).parts := $(filter-out $(addprefix %/,$2),$(sort $(wildcard $1))))$(joined_name)
 joined_name = $(dir $(firstword $1))joined$(suffix $(firstword $1))
-# $(call joined_object,FOLDERS,NAMES) is their unoptimised host object. The names have no .cpp.
-joined_object = $(call unoptimised,$(call host_objects,$(call joined,$(1:=/*.cpp),$(2:=.cpp))))
+# $(call joined_object,FOLDER,NAMES) is that source's unoptimised host object. The names have no .cpp.
+joined_object = $(call unoptimised,$(call host_objects,$(call joined,$1/*.cpp,$(2:=.cpp))))
 unoptimised = $(eval $1: private EXTRA_FLAGS += -O0)$1
 
 # For fuzzing: host objects that stop at a memory error or undefined behaviour. Add SANITIZERS to LIBS.

@@ -30,23 +30,26 @@ $(SIMCC): $(SIMCC_OBJECTS) $(simcc_main) $$(SYSTEM_OBJECTS) $(simcc_headers) $(L
 
 # --- The runtime ---
 
-# $(call runtime_object,FOLDER,FILES LEFT OUT)
-runtime_object = $(call host_objects,$(call joined,support/simulator/$1/*.cpp,$2))
-PAGING_OBJECT := $(call runtime_object,paging)
-# What runs seldom is not optimised. It comes last, since the linker keeps a template's first copy.
-seldom_run := $(addprefix support/simulator/,executor/race_reports.cpp \
-    $(addprefix machine/,diagnosis.cpp names.cpp settings.cpp))
-runtime_objects := $(foreach folder,executor machine,$(call runtime_object,$(folder),$(notdir $(seldom_run)))) \
-    $(call runtime_object,watch,hooks.cpp managed_heap.cpp) $(call runtime_object,timing,resource.cpp) $(PAGING_OBJECT) \
-    $(call host_objects,$(addprefix support/simulator/,watch/hooks.cpp watch/managed_heap.cpp timing/resource.cpp)) \
-    $(call unoptimised,$(call host_objects,$(call joined,support/simulator/api/*.cpp $(seldom_run)) support/simulator/cards/card.cpp))
+runtime_sources = $(patsubst %,support/simulator/%.cpp,$1)
+# These have flags of their own, or are linked into other programs.
+runtime_apart := $(call runtime_sources,watch/hooks watch/managed_heap timing/resource)
+# These run seldom, as those of api/ do, and optimising them only slows the build.
+seldom_run := $(call runtime_sources,executor/race_reports machine/diagnosis machine/names machine/settings)
+runtime_folder = $(call joined,support/simulator/$1/*.cpp,$(patsubst support/%,%,$(runtime_apart) $(seldom_run)))
+
+# The linker keeps the first copy of a template that it sees, so the optimised objects go first.
+runtime_objects := $(call host_objects,$(runtime_apart) \
+        $(foreach folder,executor machine watch paging timing,$(call runtime_folder,$(folder)))) \
+    $(call unoptimised,$(call host_objects,$(call joined,support/simulator/api/*.cpp $(seldom_run)) \
+        support/simulator/cards/card.cpp))
 
 card_tables := $(BUILD)/objects/host/support/simulator/cards/tables.o
 $(card_tables): $(wildcard support/simulator/cards/*.txt) $(BUILD)/settings/host
 	$(call step,embed,$(<D)) printf 'extern "C" const char card_tables[] = R"(%s\n)";' \
 	    "$$(cat $(filter %.txt,$^))" | $(CXX) -x c++ -c - -o $(partial) && $(publish)
 
-# Every memory access reads a thread-local variable, so that must take one instruction.
+# Every memory access reads a thread-local variable, so that must take one instruction. Debug
+# information would only be stripped.
 $(runtime_objects): EXTRA_FLAGS += -I$(simulator_include) -ftls-model=local-exec -g0
 
 # So that a hook's usual path fits in one cache line.

@@ -42,6 +42,6 @@ survey: $(BUILD)/bin/survey-events ## measure tracking efficiency, fakes and pul
 
 TESTS += $(BUILD)/tests/04_generator
 $(BUILD)/tests/04_generator: private LIBS += -ltbb
-$(BUILD)/tests/04_generator: $(call host_objects,$(wildcard $(generator)/tests/*_test.cpp)) \
+$(BUILD)/tests/04_generator: $(call joined_object,$(generator)/tests) \
     $(generator_survey) $$(generator_inputs) | $(generator_programs)
 	$(link_host)

@@ -1,9 +1,7 @@
 # The tests of the readers and writers. They take their detector from the generator.
 
-io_tests := $(wildcard $(pixeltrack)/io/tests/*_test.cpp)
-
 TESTS += $(BUILD)/tests/04_data_files
-$(BUILD)/tests/04_data_files: $(call host_objects,$(io_tests)) $(PIXEL_IO_OBJECTS) \
+$(BUILD)/tests/04_data_files: $(call joined_object,$(pixeltrack)/io/tests) $(PIXEL_IO_OBJECTS) \
     $(PIXEL_CPU_OBJECTS) $$(PIXEL_GENERATOR_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST)
 	$(link_host)
 

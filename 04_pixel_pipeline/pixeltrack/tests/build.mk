@@ -7,7 +7,7 @@ $(pixel_test_programs): private LIBS += -ltbb
 $(pixel_test_programs): $$(pixel_test_inputs)
 
 TESTS += $(BUILD)/tests/04_pixeltrack_host
-$(BUILD)/tests/04_pixeltrack_host: $(call pixel_tests,physics_test serial_test scheduler_test program_test machines_test fit_test) \
+$(BUILD)/tests/04_pixeltrack_host: $(call joined_object,$(pixeltrack)/tests,fuzz_test kernels_test) \
     $$(TRACE_OBJECTS) \
     $(call host_objects,$(pixeltrack)/app/validation.cpp) $(LINK_HOST) \
     | $(BUILD)/cpu/pixeltrack $(BUILD)/sim/pixeltrack

@@ -11,18 +11,15 @@ $(foreach folder,$(exercise_folders),$(call name_folder,$(call name_of_exercise,
 exercises_of = $(strip $(foreach name,$(exercises),$(if $(filter $1%,$($(name).folder)),$(name))))
 
 workbook_objects = $(call host_objects,$(patsubst %,support/course/workbook/%.cpp,$1))
-reading_objects := $(call workbook_objects,grading/text grading/observation grading/program driver/fair_clock \
-    score/score) $(TEXT_OBJECTS)
-checking_objects := $(call workbook_objects,$(addprefix loop/,course includes builder check gpu_check releases) \
-    score/references) $(reading_objects)
-command_objects := $(call workbook_objects,loop/main loop/commands loop/inspect loop/scores loop/student loop/tune)
-
 # They spend their time waiting for compilers, and a student waits for them to be built.
-$(checking_objects) $(command_objects): EXTRA_FLAGS := -O0
+reading_objects := $(call joined_object,support/course/workbook/grading,main) $(TEXT_OBJECTS) \
+    $(call unoptimised,$(call workbook_objects,driver/fair_clock score/score))
+checking_objects := $(call joined_object,support/course/workbook/loop,main) $(LIMITS_OBJECTS) \
+    $(call unoptimised,$(call workbook_objects,score/references)) $(reading_objects)
 
 WORKBOOK := $(BUILD)/bin/workbook
-$(WORKBOOK): $(command_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(LIMITS_OBJECTS) \
-    $$(SYSTEM_OBJECTS) $(LINK_HOST)
+$(WORKBOOK): $(call unoptimised,$(call workbook_objects,loop/main)) $(checking_objects) \
+    $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST)
 	$(link_host)
 
 #: EX=name | the exercise; by default the first that is not solved

@@ -1,9 +1,8 @@
 # What a check needs besides the student's file, in $(BUILD)/exercises/NAME: the test, the driver,
 # and the commands that compile that file and link it. The target is sim-parts-NAME.
 
-rule_objects := $(call host_objects,support/course/workbook/grading/main.cpp \
-    $(wildcard support/course/workbook/grading/rules/*.cpp))
-$(rule_objects): EXTRA_FLAGS := -O0
+rule_objects := $(call unoptimised,$(call workbook_objects,grading/main)) \
+    $(call joined_object,support/course/workbook/grading/rules)
 
 # Reading Catch2 takes longer than compiling a test, so it is done once for all of them.
 grading_header := $(BUILD)/exercises/grading.hpp

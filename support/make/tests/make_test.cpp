@@ -31,6 +31,24 @@ TEST_CASE("an object's own flags rebuild it when they change") {
     CHECK_FALSE(tree.compiles({"demo"}));
 }
 
+TEST_CASE("a joined source is rebuilt when a part changes, comes or goes") {
+    const small_tree tree;
+    os::write_file(tree / "support/demo/left_out.cpp", "#error\n");
+    os::write_file(tree / "support/demo/build.mk",
+                   "demo: $(call host_objects,$(call joined,support/demo/*.cpp,left_out.cpp))\n");
+    const auto compiles = [&](const strings& command) {
+        return passed(tree.make(command)).output.find("demo/joined.cpp") != std::string::npos;
+    };
+    CHECK(compiles({"demo"}));
+    CHECK_FALSE(compiles({"demo", "--what-if=support/demo/left_out.cpp"}));
+    CHECK(compiles({"demo", "--what-if=support/demo/demo.cpp"}));
+    os::write_file(tree / "support/demo/new.cpp", "int added;\n");
+    CHECK(compiles({"demo"}));
+    fs::remove(tree / "support/demo/new.cpp");
+    CHECK(compiles({"demo"}));
+    CHECK_FALSE(compiles({"demo"}));
+}
+
 TEST_CASE("a make within a make shares the jobs, without a warning") {
     const small_tree tree;
     const strings nested{"--eval", "outer: ; @$(MAKE) show", "outer", "JOBS=2"};

@@ -7,8 +7,8 @@ $(call report_objects_of,%): EXTRA_FLAGS := -O0
 $(call report_objects_of,analysis/residency): EXTRA_FLAGS := -O1
 
 own_report_objects := $(call report_objects_of,run analysis/residency) \
-    $(call joined_object,$(addprefix support/profiler/report/,analysis html),residency) \
-    $(call template_objects,support/profiler/report/html)
+    $(call joined_object,support/profiler/report/analysis,residency) \
+    $(call joined_object,support/profiler/report/html) $(call template_objects,support/profiler/report/html)
 report_objects = $(own_report_objects) $(LIMITS_OBJECTS) $(PAGE_OBJECTS) $(TEXT_OBJECTS) $(TRACE_OBJECTS) $(SYSTEM_OBJECTS)
 
 PROFILE_TOOL := $(call program,host,bin/profile)

@@ -12,7 +12,7 @@ $(call tune_objects_of,search/candidates search/flow): EXTRA_FLAGS := -O1
 SIMTUNE := $(call program,host,bin/simtune)
 $(SIMTUNE): $(call joined_object,support/profiler/tune) $(tune_source_objects) $(tune_search_objects) $$(SIMCC_OBJECTS) \
     $(BUILD)/objects/template/support/profiler/tune/source/helpers.cuh.o \
-    $$(PAGING_OBJECT) $(call simulator_objects_of,cards/card timing/resource) $$(card_tables) $$(report_objects)
+    $(call simulator_objects_of,paging/joined cards/card timing/resource) $$(card_tables) $$(report_objects)
 
 tuned_exercise := $(call typed,EX)
 ifneq ($(filter tune,$(MAKECMDGOALS)),)

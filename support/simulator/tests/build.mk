@@ -1,10 +1,10 @@
 TESTS += $(BUILD)/tests/simulator
 
-simulator_tests := $(call host_objects,$(wildcard support/simulator/tests/*.cpp))
-$(simulator_tests): EXTRA_FLAGS := -O0 -DSIMCC_HOST_COMPILER='"$(CXX)"'
+simulator_tests := $(call joined_object,support/simulator/tests)
+$(simulator_tests): private EXTRA_FLAGS += -DSIMCC_HOST_COMPILER='"$(CXX)"'
 
-$(BUILD)/tests/simulator: $(simulator_tests) $(SIMCC_OBJECTS) $(PAGING_OBJECT) \
-    $(call host_objects,support/simulator/cards/card.cpp \
+$(BUILD)/tests/simulator: $(simulator_tests) $(SIMCC_OBJECTS) \
+    $(call host_objects,support/simulator/paging/joined.cpp support/simulator/cards/card.cpp \
     support/simulator/timing/resource.cpp) $(card_tables) $$(CALIBRATION_OBJECTS) $(LINK_HOST) \
     | $(SIMCC) $(SIM_RUNTIME) $(BUILD)/sim/published $(BUILD)/bin/show-trace \
     $(BUILD)/tests/large_pages.so $(BUILD)/sim/jacobi $(BUILD)/sim/probes

@@ -15,7 +15,7 @@ namespace {
 
 constexpr double thread_count = 256 * 1056;
 
-const workbench& bench() {
+const workbench& timed_bench() {
     return bench_with("kernel_time.cu");
 }
 
@@ -29,9 +29,9 @@ struct timed {
 };
 
 std::map<std::string, timed> run_on(const std::string& card) {
-    const auto ended = bench().run({"kernels", "SIM_TRACE=trace", "SIM_GPU=" + card});
+    const auto ended = timed_bench().run({"kernels", "SIM_TRACE=trace", "SIM_GPU=" + card});
     REQUIRE(ended.errors.empty());
-    const auto kernels = trace::all_of<trace::kernel>(trace::read(bench() / "trace"));
+    const auto kernels = trace::all_of<trace::kernel>(trace::read(timed_bench() / "trace"));
     std::map<std::string, timed> times;
     for (const std::string& name : split(ended.output)) {
         const trace::kernel& second = kernels.at(2 * times.size() + 1);
@@ -53,8 +53,8 @@ double us(const std::string& name) {
 }
 
 os::process_result run_with_card_file(const std::string& text) {
-    os::write_file(bench() / "my card.txt", text);
-    return bench().run({"device", "SIM_GPU=my card.txt"});
+    os::write_file(timed_bench() / "my card.txt", text);
+    return timed_bench().run({"device", "SIM_GPU=my card.txt"});
 }
 
 }  // namespace
@@ -101,8 +101,8 @@ TEST_CASE("the trace counts the sectors of loads, and the atomics that collide")
 }
 
 TEST_CASE("threads take their turns from last to first, if asked") {
-    CHECK(bench().run({"order"}).output == "0 1 511\n");
-    CHECK(bench().run({"order", "SIM_REVERSE_THREADS=1"}).output == "511 510 0\n");
+    CHECK(timed_bench().run({"order"}).output == "0 1 511\n");
+    CHECK(timed_bench().run({"order", "SIM_REVERSE_THREADS=1"}).output == "511 510 0\n");
 }
 
 TEST_CASE("modelled times repeat, and the H100 is the default") {
@@ -124,7 +124,7 @@ TEST_CASE("a program sees its card's multiprocessors") {
                                                        {"v100", "80\n"},  {"a100", "108\n"},
                                                        {"h100", "132\n"}, {"gh200", "132\n"}};
     for (const auto& [card, count] : counts)
-        CHECK(bench().run({"device", "SIM_GPU=" + card}).output == count);
+        CHECK(timed_bench().run({"device", "SIM_GPU=" + card}).output == count);
 }
 
 TEST_CASE("a file amends a card") {
@@ -152,7 +152,7 @@ TEST_CASE("a file amends a card") {
         CHECK(ended.status == 64);
         CHECK_THAT(ended.errors, ContainsSubstring(cause));
     }
-    CHECK_THAT(bench().run({"device", "SIM_GPU=rtx"}).errors,
+    CHECK_THAT(timed_bench().run({"device", "SIM_GPU=rtx"}).errors,
                ContainsSubstring("SIM_GPU=rtx is not understood"));
 }
 

@@ -25,7 +25,7 @@ $(stage_tests): $(BUILD)/tests/%_exercises: $(call workbook_objects,tests/stage_
 	$(link_host)
 
 TESTS += $(BUILD)/tests/workbook
-$(BUILD)/tests/workbook: $(call workbook_objects,tests/loop_test tests/machine_test loop/student \
+$(BUILD)/tests/workbook: $(call workbook_objects,tests/loop_test tests/machine_test \
     tests/samples_test tests/samples tests/score_test) \
     $(sandbox_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
     | $(WORKBOOK) sim-parts-first_kernel
