@@ -1,7 +1,7 @@
 pixeltrack := 04_pixel_pipeline/pixeltrack
 
 # Plain C++, shared by all three back ends.
-pixel_cpu_sources := $(filter-out %/lane.cpp,$(wildcard $(pixeltrack)/cpu/*.cpp))
+pixel_cpu_sources := $(call joined,$(pixeltrack)/cpu/*.cpp,fit.cpp lane.cpp) $(pixeltrack)/cpu/fit.cpp
 PIXEL_CPU_OBJECTS := $(call host_objects,$(pixel_cpu_sources))
 PIXEL_IO_OBJECTS := $(call host_objects,$(call joined,$(pixeltrack)/io/*.cpp))
 PIXEL_SCHEDULER_OBJECTS := $(call host_objects,$(wildcard $(pixeltrack)/scheduler/*.cpp))
