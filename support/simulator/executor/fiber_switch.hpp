@@ -51,11 +51,16 @@ __attribute__((always_inline)) inline void resume(unsigned number) {
     current_mode = mode::simulator;
 }
 
+// Just below the caller's frame, however large inlining has made that.
+__attribute__((noinline)) inline std::byte* end_of_frame() {
+    return static_cast<std::byte*>(__builtin_frame_address(0));
+}
+
 __attribute__((always_inline)) inline void leave_for(boost::context::fiber& next,
                                                      unsigned next_number) {
-    constexpr std::size_t switch_bytes = 512;  // for the caller's frame, and what the switch pushes
+    constexpr std::size_t switch_bytes = 512;  // for what the switch pushes
     control& own = control_of(std::exchange(running_number, next_number));
-    own.tip = static_cast<std::byte*>(__builtin_frame_address(0)) - switch_bytes;
+    own.tip = end_of_frame() - switch_bytes;
     jump(own.handle, next);
 }
 
