@@ -143,17 +143,24 @@ const function* program::find(std::string_view symbol) const {
     return found == by_symbol_.end() ? nullptr : &functions_[found->second];
 }
 
+// An object's members are built by constructors, however deep. One from another file may do
+// anything, but for the standard library's.
 bool program::hides_a_write() const {
-    const auto stores_result = [](const statement& made) {
-        return made.stores_through_pointer && !made.callee.empty();
-    };
+    std::vector<const function*> builders;
     for (const function& each : functions_) {
-        if (each.text.find("_ZnwmPv (") == npos && each.text.find("_ZnamPv (") == npos) continue;
-        for (const statement& made : each.statements()) {
+        if (each.text.find("_ZnwmPv (") != npos || each.text.find("_ZnamPv (") != npos)
+            builders.push_back(&each);
+    }
+    for (std::size_t i = 0; i < builders.size(); ++i) {
+        for (const statement& made : builders[i]->statements()) {
+            if (made.callee.empty()) continue;
+            if (made.stores_through_pointer) return true;
+            const std::string title = demangled(made.callee);
+            if (!is_constructor(title)) continue;
             const function* callee = find(made.callee);
-            if (stores_result(made) || (callee != nullptr && is_constructor(callee->title) &&
-                                        std::ranges::any_of(callee->statements(), stores_result)))
-                return true;
+            if (callee == nullptr && !title.starts_with("std::")) return true;
+            if (callee != nullptr && std::ranges::count(builders, callee) == 0)
+                builders.push_back(callee);
         }
     }
     return false;

@@ -241,11 +241,28 @@ __attribute__((noinline)) __device__ large after(const large& old) {
     return {{old.values[0] + 1}};
 }
 
+// The store is `depth` constructors away from the `new`.
+template <int depth>
+struct nested {
+    nested<depth - 1> inner;
+    __device__ explicit nested(large old) : inner(old) {}
+};
+
+template <>
+struct nested<1> {
+    large inner;
+    __device__ explicit nested(large old) : inner(after(old)) {}
+};
+
 CASE(built_in_place) {
     auto* out = reinterpret_cast<large*>(on_device<int>(count));
     repeat(reinterpret_cast<int*>(out), [&](int) {
         launch([=] __device__(int i) {
+#if HIDDEN_WRITE == 0
             if (i == 0) new (out) large(after(large(*out)));
+#else
+            if (i == 0) new (out) nested<HIDDEN_WRITE>(*out);
+#endif
         });
     });
 }

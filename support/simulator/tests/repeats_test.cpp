@@ -68,8 +68,9 @@ TEST_CASE("a mistake is found though its launch repeats a right one") {
     CHECK_THAT(errors_of(repeats_bench(), name), ContainsSubstring("simulator: " + cause));
 }
 
-TEST_CASE("nothing is skipped in a program with a store that calls no hook", "[.slow]") {
+TEST_CASE("nothing is skipped in a program with a store that calls no hook", "[full]") {
     const workbench bench;
-    bench.simcc({"--extended-lambda", "-DHIDDEN_WRITE", test_file("repeats.cu")});
+    const std::string depth = GENERATE("0", "3");
+    bench.simcc({"--extended-lambda", "-DHIDDEN_WRITE=" + depth, test_file("repeats.cu")});
     CHECK(errors_of(bench, "built_in_place") == "ran 6\n");
 }
