@@ -33,8 +33,21 @@ std::string lowered_variable(int number) {
     return "cudasim_lowered_" + std::to_string(number);
 }
 
-nvrtcResult run_simcc(_nvrtcProgram& program, std::vector<std::string> command) {
+// NVRTC has no headers of its own, so programs bring copies. These must be found before those.
+void point_to_own_headers(const std::filesystem::path& own, const std::filesystem::path& first) {
+    std::error_code ignored;
+    for (const std::filesystem::path& each : std::filesystem::directory_iterator(own, ignored)) {
+        if (each.extension() != ".h") continue;
+        os::write_file(first / each.filename(),
+                       "#pragma GCC system_header\n#include \"" + each.string() + "\"\n");
+    }
+}
+
+nvrtcResult run_simcc(_nvrtcProgram& program, std::vector<std::string> command,
+                      const std::filesystem::path& own_headers) {
     const os::scratch_folder folder;
+    point_to_own_headers(own_headers, folder / "first");
+    command.insert(command.begin() + 1, {"-I", folder / "first"});
     const std::filesystem::path sources = folder / "sources";
     for (const auto& [name, header] : program.headers) {
         const std::filesystem::path path = (sources / name).lexically_normal();
@@ -140,7 +153,7 @@ nvrtcResult cudasim_compile(nvrtcProgram program, int option_count, const char* 
             program->has_cubin |= option.find("=sm_") != option.npos;
             if (!option.empty()) command.push_back(option);
         }
-        return run_simcc(*program, command);
+        return run_simcc(*program, command, std::filesystem::path(header).parent_path());
     } catch (const std::exception& error) {
         program->log = error.what();
         return NVRTC_ERROR_INTERNAL_ERROR;

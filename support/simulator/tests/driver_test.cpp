@@ -12,14 +12,15 @@ TEST_CASE("a module's kernel migrates pages, and its mistakes are diagnosed at t
     CHECK(bench.run({"kernel.ptx", "add", "SIM_COUNTS=counts.json"}).status == 42);
     CHECK_THAT(os::read_file(bench / "counts.json"), ContainsSubstring(std::to_string(2 << 20)));
 
+    os::write_file(bench / "cooperative_groups.h", "#error a copy of the toolkit's\n");
     os::write_file(bench / "real.ptx", ".version 8.0\n.target sm_75\n");
     for (const auto& [arguments, cause, place] :
          {std::tuple{"kernel.ptx add overrun", "out of bounds", "kernel.cu:5\n"},
           {"nvrtc add overrun", "out of bounds", "kernel.cu:5\n"},
-          {"kernel.ptx add hurry", "missing wait", "program.c:37\n"},
-          {"kernel.ptx add destroy", "use after free", "program.c:37\n"},
-          {"kernel.ptx absent", "invalid symbol", "program.c:28\n"},
-          {"real.ptx add", "not supported", "program.c:25\n"}}) {
+          {"kernel.ptx add hurry", "missing wait", "program.c:38\n"},
+          {"kernel.ptx add destroy", "use after free", "program.c:38\n"},
+          {"kernel.ptx absent", "invalid symbol", "program.c:29\n"},
+          {"real.ptx add", "not supported", "program.c:26\n"}}) {
         CHECK_THAT(bench.run(split(arguments)).errors,
                    ContainsSubstring(cause) && ContainsSubstring(place));
     }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 static char image[1 << 20];
+static const char source[] = "#include <cooperative_groups.h>\n#include \"kernel.cu\"";
 
 int main(int argc, char** argv) {
     const char* mistake = argc > 3 ? argv[3] : "";
@@ -18,7 +19,7 @@ int main(int argc, char** argv) {
     cuCtxCreate(&context, 0, 0);
     if (strcmp(argv[1], "nvrtc") == 0) {
         nvrtcProgram program;
-        nvrtcCreateProgram(&program, "#include \"kernel.cu\"", "jit.cu", 0, NULL, NULL);
+        nvrtcCreateProgram(&program, source, "jit.cu", 0, NULL, NULL);
         nvrtcCompileProgram(program, 0, NULL);
         nvrtcGetPTX(program, image);
         if (cuModuleLoadData(&module, image) != CUDA_SUCCESS) return 1;
