@@ -5,7 +5,6 @@
 // element of a vector does a thread's work.
 
 #include <algorithm>
-#include <cstring>
 
 #include "pixeltrack/cpu/reconstruct.hpp"
 #include "pixeltrack/cpu/vectorised.hpp"
@@ -17,7 +16,8 @@ namespace {
 constexpr std::size_t group_size = 16;
 
 // A group of records as a structure of arrays, with an array for every 4 bytes of a record. One
-// load then fetches the same member of several records.
+// load then fetches the same member of several records. The copies use the builtin, since Ubuntu's
+// std::memcpy checks its bounds, and that would keep the loop from being vectorised.
 template <class record>
 class side_by_side {
     static_assert(sizeof(record) % 4 == 0);
@@ -26,14 +26,14 @@ public:
     void set(std::size_t i, const record& value) {
         const auto* bytes = reinterpret_cast<const char*>(&value);
         for (std::size_t w = 0; w < words_.size(); ++w)
-            std::memcpy(&words_[w][i], bytes + 4 * w, 4);
+            __builtin_memcpy(&words_[w][i], bytes + 4 * w, 4);
     }
 
     record operator[](std::size_t i) const {
         record value;
         auto* bytes = reinterpret_cast<char*>(&value);
         for (std::size_t w = 0; w < words_.size(); ++w)
-            std::memcpy(bytes + 4 * w, &words_[w][i], 4);
+            __builtin_memcpy(bytes + 4 * w, &words_[w][i], 4);
         return value;
     }
 
