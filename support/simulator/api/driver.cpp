@@ -151,10 +151,11 @@ CUresult cuGetErrorString(CUresult error, const char** description) {
 }
 
 CUresult cuMemGetAddressRange(CUdeviceptr* start, size_t* size_bytes, CUdeviceptr inside) {
+    if (start == nullptr && size_bytes == nullptr) return CUDA_SUCCESS;  // as on a card
     const machine_access locked;
     const page* place = address_space::find(inside);
     if (place == nullptr || place->owner->kind == memory_kind::pageable)
-        return CUDA_ERROR_INVALID_VALUE;
+        return CUDA_ERROR_NOT_FOUND;
     if (start != nullptr) *start = place->owner->address;
     if (size_bytes != nullptr) *size_bytes = place->owner->size_bytes;
     return CUDA_SUCCESS;

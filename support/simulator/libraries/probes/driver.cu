@@ -61,7 +61,11 @@ PROBE(driver_contexts) {
     SEE(cuMemAlloc(&memory, size_t{1} << 50));
     SEE(cudaGetLastError());
     SEE(cuMemAlloc(&memory, 4));
+    size_t size_bytes = 0;
+    SEE(cuMemGetAddressRange(nullptr, &size_bytes, memory), size_bytes);
     SEE(cuCtxDestroy(second), current() == first);
+    SEE(cuMemGetAddressRange(nullptr, &size_bytes, memory));
+    SEE(cuMemGetAddressRange(nullptr, nullptr, memory));
     SEE(cudaFree(nullptr), current() == first);
     SEE(cuCtxSetCurrent(nullptr), current() == nullptr);
     SEE(cudaFree(nullptr), current() == primary);
