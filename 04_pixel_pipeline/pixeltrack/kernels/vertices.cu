@@ -41,7 +41,7 @@ struct crossing_arrays {
 
 // One thread fits a vertex, and reads its crossings many times, waiting for each load. So the
 // crossings are copied to shared memory, which has a lower latency, unless there are too many.
-constexpr std::uint32_t shared_capacity = 800;
+constexpr std::uint32_t shared_capacity = 720;
 
 struct shared_crossings {
     beam_crossing crossings[shared_capacity];

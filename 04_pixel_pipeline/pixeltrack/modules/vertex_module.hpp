@@ -14,7 +14,7 @@ public:
 
     // An estimate of the workspace that this module needs.
     static std::size_t workspace_bytes(const batch_plan& plan) {
-        return std::size_t{94} * plan.room.tracks;
+        return std::size_t{98} * plan.room.tracks;
     }
 
     void run(const batch_plan& plan, const per_event<track>& tracks) {

@@ -26,19 +26,26 @@ struct beam_crossing {
     float weight;  // its inverse
     float pt2;
     std::uint32_t track;  // its index in the event
+    std::uint32_t last_hit;
 };
 
 HOST_DEVICE inline beam_crossing crossing_of(const track& source, std::uint32_t index) {
     const float pt = pt_of(source.fit);
     const float variance = source.fit.line_covariance[2];
-    return {source.fit.zip, variance, 1 / variance, pt * pt, index};
+    // Counting up to a constant lets the compiler keep the track in registers.
+    std::uint32_t last_hit = 0;
+    for (int n = 0; n < max_hits_per_track; ++n)
+        last_hit = n < source.hit_count ? source.hits[n] : last_hit;
+    return {source.fit.zip, variance, 1 / variance, pt * pt, index, last_hit};
 }
 
-// The sort order. Crossings that differ only in their index give the same sums in either order.
+// The sort order. Two tracks with the same fit may each be the peak of a vertex, so their order
+// must not depend on where they are stored. If they ended on one hit too, one would be a duplicate.
 HOST_DEVICE inline bool comes_before(const beam_crossing& a, const beam_crossing& b) {
     if (a.z != b.z) return a.z < b.z;
     if (a.variance != b.variance) return a.variance < b.variance;
-    return a.pt2 != b.pt2 ? a.pt2 < b.pt2 : a.track < b.track;
+    if (a.pt2 != b.pt2) return a.pt2 < b.pt2;
+    return a.last_hit != b.last_hit ? a.last_hit < b.last_hit : a.track < b.track;
 }
 
 // --- Trees ---

@@ -50,7 +50,7 @@ axis_estimate estimate_axis(const cluster_extent& extent, const axis_response& r
 std::vector<vertex> vertices_of(const std::vector<float>& zs, float error) {
     std::vector<beam_crossing> crossings(zs.size());
     for (std::size_t i = 0; i < zs.size(); ++i)
-        crossings[i] = {zs[i], error * error, 1 / (error * error), 1, 0};
+        crossings[i] = {zs[i], error * error, 1 / (error * error), 1, 0, 0};
     std::vector<tree_part> parts(zs.size());
     std::vector<vertex> found;
     fit_tree({crossings, parts.data()}, [&](vertex value, tree_part) { found.push_back(value); });

@@ -158,6 +158,20 @@ TEST_CASE("tracks and vertices agree about who belongs to whom") {
     }
 }
 
+TEST_CASE("tracks with the same fit get the same vertices, in whatever order they are stored") {
+    std::vector<track> tracks(3);
+    for (std::uint32_t i = 0; i < 3; ++i) {
+        tracks[i] = {.hits = {i, 10 + i, 20 + i, 30 + i},
+                     .hit_count = 4,
+                     .quality = track_quality::good,
+                     .fit = {.charge_over_pt = 1, .zip = 2, .line_covariance = {0, 0, 1e-5F}}};
+    }
+    std::vector<track> reversed(tracks.rbegin(), tracks.rend());
+    REQUIRE(cpu::find_vertices(tracks).size() == 3);
+    cpu::find_vertices(reversed);
+    for (int i = 0; i < 3; ++i) CHECK(tracks[i].vertex == reversed[2 - i].vertex);
+}
+
 TEST_CASE("a dense jet gives thousands of candidates, but no two good triplets share a hit") {
     const event_products made = reconstruct(detector(), dense_jet(9));
     CHECK(made.tracks.size() > 5000);
