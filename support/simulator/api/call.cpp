@@ -249,6 +249,15 @@ cudaError_t cudasim::result_is_ignored(cudaError_t result) {
     return result;
 }
 
+// simcc calls these two from a .c file.
+extern "C" int cudasim_result_is_ignored(int result) {
+    return cudasim::result_is_ignored(static_cast<cudaError_t>(result));
+}
+
+extern "C" void cudasim_name_next_allocation(const char* name) {
+    cudasim::name_next_allocation(name);
+}
+
 void cudasim::lacks(const char* what, const char* advice) noexcept {
     using namespace sim;
     const bool is_in_kernel = in_kernel::is_caller();

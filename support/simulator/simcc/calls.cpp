@@ -206,12 +206,12 @@ void call_rewriter::annotate_api_call(std::size_t index) {
     // To read the last error and drop it is how a program says that it expected one.
     if (can_fail_.contains(function.text) && !function.text.ends_with("LastError") &&
         starts_statement(tokens_, first) && tokens_[close + 1].is(";")) {
-        tokens_.insert_before(first, " ::cudasim::result_is_ignored(");
+        tokens_.insert_before(first, " " + prefix_ + "result_is_ignored(");
         tokens_.insert_after(close, ")");
     }
     if (is_allocating_call(function)) {
         const std::string name = name_in_first_argument(tokens_, index + 1);
-        tokens_.insert_before(first, "(::cudasim::name_next_allocation(\"" + name + "\"), ");
+        tokens_.insert_before(first, "(" + prefix_ + "name_next_allocation(\"" + name + "\"), ");
         tokens_.insert_after(close, ")");
     }
 }

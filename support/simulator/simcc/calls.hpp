@@ -26,7 +26,9 @@ std::string name_in_first_argument(const token_list& tokens, std::size_t open);
 
 class call_rewriter {
 public:
-    explicit call_rewriter(token_list& tokens) : tokens_(tokens) {}
+    // `prefix` goes before the names of the runtime's functions, since C has no namespaces.
+    explicit call_rewriter(token_list& tokens, std::string prefix = "::cudasim::")
+        : tokens_(tokens), prefix_(std::move(prefix)) {}
 
     // Each of these three is given every token in turn, and acts only if its call starts there.
 
@@ -50,6 +52,7 @@ private:
     std::string checks_of_arguments(std::size_t open) const;
 
     token_list& tokens_;
+    std::string prefix_;
     std::map<std::string_view, bool> is_array_;  // for each of CUDA's variables
     std::set<std::string_view> can_fail_;        // the functions that our headers have declared
     std::set<std::string_view> kernels_;

@@ -210,7 +210,7 @@ void driver::translate(const input& source, const std::string& object, translati
 
     result.host_pass = preprocess(source, dependencies);
     if (source.language == language::c) {
-        result.text = result.host_pass;
+        result.text = rewrite_c(result.host_pass);
         return;
     }
     result.tokens.emplace(result.host_pass);

@@ -285,4 +285,16 @@ std::string rewrite(std::string_view preprocessed) {
     return rewrite(tokens, outline(tokens));
 }
 
+std::string rewrite_c(std::string_view preprocessed) {
+    token_list tokens(preprocessed);
+    if (tokens.size() != 0) {
+        tokens.insert_before(0,
+                             "int cudasim_result_is_ignored(int); "
+                             "void cudasim_name_next_allocation(const char*); ");
+    }
+    call_rewriter calls(tokens, "cudasim_");
+    for (std::size_t i = 0; i < tokens.size(); ++i) calls.annotate_api_call(i);
+    return tokens.edited_source();
+}
+
 }  // namespace simcc

@@ -24,4 +24,7 @@ namespace simcc {
 std::string rewrite(token_list& tokens, const outline& source);
 std::string rewrite(std::string_view preprocessed);
 
+// A .c file has only calls of the API to rewrite.
+std::string rewrite_c(std::string_view preprocessed);
+
 }  // namespace simcc

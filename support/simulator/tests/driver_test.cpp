@@ -17,8 +17,10 @@ TEST_CASE("a module's kernel migrates pages, and its mistakes are diagnosed at t
     for (const auto& [arguments, cause, place] :
          {std::tuple{"kernel.ptx add overrun", "out of bounds", "kernel.cu:5\n"},
           {"nvrtc add overrun", "out of bounds", "kernel.cu:5\n"},
-          {"kernel.ptx add hurry", "missing wait", "program.c:38\n"},
-          {"kernel.ptx add destroy", "use after free", "program.c:38\n"},
+          {"kernel.ptx add hurry", "missing wait", "program.c:40\n"},
+          {"kernel.ptx add destroy", "use after free", "program.c:40\n"},
+          {"kernel.ptx add big", "unread launch error", "program.c:36\n"},
+          {"kernel.ptx add copy", "`values`", "out of bounds at program.c:37\n"},
           {"kernel.ptx absent", "invalid symbol", "program.c:29\n"},
           {"real.ptx add", "not supported", "program.c:26\n"}}) {
         CHECK_THAT(bench.run(split(arguments)).errors,

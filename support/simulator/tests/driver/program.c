@@ -32,7 +32,9 @@ int main(int argc, char** argv) {
 
     count += strcmp(mistake, "overrun") == 0;
     void* arguments[] = {&values, &count};
-    cuLaunchKernel(kernel, count / 256 + 1, 1, 1, 256, 1, 1, 0, NULL, arguments, NULL);
+    const int block_size = strcmp(mistake, "big") == 0 ? 2048 : 256;
+    cuLaunchKernel(kernel, count / 256 + 1, 1, 1, block_size, 1, 1, 0, NULL, arguments, NULL);
+    if (strcmp(mistake, "copy") == 0) cudaMemset((void*)values, 0, count * sizeof(int) + 1);
     if (strcmp(mistake, "hurry") != 0) cudaDeviceSynchronize();
     if (strcmp(mistake, "destroy") == 0) cuCtxDestroy(context);
     return ((int*)values)[39];
