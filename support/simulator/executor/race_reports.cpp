@@ -41,8 +41,11 @@ mistake account(const char* cause, const race& found, const side& blamed, const 
 
 }  // namespace
 
+// All of a launch's code lies in one file, be that the program or a module.
 site_id site_of(std::uint32_t code_key) {
-    return the_machine().sites.at(stamp::code_of(code_key), running.launch->site);
+    const kernel_launch& launch = *running.launch;
+    const segment code = segment_holding(reinterpret_cast<std::uintptr_t>(launch.run_thread));
+    return the_machine().sites.at(stamp::code_of(code_key, code), launch.site);
 }
 
 mistake unordered(const race& found, stamp blamed) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "simulator/machine/settings.hpp"
+#include "simulator/machine/sites.hpp"
 
 namespace sim {
 
@@ -61,7 +62,12 @@ public:
 
     // The low bits of the code's address, which are enough to tell accesses apart.
     std::uint32_t code_key() const { return bits_ & code_mask; }
-    static const void* code_of(std::uint32_t key);  // null in a program too large for that
+
+    // The address in `code` that has this key. Null if `code` is too large to tell.
+    static const void* code_of(std::uint32_t key, segment code) {
+        if (code.size_bytes > code_mask) return nullptr;
+        return reinterpret_cast<const void*>(code.begin + ((key - code.begin) & code_mask));
+    }
 
 private:
     static constexpr int manner_shift = 24;
@@ -71,15 +77,5 @@ private:
 
     std::uint64_t bits_ = 0;
 };
-
-// The linker's names for the two ends of the program's code.
-extern "C" const char __executable_start[];
-extern "C" const char etext[];
-
-inline const void* stamp::code_of(std::uint32_t key) {
-    const auto start = reinterpret_cast<std::uintptr_t>(__executable_start);
-    if (reinterpret_cast<std::uintptr_t>(etext) - start > code_mask) return nullptr;
-    return reinterpret_cast<const void*>(start + ((key - start) & code_mask));
-}
 
 }  // namespace sim

@@ -21,13 +21,6 @@ namespace {
 
 constexpr std::size_t max_stack_depth = 64;  // Thrust is deep, when it is not optimised
 
-struct segment {
-    std::uintptr_t begin;
-    std::uintptr_t size_bytes;
-
-    bool contains(std::uintptr_t address) const { return address - begin < size_bytes; }
-};
-
 struct own_file {
     std::string name;  // empty for the program's
     std::uintptr_t base = 0;
@@ -136,8 +129,15 @@ void add_module(const std::string& file) {
 }
 
 bool is_in_program(std::uintptr_t address) {
-    return std::ranges::any_of(
-        loaded().own, [&](const own_file& each) { return any_contains(each.segments, address); });
+    return segment_holding(address).size_bytes != 0;
+}
+
+segment segment_holding(std::uintptr_t address) {
+    for (const own_file& file : loaded().own) {
+        for (const segment each : file.segments)
+            if (each.contains(address)) return each;
+    }
+    return {};
 }
 
 bool is_read_only(std::uintptr_t address) {

@@ -64,6 +64,17 @@ void add_module(const std::string& file);
 // True in the program's own file and its modules, as against a shared library.
 bool is_in_program(std::uintptr_t address);
 
+// A loaded part of a file.
+struct segment {
+    std::uintptr_t begin;
+    std::uintptr_t size_bytes;
+
+    bool contains(std::uintptr_t address) const { return address - begin < size_bytes; }
+};
+
+// The one of the program or of a module that holds this address. Empty if none does.
+segment segment_holding(std::uintptr_t address);
+
 // True for constants and string literals, which nvcc would have copied to the device.
 bool is_read_only(std::uintptr_t address);
 

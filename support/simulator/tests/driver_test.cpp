@@ -17,6 +17,7 @@ TEST_CASE("a module's kernel migrates pages, and its mistakes are diagnosed at t
     for (const auto& [arguments, cause, place] :
          {std::tuple{"kernel.ptx add overrun", "out of bounds", "kernel.cu:5\n"},
           {"nvrtc add overrun", "out of bounds", "kernel.cu:5\n"},
+          {"kernel.ptx reverse", "kernel.cu:10", "kernel.cu:11"},
           {"kernel.ptx add hurry", "missing wait", "program.c:40\n"},
           {"kernel.ptx add destroy", "use after free", "program.c:40\n"},
           {"kernel.ptx add big", "unread launch error", "program.c:36\n"},
