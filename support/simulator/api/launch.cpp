@@ -145,6 +145,27 @@ void launch_from_kernel(const cudasim::configuration& shape, const cudasim::kern
     children::current->submit(shape.stream, kernel_task(std::move(child)));
 }
 
+bool host_can_read(std::uintptr_t address) {
+    const page* place = address_space::find(address);
+    if (place != nullptr && place->owner->is_on_device()) return is_read_only(address);
+    return address_space::is_mapped(address);
+}
+
+// The array does not tell its length, so one that is too short shows only by what lies after it.
+void check_arguments(void** arguments, const cudasim::kernel_type& type, site_id site) {
+    for (std::size_t i = 0; i < type.parameter_count; ++i) {
+        if (host_can_read(address_of(arguments + i)) && host_can_read(address_of(arguments[i])))
+            continue;
+        diagnose({"unreadable_argument",
+                  site,
+                  {text("Argument ", i + 1, " of the ", type.parameter_count,
+                        " that the kernel takes cannot be read: element ", i,
+                        " of the array does not point to the host's memory.")},
+                  "give the array one element for each parameter, and make each the address of a "
+                  "variable, as in &count and &pointer."});
+    }
+}
+
 // Returns false if it cannot be called.
 bool call_by_address(const void* kernel, void** arguments, cudasim::configuration& shape) {
     std::optional<machine_access> locked(std::in_place);
@@ -155,6 +176,7 @@ bool call_by_address(const void* kernel, void** arguments, cudasim::configuratio
                   {"The simulator does not know the parameters of the kernel at this address."},
                   "take the address from the kernel's own name, as in (void*)kernel."});
     }
+    if (type && arguments != nullptr) check_arguments(arguments, *type, shape.site);
     locked.reset();
     shape.returns_status = true;
     shape.is_taken = !type || (arguments == nullptr && type->parameter_count != 0);

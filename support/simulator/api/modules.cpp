@@ -120,6 +120,13 @@ std::vector<void*> arguments_in(void** extra, const cudasim::kernel_type& type) 
         offset_bytes = round_up(offset_bytes, type.parameter_alignments[i]);
         arguments.push_back(buffer + offset_bytes);
         offset_bytes += type.parameter_bytes[i];
+        if (offset_bytes <= *size_bytes) continue;
+        diagnose({"unreadable_argument",
+                  call_site(),
+                  {text("Argument ", i + 1, " of the ", type.parameter_count,
+                        " that the kernel takes needs a buffer of ", bytes_text(offset_bytes),
+                        ", and CU_LAUNCH_PARAM_BUFFER_SIZE gives ", *size_bytes, ".")},
+                  "put every argument in the buffer, aligned as in a structure."});
     }
     return arguments;
 }

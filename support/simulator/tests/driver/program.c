@@ -32,6 +32,11 @@ int main(int argc, char** argv) {
 
     count += strcmp(mistake, "overrun") == 0;
     void* arguments[] = {&values, &count};
+    if (strcmp(mistake, "value") == 0) arguments[1] = (void*)(size_t)256;
+    size_t size_bytes = sizeof values;
+    void* extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &values, CU_LAUNCH_PARAM_BUFFER_SIZE,
+                     &size_bytes, CU_LAUNCH_PARAM_END};
+    if (strcmp(mistake, "short") == 0) cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, 0, 0, extra);
     const int block_size = strcmp(mistake, "big") == 0 ? 2048 : 256;
     cuLaunchKernel(kernel, count / 256 + 1, 1, 1, block_size, 1, 1, 0, NULL, arguments, NULL);
     if (strcmp(mistake, "copy") == 0) cudaMemset((void*)values, 0, count * sizeof(int) + 1);

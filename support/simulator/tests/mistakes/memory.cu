@@ -177,3 +177,15 @@ CASE(not_a_symbol) {
     // diagnosis: invalid_symbol not_a_symbol
     cudaMemcpyToSymbol("table", &value, sizeof value);
 }
+
+__global__ void clear_first(int* values) {
+    values[0] = 0;
+}
+
+CASE(pointer_in_place_of_its_address) {
+    int* values = nullptr;
+    OK(cudaMalloc(&values, 64));
+    void* arguments[] = {values};
+    // diagnosis: unreadable_argument pointer_in_place_of_its_address
+    cudaLaunchKernel((void*)clear_first, 1, 1, arguments);
+}
