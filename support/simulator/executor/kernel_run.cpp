@@ -1,5 +1,6 @@
 #include "simulator/executor/kernel_run.hpp"
 
+#include <cfenv>
 #include <ctime>
 
 #include "simulator/executor/shared_memory.hpp"
@@ -11,6 +12,20 @@
 
 namespace sim {
 namespace {
+
+// A GPU knows nothing of how the host rounds, flushes to zero or traps.
+class default_arithmetic {
+public:
+    default_arithmetic() {
+        std::fegetenv(&of_host_);
+        std::fesetenv(FE_DFL_ENV);
+    }
+    default_arithmetic(const default_arithmetic&) = delete;
+    ~default_arithmetic() { std::fesetenv(&of_host_); }
+
+private:
+    std::fenv_t of_host_ = {};
+};
 
 // Only one launch runs at a time, and a suspended one keeps no stamps.
 std::span<std::byte> stamp_memory() {
@@ -47,6 +62,7 @@ kernel_run::kernel_run(std::shared_ptr<const kernel_launch> launch, stream& targ
 }
 
 bool kernel_run::advance(std::uint64_t patience) {
+    const default_arithmetic as_on_a_gpu;
     const bool has_ended =
         (!grid_ && precedents::follow(*launch_, work_, counts_)) || run_threads(patience);
     settle();

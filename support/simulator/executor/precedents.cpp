@@ -2,7 +2,6 @@
 
 #include <sys/single_threaded.h>
 
-#include <cfenv>
 #include <cstring>
 
 #include "simulator/executor/verdicts.hpp"
@@ -80,7 +79,7 @@ std::string key_of(const kernel_launch& launch, int device) {
     };
     add(launch.run_thread, launch.grid, launch.block, launch.shared_bytes,
         launch.shared_limit_bytes.has_value(), launch.is_cooperative, device,
-        the_machine().stack_limit_bytes, std::fegetround());
+        the_machine().stack_limit_bytes);
     return key.append(reinterpret_cast<const char*>(launch.arguments.data()),
                       launch.arguments.size());
 }

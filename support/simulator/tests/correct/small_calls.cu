@@ -185,3 +185,18 @@ CASE(directed_rounding_of_any_operands) {
     compare_with_rounding_modes<float, unsigned>();
     compare_with_rounding_modes<double, unsigned long long>();
 }
+
+__global__ void divide_by_three(float* value) {
+    *value /= 3;
+}
+
+CASE(a_kernel_ignores_how_the_host_rounds) {
+    float* value = managed<float>(1);
+    *value = 1;
+    std::fesetround(FE_DOWNWARD);
+    divide_by_three<<<1, 1>>>(value);
+    wait_for_gpu();
+    REQUIRE(std::fegetround() == FE_DOWNWARD);
+    std::fesetround(FE_TONEAREST);
+    REQUIRE(*value == 0x1.555556p-2F);
+}
