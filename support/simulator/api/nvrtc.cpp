@@ -3,6 +3,7 @@
 #include <nvrtc.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <map>
 #include <span>
@@ -31,6 +32,33 @@ std::string as_file(std::string name, const std::string& source) {
 
 std::string lowered_variable(int number) {
     return "cudasim_lowered_" + std::to_string(number);
+}
+
+// The options that simcc lacks and that change no result, by their long and short names.
+bool has_no_effect(std::string_view name) {
+    // clang-format off
+    constexpr std::array names = {
+        "brief-diagnostics", "brief-diag", "builtin-initializer-list", "builtin-move-forward",
+        "create-pch", "device-stack-protector", "diag-error", "diag-warn",
+        "extensible-whole-program", "ewp", "fdevice-syntax-only", "fdevice-time-trace",
+        "frandom-seed", "gen-opt-lto", "instantiate-templates-in-pch", "jump-table-density", "jtd",
+        "minimal", "modify-stack-limit", "no-cache", "no-display-error-number", "no-err-no",
+        "no-source-include", "Ofast-compile", "Ofc", "optimization-info", "opt-info", "pch",
+        "pch-dir", "pch-messages", "pch-verbose", "time", "use-pch"};
+    // clang-format on
+    return std::ranges::count(names, name) != 0;
+}
+
+// Empty if simcc needs no word of it.
+std::string option_for_simcc(std::string option) {
+    // As in "-I folder".
+    const std::size_t gap = option.find_first_of(" =");
+    if (gap != option.npos) option[gap] = '=';
+    if (!option.starts_with('-')) return option;
+    const std::string name = option.substr(0, gap).substr(option.starts_with("--") ? 2 : 1);
+    if (name == "device-int128") return "-D__CUDACC_RTC_INT128__";
+    if (name == "device-float128") return "-D__CUDACC_RTC_FLOAT128__";
+    return has_no_effect(name) ? "" : option;
 }
 
 // NVRTC has no headers of its own, so programs bring copies. These must be found before those.
@@ -146,10 +174,8 @@ nvrtcResult cudasim_compile(nvrtcProgram program, int option_count, const char* 
         const auto simcc =
             (std::filesystem::path(header) / "../../../bin/simcc").lexically_normal();
         std::vector<std::string> command = {std::filesystem::exists(simcc) ? simcc : "simcc"};
-        for (std::string option : std::span(options, option_count)) {
-            // As in "-I folder".
-            const std::size_t gap = option.find_first_of(" =");
-            if (gap != option.npos) option[gap] = '=';
+        for (const char* given : std::span(options, option_count)) {
+            const std::string option = option_for_simcc(given);
             program->has_cubin |= option.find("=sm_") != option.npos;
             if (!option.empty()) command.push_back(option);
         }

@@ -109,6 +109,7 @@ struct translation {
     std::string host_pass;
     std::string device_pass;
     merged_passes merged;
+    std::string marked;
     std::optional<token_list> tokens;
     std::optional<simcc::outline> outline;
     std::string text;
@@ -222,6 +223,10 @@ void driver::translate(const input& source, const std::string& object, translati
         if (!result.merged.warning.empty())
             std::fprintf(stderr, "%s\n", result.merged.warning.c_str());
         result.tokens.emplace(result.merged.source);
+    }
+    if (options_.is_device_by_default) {
+        result.marked = with_device_as_default(*result.tokens);
+        result.tokens.emplace(result.marked);
     }
     result.outline.emplace(*result.tokens, result.merged.also_on_device);
     if (options_.action != action::preprocess) add_call_table(*result.tokens, *result.outline);

@@ -20,6 +20,12 @@ std::string parameters_without_defaults(const token_list& tokens, std::size_t op
 
 }  // namespace
 
+std::string with_device_as_default(token_list& tokens) {
+    const outline source(tokens);
+    for (const std::size_t first : source.unmarked) tokens.insert_before(first, " __device__ ");
+    return tokens.edited_source();
+}
+
 void export_kernels(token_list& tokens, const outline& source) {
     for (const function& each : source.functions) {
         if (each.space != space::kernel || each.is_lambda) continue;

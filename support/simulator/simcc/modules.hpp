@@ -13,6 +13,9 @@
 
 namespace simcc {
 
+// The source with __device__ before each of its functions and variables that has no specifier.
+std::string with_device_as_default(token_list& tokens);
+
 // Makes each kernel tell its parameters when the module is opened. It comes after `rewrite`.
 void export_kernels(token_list& tokens, const outline& source);
 

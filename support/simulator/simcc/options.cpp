@@ -253,6 +253,8 @@ bool parser::parse_compiler() {
     } else if (flag({"-extended-lambda", "--extended-lambda", "-expt-extended-lambda",
                      "--expt-extended-lambda"})) {
         result_.allowed.extended_lambdas = true;
+    } else if (flag({"-default-device", "--device-as-default-execution-space"})) {  // NVRTC's
+        result_.is_device_by_default = true;
     } else if (flag({"-O"})) {
         result_.optimisation = "-O2";
     } else if (const auto level = value({"-O", "--optimize"})) {

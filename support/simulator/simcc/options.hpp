@@ -51,6 +51,7 @@ struct options {
     bool fuses = true;  // a product and a sum. It changes only the modelled time
     bool has_parallel_algorithms = false;
     bool has_managed_heap = true;  // if it has those
+    bool is_device_by_default = false;
     bool is_debug = false;
     bool is_verbose = false;
     relaxations allowed;

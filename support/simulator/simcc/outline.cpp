@@ -24,6 +24,7 @@ private:
     void note_prototype(const function& declared);
     bool is_in_doubt(const function& defined) const;
     void note_variables(std::size_t first, bool is_class);
+    bool declares_type(std::size_t first, std::size_t name) const;
     void read_code(std::size_t first, std::size_t end, const function& outer);
     void read_specifiers(function& read, std::size_t end) const;
     bool starts_lambda(std::size_t index) const;
@@ -138,6 +139,7 @@ std::size_t reader::read_function(std::size_t first, std::size_t name, std::size
         read.body != none ? read.body : std::min(find(parameters, none, {";"}), tokens_.size());
     read_specifiers(read, head_end);
     if (read.specifier != none) found_.device_names.insert(read.name);
+    if (read.specifier == none && !tokens_[parameters].is_system) found_.unmarked.insert(first);
     if (is_class && !tokens_[parameters].is_system) {
         if (find(first, head_end, {"virtual", "override"}) != none)
             found_.virtual_functions.insert(read.name);
@@ -205,8 +207,19 @@ void reader::note_variables(std::size_t first, bool is_class) {
         } else {
             (has({"const", "constexpr"}) ? found_.host_constants : found_.host_variables)
                 .insert(name.text);
+            if (!is_class && !declares_type(first, each.name)) found_.unmarked.insert(first);
         }
     }
+}
+
+// `struct point {...};` reads as a variable, as `struct point origin;` does.
+bool reader::declares_type(std::size_t first, std::size_t name) const {
+    const std::size_t key = find(first, name + 1, {"struct", "class", "union", "enum"});
+    if (key == none || key == name) return key == name;
+    const bool follows_tag = tokens_[name - 2].is_any({"struct", "union", "enum"}) &&
+                             !tokens_[name - 1].is_any({"class", "struct", ":"}) &&
+                             !tokens_[name].is("final");
+    return !follows_tag && !tokens_[name - 1].is_any({"}", "*", ","});
 }
 
 bool reader::starts_lambda(std::size_t index) const {

@@ -52,6 +52,7 @@ struct outline {
     // The rest are the program's own.
     name_set host_variables;
     name_set host_constants;
+    std::set<std::size_t> unmarked;  // the first tokens of declarations with no specifier
     name_set classes;
     bool has_packed_struct = false;
     name_set virtual_functions;

@@ -6,7 +6,8 @@
 #include <string.h>
 
 static char image[1 << 20];
-static const char source[] = "#include <cooperative_groups.h>\n#include \"kernel.cu\"";
+static const char source[] = "#include <cooperative_groups.h>\n#include \"jit.cuh\"";
+static const char* options[] = {"-default-device", "--device-int128", "-pch", "--Ofast-compile=0"};
 
 int main(int argc, char** argv) {
     const char* mistake = argc > 3 ? argv[3] : "";
@@ -20,7 +21,7 @@ int main(int argc, char** argv) {
     if (strcmp(argv[1], "nvrtc") == 0) {
         nvrtcProgram program;
         nvrtcCreateProgram(&program, source, "jit.cu", 0, NULL, NULL);
-        nvrtcCompileProgram(program, 0, NULL);
+        nvrtcCompileProgram(program, 4, options);
         nvrtcGetPTX(program, image);
         if (cuModuleLoadData(&module, image) != CUDA_SUCCESS) return 1;
     } else if (cuModuleLoad(&module, argv[1]) != CUDA_SUCCESS) {
