@@ -9,6 +9,7 @@
 #include <span>
 
 #include "simulator/machine/mode.hpp"
+#include "simulator/machine/text.hpp"
 #include "system/files.hpp"
 #include "system/process.hpp"
 
@@ -61,13 +62,24 @@ std::string option_for_simcc(std::string option) {
     return has_no_effect(name) ? "" : option;
 }
 
+// NVRTC declares none of the C library's extensions, so a source may use their names.
+std::string with_extensions_renamed(std::string includes) {
+    for (const std::string name : {"gamma", "index", "select", "random", "finite", "drand48"}) {
+        const std::string quoted = "(\"" + name + "\")\n";
+        includes = sim::text("#pragma push_macro", quoted, "#undef ", name, "\n#define ", name,
+                             " cudasim_", name, "\n", includes, "#pragma pop_macro", quoted);
+    }
+    return includes;
+}
+
 // NVRTC has no headers of its own, so programs bring copies. These must be found before those.
 void point_to_own_headers(const std::filesystem::path& own, const std::filesystem::path& first) {
     std::error_code ignored;
     for (const std::filesystem::path& each : std::filesystem::directory_iterator(own, ignored)) {
         if (each.extension() != ".h") continue;
-        os::write_file(first / each.filename(),
-                       "#pragma GCC system_header\n#include \"" + each.string() + "\"\n");
+        std::string include = "#include \"" + each.string() + "\"\n";
+        if (each.filename() == "cuda_runtime.h") include = with_extensions_renamed(include);
+        os::write_file(first / each.filename(), "#pragma GCC system_header\n" + include);
     }
 }
 

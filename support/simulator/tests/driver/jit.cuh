@@ -2,21 +2,21 @@
 
 #include "kernel.cu"
 
-int factor = 4 * __CUDACC_RTC_INT128__;
+int gamma = 4 * __CUDACC_RTC_INT128__;
 
 enum { five = 5 };
 
 struct scaler {
-    int operator()(int value) const;
+    virtual int of(int value) const;
 };
 
-int scaler::operator()(int value) const {
-    return factor * value;
+int scaler::of(int value) const {
+    return gamma * value;
 }
 
 template <typename T>
 T scaled(T value) {
-    return scaler()(value);
+    return scaler().of(value);
 }
 
 extern "C" __global__ void unmarked(int* values, int) {
