@@ -59,6 +59,16 @@ void release_context(CUctx_st& context) {
     }
 }
 
+// api_call cannot keep this failure, since it would start the driver. The first dropped one will
+// do.
+cudaError_t refuse_before_start(const char* function) {
+    std::vector<failed_call>& failed = the_machine().failed_calls;
+    std::erase_if(failed, [](const failed_call& old) { return old.is_noticed; });
+    constexpr cudaError_t error = cudaErrorInitializationError;
+    if (failed.empty()) failed.push_back({function, error, call_site(), gettid(), true, false, {}});
+    return error;
+}
+
 }  // namespace
 
 void sim::use_runtime_context() {
@@ -84,7 +94,7 @@ driver_call::driver_call(const char* function, needs needed) {
     {
         const machine_access locked;
         // The runtime's first call starts the driver too.
-        if (!has_runtime_started()) refusal = cudaErrorInitializationError;
+        if (!has_runtime_started()) refusal = refuse_before_start(function);
         if (refusal != cudaSuccess || needed == needs::driver) return;
         if (this_thread.context != nullptr && this_thread.context->user_count > 0) return;
     }

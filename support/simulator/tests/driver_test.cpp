@@ -19,14 +19,15 @@ TEST_CASE("a module's kernel migrates pages, and its mistakes are diagnosed at t
          {std::tuple{"kernel.ptx add overrun", "out of bounds", "kernel.cu:5\n"},
           {"nvrtc add overrun", "out of bounds", "kernel.cu:5\n"},
           {"kernel.ptx reverse", "kernel.cu:10", "kernel.cu:11"},
-          {"kernel.ptx add hurry", "missing wait", "program.c:46\n"},
-          {"kernel.ptx add destroy", "use after free", "program.c:46\n"},
-          {"kernel.ptx add big", "unread launch error", "program.c:42\n"},
-          {"kernel.ptx add copy", "`values`", "out of bounds at program.c:43\n"},
-          {"kernel.ptx add value", "Argument 2 of the 2", "argument at program.c:42\n"},
-          {"kernel.ptx add short", "a buffer of 12 bytes", "argument at program.c:40\n"},
-          {"kernel.ptx absent", "invalid symbol", "program.c:30\n"},
-          {"real.ptx add", "not supported", "program.c:27\n"}}) {
+          {"kernel.ptx add hurry", "missing wait", "program.c:47\n"},
+          {"kernel.ptx add destroy", "use after free", "program.c:47\n"},
+          {"kernel.ptx add big", "unread launch error", "program.c:43\n"},
+          {"kernel.ptx add copy", "`values`", "out of bounds at program.c:44\n"},
+          {"kernel.ptx add value", "Argument 2 of the 2", "argument at program.c:43\n"},
+          {"kernel.ptx add short", "a buffer of 12 bytes", "argument at program.c:41\n"},
+          {"kernel.ptx add early", "InitializationError", "program.c:19 failed"},
+          {"kernel.ptx absent", "invalid symbol", "program.c:31\n"},
+          {"real.ptx add", "not supported", "program.c:28\n"}}) {
         CHECK_THAT(bench.run(split(arguments)).errors,
                    ContainsSubstring(cause) && ContainsSubstring(place));
     }

@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
     CUfunction kernel;
     CUdeviceptr values;
     int count = 1 << 19;
+    if (strcmp(mistake, "early") == 0) cuCtxSynchronize();
     cuInit(0);
     cuCtxCreate(&context, 0, 0);
     if (strcmp(argv[1], "nvrtc") == 0) {
