@@ -15,26 +15,17 @@ $(PIXEL_CPU_OBJECTS): private EXTRA_FLAGS += -O3 -fno-math-errno -fno-trapping-m
 $(call host_objects,$(pixeltrack)/cpu/fit.cpp): private EXTRA_FLAGS += --param=max-completely-peeled-insns=1000
 
 # What sets the back ends apart.
-PIXEL_CPU_LANE := $(call host_objects,$(pixeltrack)/cpu/lane.cpp)
 pixel_modules := $(call joined,$(pixeltrack)/modules/*.cpp)
 PIXEL_DEVICE_SOURCES = $(wildcard $(pixeltrack)/kernels/*.cu) $(pixel_modules) \
     $(MEMORY_SOURCES) support/libraries/workload/backend.cpp
+$(call program,host,cpu/pixeltrack): $(call host_objects,$(pixeltrack)/cpu/lane.cpp)
+$(call program,sim,sim/pixeltrack): $$(call sim_objects,$$(PIXEL_DEVICE_SOURCES))
+$(call program,gpu,gpu/pixeltrack): $$(call gpu_objects,$$(PIXEL_DEVICE_SOURCES))
 
 pixel_programs := $(foreach backend,cpu sim gpu,$(BUILD)/$(backend)/pixeltrack)
 $(pixel_programs): private LIBS += -ltbb
 $(pixel_programs): $$(pixel_app_objects) $(PIXEL_SCHEDULER_OBJECTS) $(PIXEL_CPU_OBJECTS) \
     $(PIXEL_IO_OBJECTS) $$(SYSTEM_OBJECTS)
-
-$(BUILD)/cpu/pixeltrack: $(PIXEL_CPU_LANE) $(LINK_HOST)
-	$(link_host)
-
-$(BUILD)/sim/pixeltrack: $$(call sim_objects,$$(PIXEL_DEVICE_SOURCES)) $(LINK_SIM)
-	$(link_sim)
-
-$(BUILD)/gpu/pixeltrack: $$(call gpu_objects,$$(PIXEL_DEVICE_SOURCES)) $(LINK_GPU)
-	$(link_gpu)
-
-gpu-programs: $(BUILD)/gpu/pixeltrack
 
 include $(wildcard $(pixeltrack)/*/build.mk)
 

@@ -25,8 +25,7 @@ $(cccl_links): $(if $(filter $(CCCL_FOLDER)/thrust,$(realpath $(BUILD)/include/c
 TIDY_FLAGS += $(addprefix -isystem ,$(CCCL_FOLDER))
 
 # The headers are prerequisites so that a change to one rebuilds whatever simcc has compiled.
-$(SIMCC): $(SIMCC_OBJECTS) $(simcc_main) $$(SYSTEM_OBJECTS) $(simcc_headers) $(LINK_HOST) | $(cccl_links)
-	$(link_host)
+$(call program,host,bin/simcc): $(SIMCC_OBJECTS) $(simcc_main) $$(SYSTEM_OBJECTS) $(simcc_headers) | $(cccl_links)
 
 # --- The runtime ---
 

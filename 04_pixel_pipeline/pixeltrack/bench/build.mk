@@ -1,8 +1,4 @@
-$(BUILD)/gpu/copy_bandwidth: $$(call gpu_objects,$(pixeltrack)/bench/copy_bandwidth.cpp $$(MEMORY_SOURCES)) \
-    $(LINK_GPU)
-	$(link_gpu)
-
-gpu-programs: $(BUILD)/gpu/copy_bandwidth
+$(call program,gpu,gpu/copy_bandwidth): $$(call gpu_objects,$(pixeltrack)/bench/copy_bandwidth.cpp $$(MEMORY_SOURCES))
 
 .PHONY: bench
 bench: ## measure pixeltrack's speed on the CPU and the GPU, and the small kernels' bandwidth; then list these

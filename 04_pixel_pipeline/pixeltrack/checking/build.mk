@@ -2,8 +2,7 @@
 
 checking := 04_pixel_pipeline/pixeltrack/checking
 ODD_EVENTS := $(call host_objects,$(checking)/odd_events.cpp)
-checking_host_objects := $(call host_objects,$(patsubst %,$(checking)/%.cpp,events differences truth))
-$(checking_host_objects): private EXTRA_FLAGS += -O0
+checking_host_objects := $(call unoptimised,$(call host_objects,$(patsubst %,$(checking)/%.cpp,events differences truth)))
 
 # $(call application_without,SOURCES,sim or gpu): the kernels and modules, less some files' names.
 application_without = $(call $2_objects,$(filter-out $(addprefix %/,$1),$(PIXEL_DEVICE_SOURCES)))
@@ -30,23 +29,14 @@ ifneq ($(plain_steps),)
 $(foreach step,$(plain_steps),$(eval \
     $(call sim_objects,$(step)): private EXTRA_FLAGS = -I$(patsubst solutions/%/,%,$(dir $(step)))))
 
-plain_programs := $(BUILD)/sim/pixeltrack-plain $(BUILD)/gpu/pixeltrack-plain
 plain_objects = $(call $1_objects,$(plain_steps)) $(call application_without,$(step_exercises:=.cu),$1) \
     $(pixel_app_objects) $(PIXEL_SCHEDULER_OBJECTS) $(PIXEL_CPU_OBJECTS) $(PIXEL_IO_OBJECTS) \
     $(PIXEL_DISPLAY_OBJECTS) $(SYSTEM_OBJECTS)
-$(plain_programs): private LIBS += -ltbb
-$(BUILD)/sim/pixeltrack-plain: $$(call plain_objects,sim) $(LINK_SIM)
-	$(link_sim)
-$(BUILD)/gpu/pixeltrack-plain: $$(call plain_objects,gpu) $(LINK_GPU)
-	$(link_gpu)
-gpu-programs: $(BUILD)/gpu/pixeltrack-plain
+$(call program,sim,sim/pixeltrack-plain): $$(call plain_objects,sim)
+$(call program,gpu,gpu/pixeltrack-plain): $$(call plain_objects,gpu)
 
-TESTS += $(BUILD)/tests/04_plain_steps
-plain_test := $(call host_objects,$(checking)/tests/plain_steps_test.cpp)
-$(plain_test): private EXTRA_FLAGS += -O0
-$(BUILD)/tests/04_plain_steps: private LIBS += -ltbb
-$(BUILD)/tests/04_plain_steps: $(plain_test) $$(pixel_test_inputs) $(LINK_HOST) \
-    | $(BUILD)/sim/pixeltrack-plain $(BUILD)/sim/pixeltrack
-	$(link_host)
+$(call test,host,04_plain_steps): $(call unoptimised,$(call host_objects,$(checking)/tests/plain_steps_test.cpp)) \
+    $$(pixel_test_inputs) | $(BUILD)/sim/pixeltrack-plain $(BUILD)/sim/pixeltrack
+$(BUILD)/sim/pixeltrack-plain $(BUILD)/gpu/pixeltrack-plain $(BUILD)/tests/04_plain_steps: private LIBS += -ltbb
 
 endif

@@ -6,16 +6,15 @@ PIXEL_GENERATOR_OBJECTS := \
     $(call host_objects,$(call joined,$(generator)/*.cpp,$(notdir $(generator_production))))
 
 generator_inputs = $(call host_objects,$(generator_production)) $(PIXEL_GENERATOR_OBJECTS) \
-    $(PIXEL_CPU_OBJECTS) $(PIXEL_IO_OBJECTS) $(SYSTEM_OBJECTS) $(LINK_HOST)
+    $(PIXEL_CPU_OBJECTS) $(PIXEL_IO_OBJECTS) $(SYSTEM_OBJECTS)
 generator_survey := $(call host_objects,$(wildcard $(generator)/survey/*.cpp))
 generator_programs := $(BUILD)/bin/generate-events $(BUILD)/bin/survey-events
 
-$(BUILD)/bin/generate-events: $(call host_objects,$(generator)/programs/generate_events.cpp)
-$(BUILD)/bin/survey-events: $(call host_objects,$(generator)/programs/survey_events.cpp) \
-    $(generator_survey)
 $(generator_programs): private LIBS += -ltbb
 $(generator_programs): $$(generator_inputs) $$(CLI_OBJECT)
-	$(link_host)
+$(call program,host,bin/generate-events): $(call host_objects,$(generator)/programs/generate_events.cpp)
+$(call program,host,bin/survey-events): $(call host_objects,$(generator)/programs/survey_events.cpp) \
+    $(generator_survey)
 
 # $(call generate_data,FLAGS) is the recipe of a raw.bin, which appears last and so stands for all.
 # The files replace their forerunners one by one, since another make's programs may be reading those.
@@ -40,8 +39,6 @@ events: $(BUILD)/bin/generate-events ## generate a pixel data set, for use as DA
 survey: $(BUILD)/bin/survey-events ## measure tracking efficiency, fakes and pulls on generated events
 	@$< $(generator_flags)
 
-TESTS += $(BUILD)/tests/04_generator
 $(BUILD)/tests/04_generator: private LIBS += -ltbb
-$(BUILD)/tests/04_generator: $(call joined_object,$(generator)/tests) \
+$(call test,host,04_generator): $(call joined_object,$(generator)/tests) \
     $(generator_survey) $$(generator_inputs) | $(generator_programs)
-	$(link_host)

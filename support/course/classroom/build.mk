@@ -12,8 +12,7 @@ classroom := support/course/classroom
 # They wait for compilers, but for code.cpp, which reads every token of every answer.
 grade_objects := $(call joined_object,$(classroom),main) $(call joined_object,$(classroom)/sandbox) \
     $(call joined_object,$(classroom)/hand_ins,code) $(call host_objects,$(classroom)/hand_ins/code.cpp)
-grade_main := $(call host_objects,$(classroom)/main.cpp $(classroom)/gradescope/zip.cpp)
-$(grade_main): EXTRA_FLAGS := -O0
+grade_main := $(call unoptimised,$(call host_objects,$(classroom)/main.cpp $(classroom)/gradescope/zip.cpp))
 grade_inputs = $(grade_objects) $(checking_objects) $(TASK_OBJECTS) $(PAGE_OBJECTS) $(TRACE_OBJECTS) \
     $(SYSTEM_OBJECTS)
 

@@ -14,5 +14,4 @@ compile_commands.json: $(deps_file) $(editor)/compile-commands.sh $(editor)/buil
 
 check watch run: | $(if $(read_only),,compile_commands.json)
 
-$(call host_objects,$(editor)/tests/editor_test.cpp): EXTRA_FLAGS := -O0
-$(call full_test,host,editor): $(call host_objects,$(editor)/tests/editor_test.cpp) $$(SYSTEM_OBJECTS)
+$(call full_test,host,editor): $(call unoptimised,$(call host_objects,$(editor)/tests/editor_test.cpp)) $$(SYSTEM_OBJECTS)

@@ -8,8 +8,7 @@ $(call program,sim,sim/picture-scenes): $(call sim_objects,support/course/pictur
 $(call program,host,bin/pictures): $(call host_objects,support/course/pictures/main.cpp) \
     $$(picture_objects) | $(BUILD)/sim/picture-scenes
 
-$(call host_objects,support/course/pictures/tests/pictures_test.cpp): EXTRA_FLAGS := -O0
-$(call test,host,pictures): $(call host_objects,support/course/pictures/tests/pictures_test.cpp) \
+$(call test,host,pictures): $(call unoptimised,$(call host_objects,support/course/pictures/tests/pictures_test.cpp)) \
     $$(picture_objects) $$(call workbook_objects,tests/samples grading/text) | $(BUILD)/sim/picture-scenes
 
 .PHONY: pictures

@@ -11,5 +11,4 @@ update: ## get the course's new release, from git or from HANDOUT=, and keep you
 note-release: ## before a release: list its starters, so that later releases recognise them
 	@support/course/update/note-release.sh $(exercise_folders)
 
-$(call host_objects,support/course/update/tests/update_test.cpp): EXTRA_FLAGS := -O0
-$(call test,host,update): $(call host_objects,support/course/update/tests/update_test.cpp) $$(SYSTEM_OBJECTS)
+$(call test,host,update): $(call unoptimised,$(call host_objects,support/course/update/tests/update_test.cpp)) $$(SYSTEM_OBJECTS)

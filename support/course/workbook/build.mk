@@ -17,10 +17,8 @@ reading_objects := $(call joined_object,support/course/workbook/grading,main) $(
 checking_objects := $(call joined_object,support/course/workbook/loop,main) $(LIMITS_OBJECTS) \
     $(call unoptimised,$(call workbook_objects,score/references)) $(reading_objects)
 
-WORKBOOK := $(BUILD)/bin/workbook
-$(WORKBOOK): $(call unoptimised,$(call workbook_objects,loop/main)) $(checking_objects) \
-    $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST)
-	$(link_host)
+WORKBOOK := $(call program,host,bin/workbook)
+$(WORKBOOK): $(call unoptimised,$(call workbook_objects,loop/main)) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS)
 
 #: EX=name | the exercise; by default the first that is not solved
 #: FILE=path | use this file in place of yours; for sim and tune, the sources, with the program's ARGS=

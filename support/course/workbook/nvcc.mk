@@ -16,16 +16,15 @@ $(foreach name,$(exercises),$(eval \
 simulator_only := $(foreach name,$(exercises),$(if $(wildcard $($(name).folder)/checker/simulator_only),$(name)))
 nvcc_exercises = $(foreach name,$(exercises),$(if $(filter -stdpar,$($(name).flags)),,$(name)))
 
-gpu_solutions := $(addprefix $(BUILD)/gpu/solutions/,$(filter-out $(simulator_only),$(solved_exercises)))
+gpu_solutions := $(foreach name,$(filter-out $(simulator_only),$(solved_exercises)),$(call program,gpu,gpu/solutions/$(name)))
 $(gpu_solutions): private LIBS += $($(@F).libs)
 $(gpu_solutions): $(BUILD)/gpu/solutions/%: $$(call gpu_objects,$$(call solution_of,$$*)) \
-    $$(call driver_objects,$$*,gpu) $(LINK_GPU)
-	$(link_gpu)
+    $$(call driver_objects,$$*,gpu)
 
 .PHONY: gpu-solutions
 gpu-solutions: $(filter $(addprefix %/,$(call exercises_of,$(STAGE))),$(gpu_solutions)) ## build the solutions as GPU programs that check their own values
 
 nvcc_sources = $(foreach name,$(nvcc_exercises),$(BUILD)/exercises/$(name)/starter.cu $(wildcard $(call solution_of,$(name))))
-gpu-programs: $(gpu_solutions) $$(call gpu_objects,$$(nvcc_sources))
+gpu-programs: $$(call gpu_objects,$$(nvcc_sources))
 
 TIDY_FLAGS += $(addprefix -iquote ,$(sort $(dir $(wildcard $(exercise_folders:%=%/*.hpp) $(exercise_folders:%=%/*.cuh)))))

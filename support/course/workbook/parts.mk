@@ -19,11 +19,10 @@ $(exercise_test_objects): $(grading_header).gch
 $(exercise_test_objects): private EXTRA_FLAGS := -O0 -include $(grading_header) \
     -Wno-dangling-reference
 
-exercise_tests := $(exercises:%=$(BUILD)/exercises/%/test)
+exercise_tests := $(foreach name,$(exercises),$(call program,host,exercises/$(name)/test))
 $(exercise_tests): private LIBS += -lCatch2
 $(exercise_tests): $(BUILD)/exercises/%/test: $$(call host_objects,$$($$*.folder)/checker/test.cpp) \
-    $(rule_objects) $(reading_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST)
-	$(link_host)
+    $(rule_objects) $(reading_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS)
 
 # $(call driver_objects,NAME,sim or gpu): all that a student's file is linked with. Making data and
 # references never meets CUDA's memory, so it need not be slowed by watching.

@@ -1,7 +1,6 @@
 TRACE_OBJECTS := $(call host_objects,$(wildcard support/profiler/trace/*.cpp))
 # Apart, since it needs the text objects, which the simulator's runtime does without.
-LIMITS_OBJECTS := $(call host_objects,support/profiler/trace/limits/limits.cpp)
-$(LIMITS_OBJECTS): EXTRA_FLAGS := -O0
+LIMITS_OBJECTS := $(call unoptimised,$(call host_objects,support/profiler/trace/limits/limits.cpp))
 
 $(call program,host,bin/show-trace): $(call host_objects,support/profiler/trace/show/main.cpp) \
     $(TRACE_OBJECTS) $(LIMITS_OBJECTS) $$(TEXT_OBJECTS)

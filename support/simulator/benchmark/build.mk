@@ -1,8 +1,6 @@
-simulator_benchmark := $(BUILD)/sim/simulator_benchmark
-
+simulator_benchmark := $(call program,sim,sim/simulator_benchmark)
 $(simulator_benchmark): $(call sim_objects,support/simulator/benchmark/benchmark.cu) \
-    $(call host_objects,support/simulator/benchmark/stencil.cpp) $(LINK_SIM)
-	$(link_sim)
+    $(call host_objects,support/simulator/benchmark/stencil.cpp)
 
 .PHONY: bench-sim
 bench-sim: $(simulator_benchmark) $(BUILD)/sim/pixeltrack $$(if $$(DATA),,$$(BUILTIN_DATA)/raw.bin) ## measure the simulator's own time and memory; needs 3 GiB

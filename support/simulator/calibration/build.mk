@@ -1,21 +1,16 @@
 CALIBRATION_OBJECTS = $(call host_objects,support/simulator/calibration/experiments.cpp) \
     $(TRACE_OBJECTS) $(SYSTEM_OBJECTS)
 
-$(BUILD)/bin/calibrate: $(call host_objects,support/simulator/calibration/main.cpp) \
-    $$(CALIBRATION_OBJECTS) $$(TEXT_OBJECTS) $(LINK_HOST)
-	$(link_host)
+$(call program,host,bin/calibrate): $(call host_objects,support/simulator/calibration/main.cpp) \
+    $$(CALIBRATION_OBJECTS) $$(TEXT_OBJECTS)
 
 published_sources := $(wildcard support/simulator/calibration/published/*.cu)
+$(call program,sim,sim/published): $(call sim_objects,$(published_sources))
 
-$(BUILD)/sim/published: $(call sim_objects,$(published_sources)) $(LINK_SIM)
-	$(link_sim)
-
+ifneq ($(HAVE_CUPTI),)
 $(BUILD)/gpu/published: private LIBS += $(CUPTI_LIBS)
-$(BUILD)/gpu/published: $(call gpu_objects,$(published_sources)) \
-    $$(CUPTI_OBJECTS) $$(TRACE_OBJECTS) $(LINK_GPU)
-	$(link_gpu)
-
-gpu-programs: $$(if $$(HAVE_CUPTI),$(BUILD)/gpu/published)
+$(call program,gpu,gpu/published): $(call gpu_objects,$(published_sources)) $$(CUPTI_OBJECTS) $$(TRACE_OBJECTS)
+endif
 
 # Why there is no measured column; empty if there is one.
 not_measured = $(if $(filter off,$(MANAGED)),MANAGED=off,$(if $(filter-out gpu,$(chosen_backend)),\

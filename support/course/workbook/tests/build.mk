@@ -3,8 +3,7 @@ $(call host_objects,$(wildcard support/course/workbook/tests/*.cpp)): EXTRA_FLAG
 
 # One program for each stage that has exercises, so that `make test STAGE=01` finds its own.
 exercise_stages := $(sort $(foreach folder,$(exercise_folders),$(firstword $(subst _, ,$(folder)))))
-stage_tests := $(exercise_stages:%=$(BUILD)/tests/%_exercises)
-TESTS += $(stage_tests)
+stage_tests := $(foreach stage,$(exercise_stages),$(call test,host,$(stage)_exercises))
 test test-full mutate: export WORKBOOK_EX = $(call typed,EX)
 
 #: VERDICTS=1 | for test and mutate: print every verdict
@@ -20,16 +19,13 @@ tested_in = $(filter $(or $(filter $(call typed,EX),$(exercises)),%),$(call exer
 
 $(stage_tests): private LIBS += -ltbb
 $(stage_tests): $(BUILD)/tests/%_exercises: $(call workbook_objects,tests/stage_test tests/samples) \
-    $(sandbox_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
+    $(sandbox_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) \
     | $(WORKBOOK) $$(addprefix sim-parts-,$$(call tested_in,$$*))
-	$(link_host)
 
-TESTS += $(BUILD)/tests/workbook
-$(BUILD)/tests/workbook: $(call workbook_objects,tests/loop_test tests/machine_test \
+$(call test,host,workbook): $(call workbook_objects,tests/loop_test tests/machine_test \
     tests/samples_test tests/samples tests/score_test) \
-    $(sandbox_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) $(LINK_HOST) \
+    $(sandbox_objects) $(checking_objects) $$(TRACE_OBJECTS) $$(SYSTEM_OBJECTS) \
     | $(WORKBOOK) sim-parts-first_kernel
-	$(link_host)
 
 $(BUILD)/tests/mutation: private LIBS += -ltbb
 $(call full_test,host,mutation): $(call workbook_objects,tests/mutation_test tests/mutants) \
