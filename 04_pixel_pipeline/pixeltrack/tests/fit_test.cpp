@@ -16,16 +16,16 @@ TEST_CASE("only a short job is given smaller batches") {
 
 TEST_CASE("on a small card fewer events are in flight, and the results are the same") {
     const small_data data;
-    const auto run_on = [&](const std::string& card, arguments flags) {
+    const auto run_on = [&](const std::string& card, strings flags) {
         flags.insert(flags.end(), {"--validation", "--memory", "managed", "--maxEvents", "8"});
         return run("sim", data.path(), flags, {.environment = {{"SIM_DEVICE_MEMORY", card}}});
     };
     const std::string digest = digest_in(output_of(run("cpu", data.path(), {"--validation"})));
 
-    const arguments given = {"--numberOfStreams", "2", "--batchSize", "4"};
+    const strings given = {"--numberOfStreams", "2", "--batchSize", "4"};
     CHECK_THAT(run_on("20M", given).errors, ContainsSubstring("smaller size or batch"));
 
-    arguments fitting = given;
+    strings fitting = given;
     fitting.insert(fitting.end(), {"--shrink", "auto"});
     CHECK_THAT(output_of(run_on("20M", fitting)),
                ContainsSubstring("Size: 2 x 1 events in flight, cut to fit the GPU (--shrink 4)") &&

@@ -1,7 +1,6 @@
 // pixeltrack on the simulator's machines: where its bytes go, and how it fails.
 
 #include <algorithm>
-#include <catch2/generators/catch_generators.hpp>
 #include <map>
 #include <set>
 
@@ -14,12 +13,12 @@ using namespace pixeltrack::tests;
 
 namespace {
 
-trace::summary traffic_of(const small_data& data, const arguments& flags) {
+trace::summary traffic_of(const small_data& data, const strings& flags) {
     output_of(run("sim", data.path(), flags, {{{"SIM_TRACE", data / "trace"}}}));
     return trace::summarise(data / "trace");
 }
 
-std::vector<trace::record> records_of(const small_data& data, const arguments& flags,
+std::vector<trace::record> records_of(const small_data& data, const strings& flags,
                                       const char* device_count = "1") {
     output_of(run("sim", data.path(), flags,
                   {{{"SIM_DEVICES", device_count}, {"SIM_TRACE", data / "trace"}}}));
@@ -167,13 +166,13 @@ TEST_CASE("--managed decides how much is copied and how much migrates") {
 
 TEST_CASE("batches are spread over all the GPUs") {
     const small_data data;
-    const arguments flags{"--validation",
-                          "--numberOfStreams",
-                          "3",
-                          "--maxEvents",
-                          "9",
-                          "--memory",
-                          GENERATE("explicit", "prefetch_advise")};
+    const strings flags{"--validation",
+                        "--numberOfStreams",
+                        "3",
+                        "--maxEvents",
+                        "9",
+                        "--memory",
+                        GENERATE("explicit", "prefetch_advise")};
     const std::string on_three = output_of(
         run("sim", data.path(), flags, {{{"SIM_DEVICES", "3"}, {"SIM_TRACE", data / "trace"}}}));
     CHECK(digest_in(on_three) == digest_in(output_of(run("cpu", data.path(), {"--validation"}))));

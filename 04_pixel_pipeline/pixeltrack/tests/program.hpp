@@ -1,32 +1,22 @@
 // For tests that run pixeltrack as a user does.
 #pragma once
 
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
-
 #include "checking/odd_events.hpp"
 #include "pixeltrack/cpu/reconstruct.hpp"
 #include "pixeltrack/io/data_set.hpp"
-#include "system/files.hpp"
-#include "system/process.hpp"
-#include "testing/paths.hpp"
+#include "testing/testing.hpp"
 
 namespace pixeltrack::tests {
 
-using Catch::Matchers::ContainsSubstring;
-using arguments = std::vector<std::string>;
-
-inline os::process_result run(const std::string& backend, const std::filesystem::path& data,
-                              arguments command, const os::process_options& options = {}) {
+inline os::process_result run(const std::string& backend, const fs::path& data, strings command,
+                              const os::process_options& options = {}) {
     command.insert(command.begin(),
                    {testing::build_folder() / backend / "pixeltrack", "--data", data});
     return os::run(command, options);
 }
 
 inline std::string output_of(const os::process_result& result) {
-    INFO(result.errors);
-    REQUIRE(result.status == 0);
-    return result.output;
+    return testing::passed(result).output;
 }
 
 inline std::string digest_in(const std::string& output) {

@@ -1,18 +1,15 @@
 // pixeltrack as a user runs it.
 
-#include <catch2/generators/catch_generators.hpp>
-
-#include "memory/variant.hpp"
 #include "pixeltrack/tests/program.hpp"
+#include "memory/variant.hpp"
 #include "testing/cms_data.hpp"
 
 using namespace pixeltrack;
 using namespace pixeltrack::tests;
-using Catch::Matchers::StartsWith;
 
 namespace {
 
-std::string tables_in(const std::filesystem::path& folder) {
+std::string tables_in(const fs::path& folder) {
     std::string text;
     for (const char* table : {"counts", "digis", "hits", "tracks", "vertices", "errors"}) {
         const auto file = folder / (std::string(table) + ".csv");
@@ -58,7 +55,7 @@ TEST_CASE("the hundred benchmark events validate on cpu") {
 
 TEST_CASE("dumps and digests are the same on every back end, in any batches") {
     const small_data data;
-    const auto results = [&](const std::string& backend, arguments flags) {
+    const auto results = [&](const std::string& backend, strings flags) {
         const os::scratch_folder dump;
         flags.insert(flags.end(), {"--validation", "--dump", dump / "new folder"});
         const std::string digest = digest_in(output_of(run(backend, data.path(), flags)));
@@ -75,7 +72,7 @@ TEST_CASE("dumps and digests are the same on every back end, in any batches") {
 
 TEST_CASE("the flags decide how many events run") {
     const small_data data;
-    const auto output = [&](const arguments& flags) {
+    const auto output = [&](const strings& flags) {
         return output_of(run("cpu", data.path(), flags));
     };
     CHECK_THAT(output({}), ContainsSubstring("\nProcessed 3 events in "));
@@ -122,7 +119,7 @@ TEST_CASE("histograms count every event") {
 
 TEST_CASE("mistakes are named") {
     const small_data data;
-    const auto complaint = [&](const arguments& flags) {
+    const auto complaint = [&](const strings& flags) {
         const auto result = run("cpu", data.path(), flags);
         CHECK(result.status != 0);
         CHECK_THAT(result.output, !ContainsSubstring("Processed"));
@@ -141,6 +138,6 @@ TEST_CASE("mistakes are named") {
                ContainsSubstring("not both"));
     CHECK_THAT(complaint({"--empty", "--validation"}), ContainsSubstring("--empty"));
     CHECK_THAT(complaint({"--dump", data / "raw.bin/dump"}), ContainsSubstring("raw.bin/dump"));
-    std::filesystem::remove(data / "gain.bin");
+    fs::remove(data / "gain.bin");
     CHECK_THAT(complaint({}), ContainsSubstring("gain.bin"));
 }

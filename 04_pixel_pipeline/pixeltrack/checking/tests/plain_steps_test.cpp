@@ -1,7 +1,5 @@
 // pixeltrack-plain is the application with the exercises' seven solutions for its steps.
 
-#include <catch2/generators/catch_generators.hpp>
-
 #include "pixeltrack/tests/program.hpp"
 #include "testing/cms_data.hpp"
 
@@ -10,7 +8,7 @@ using namespace pixeltrack::tests;
 
 namespace {
 
-std::string run_plain(const std::filesystem::path& data, arguments command) {
+std::string run_plain(const fs::path& data, strings command) {
     command.insert(command.begin(), {testing::build_folder() / "sim/pixeltrack-plain",
                                      "--validation", "--data", data});
     return output_of(os::run(command));
@@ -30,5 +28,5 @@ TEST_CASE("the plain steps agree with the CMS benchmark") {
     const os::scratch_folder dump;
     run_plain(data, {"--dump", dump.path()});
     CHECK_THAT(os::run({testing::cms_data("compare-dump"), data / "expected", dump.path()}).output,
-               Catch::Matchers::ContainsSubstring("PASS: all 17 rules met"));
+               ContainsSubstring("PASS: all 17 rules met"));
 }
