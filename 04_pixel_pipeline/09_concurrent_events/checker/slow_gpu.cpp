@@ -122,14 +122,13 @@ void slow_gpu::serve() {
     }
 }
 
-#ifdef __CUDASIM__
-// The linker sends the student's calls to the __wrap_ names, and the __real_ ones to the simulator.
-#define LAUNCH_HOST_FUNC "_Z18cudaLaunchHostFuncP11CUstream_stPFvPvES1_"
-#define ADD_CALLBACK "_Z21cudaStreamAddCallbackP11CUstream_stPFvS0_9cudaErrorPvES2_j"
-decltype(cudaLaunchHostFunc) real_launch asm("__real_" LAUNCH_HOST_FUNC);
-decltype(cudaLaunchHostFunc) held_launch asm("__wrap_" LAUNCH_HOST_FUNC);
-decltype(cudaStreamAddCallback) held_callback asm("__wrap_" ADD_CALLBACK);
+// The linker sends the student's calls to the __wrap_ names, and the __real_ ones to CUDA.
+decltype(cudaLaunchHostFunc) real_launch asm("__real_cudaLaunchHostFunc");
+decltype(cudaLaunchHostFunc) held_launch asm("__wrap_cudaLaunchHostFunc");
+decltype(cudaStreamAddCallback) real_callback asm("__real_cudaStreamAddCallback");
+decltype(cudaStreamAddCallback) held_callback asm("__wrap_cudaStreamAddCallback");
 
+#ifdef __CUDASIM__
 static cudaError_t launch_late(cudaStream_t stream, std::function<void()> function) {
     if (is_server) {
         current->note_mistake(
@@ -151,5 +150,15 @@ cudaError_t held_callback(cudaStream_t stream, cudaStreamCallback_t callback, vo
                           unsigned flags) {
     if (callback == nullptr || flags != 0) return cudaErrorInvalidValue;
     return launch_late(stream, [=] { callback(stream, cudaSuccess, data); });
+}
+#else
+// A real GPU is late by itself.
+cudaError_t held_launch(cudaStream_t stream, cudaHostFn_t function, void* data) {
+    return real_launch(stream, function, data);
+}
+
+cudaError_t held_callback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                          unsigned flags) {
+    return real_callback(stream, callback, data, flags);
 }
 #endif
