@@ -39,10 +39,10 @@ __device__ inline bool has_enough_charge(std::span<const digi> digis, const labe
 // index plus its cluster's rank. Either way, only a root has a label that is not below its index.
 constexpr std::uint32_t dropped = UINT32_MAX;
 
-// Fills the hash table again, now with the roots of the kept clusters, by module.
-__device__ inline void file_roots(std::span<const digi> digis, const label_arrays& arrays,
-                                  std::uint32_t& kept_count) {
-    for (const auto i : share_in_block(digis.size())) {
+// Fills the hash table again, now with the roots of one chunk's kept clusters, by module.
+__device__ inline void file_roots(std::span<const digi> digis, index_range chunk,
+                                  const label_arrays& arrays, std::uint32_t& kept_count) {
+    for (auto i = chunk.first + threadIdx.x; i < chunk.end; i += blockDim.x) {
         if (arrays.labels[i] != i) continue;
         if (digis[i].usable() && has_enough_charge(digis, arrays, i)) {
             const std::uint32_t k = atomicAdd(&kept_count, 1U);
@@ -53,7 +53,8 @@ __device__ inline void file_roots(std::span<const digi> digis, const label_array
     }
 }
 
-// The number of the module's clusters with an earlier root. That does not depend on timing.
+// The number of the module's clusters in the table with an earlier root. That does not depend on
+// timing.
 __device__ inline std::uint32_t rank_of(std::span<const digi> digis, const label_arrays& arrays,
                                         std::uint32_t root) {
     const int module = digis[root].module;
@@ -66,27 +67,43 @@ __device__ inline std::uint32_t rank_of(std::span<const digi> digis, const label
     return rank;
 }
 
+// Ranking compares every pair of a module's clusters. So a large piece is ranked a chunk at a time,
+// and each chunk goes on from the counts that the earlier ones have left.
+__device__ __forceinline__ void rank_clusters(std::span<const digi> digis, label_arrays arrays,
+                                              std::uint32_t* module_counts) {
+    constexpr std::uint32_t chunk_size = 1024;
+    __shared__ std::uint32_t kept_count;
+    const std::uint32_t digi_count = digis.size();
+    arrays.list_count = min(arrays.list_count, chunk_size);
+    for (std::uint32_t first = 0; first < digi_count; first += chunk_size) {
+        if (first > 0) __syncthreads();
+        if (threadIdx.x == 0) kept_count = 0;
+        arrays.clear_table();
+        __syncthreads();
+        file_roots(digis, {first, min(first + chunk_size, digi_count)}, arrays, kept_count);
+        __syncthreads();
+        for (const auto k : share_in_block(kept_count)) {
+            const std::uint32_t root = arrays.entries[k].value;
+            std::uint32_t* count = &module_counts[digis[root].module];
+            const std::uint32_t earlier = first > 0 ? atomicAdd(count, 0U) : 0;
+            arrays.labels[root] = root + earlier + rank_of(digis, arrays, root);
+        }
+        __syncthreads();
+        for (const auto k : share_in_block(kept_count)) {
+            atomicAdd(&module_counts[digis[arrays.entries[k].value].module], 1U);
+        }
+    }
+}
+
 // The whole block calls this, for a piece of the digis that holds whole modules. It also counts
 // each module's clusters. Inlining lets the compiler see when the arrays are in shared memory.
 __device__ __forceinline__ void list_clusters(const digi* all_digis, index_range piece,
                                               const label_arrays& arrays, membership* memberships,
                                               std::uint32_t* module_counts) {
-    __shared__ std::uint32_t kept_count;
     const std::span<const digi> digis(all_digis + piece.first, piece.size());
-    if (threadIdx.x == 0) kept_count = 0;
     label_touching(digis, arrays);
-
-    arrays.clear_table();
     join_lists(piece.size(), arrays);
-    __syncthreads();
-    file_roots(digis, arrays, kept_count);
-    __syncthreads();
-    for (const auto k : share_in_block(kept_count)) {
-        const std::uint32_t root = arrays.entries[k].value;
-        arrays.labels[root] = root + rank_of(digis, arrays, root);
-        atomicAdd(&module_counts[digis[root].module], 1U);
-    }
-    __syncthreads();
+    rank_clusters(digis, arrays, module_counts);
 
     for (const auto i : share_in_block(piece.size())) {
         const std::uint32_t root = min(i, arrays.labels[i]);
