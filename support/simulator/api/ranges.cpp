@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "simulator/api/call.hpp"
+#include "simulator/timing/host_work.hpp"
 
 using namespace sim;
 
@@ -19,6 +20,7 @@ thread_local std::vector<nvtxRangeId_t> pushed_ranges;
 nvtxRangeId_t profiler_range = 0;
 
 nvtxRangeId_t start_range(const char* name) {
+    host_work::round_down();
     const trace::call call = the_machine().recorder.begin_call(call_site());
     the_only<open_ranges>()[call.id] = {call, name != nullptr ? name : ""};
     ++host_epoch;  // so that the host's usage is counted afresh inside the range

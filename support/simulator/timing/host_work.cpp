@@ -46,6 +46,11 @@ std::uint64_t take_ns() {
     return whole_ns;
 }
 
+void round_down() {
+    look();
+    kept_ns = static_cast<std::uint64_t>(kept_ns);
+}
+
 pause::pause() {
     look();
     is_paused = true;

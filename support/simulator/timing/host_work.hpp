@@ -18,6 +18,10 @@ void look();
 std::uint64_t pending_ns();
 std::uint64_t take_ns();
 
+// Drops the part of a nanosecond that is left over. The time of what follows then cannot depend on
+// what came before, such as the length of the program's path.
+void round_down();
+
 // What runs inside a CUDA call, such as a kernel, is not host code.
 class pause {
 public:
