@@ -91,6 +91,7 @@ CASE(with_barrier) {
 CASE(input_changes_once) {
     int *in = managed<int>(count), *out = on_device<int>(count);
     repeat(out, [&](int round) {
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the text is a number
         if (round == 3) std::sscanf("9", "%d", &in[count - 1]);  // unwatched
         add_one(in, out);
     });
